@@ -1,0 +1,53 @@
+"""What a check says about one translation. Offsets are code points in the plain text."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from apeqe_core.spans import Edit, Span, apply_edits
+
+
+class Kind(StrEnum):
+    WORD = "word"
+    OMISSION = "omission"
+    PLACEHOLDER = "placeholder"
+    NUMBER = "number"
+
+
+@dataclass(frozen=True, slots=True)
+class Suggestion(Edit):
+    preferred: bool = False
+    """Likely enough to be right that it may be applied unseen."""
+
+
+@dataclass(frozen=True, slots=True)
+class Finding(Span):
+    """A doubtful stretch of the target. An omission is empty and lies at the gap."""
+
+    kind: Kind
+    confidence: float
+    message: str
+    suggestions: tuple[Suggestion, ...] = ()
+    """Best first. At most one is preferred."""
+    source_spans: tuple[Span, ...] = ()
+    """The source words that the finding is about."""
+
+
+@dataclass(frozen=True, slots=True)
+class Review:
+    """The findings of one target, in text order."""
+
+    findings: tuple[Finding, ...] = ()
+    score: float = 0.0
+    """The expected share of words to edit, from 0 to 1."""
+
+    def preferred_fixes(self) -> list[Suggestion]:
+        """The preferred suggestions that can all be applied: of two that clash, the surer."""
+        chosen: list[Suggestion] = []
+        for finding in sorted(self.findings, key=lambda finding: -finding.confidence):
+            for fix in finding.suggestions:
+                if fix.preferred and not any(fix.touches(other) for other in chosen):
+                    chosen.append(fix)
+        return sorted(chosen)
+
+    def post_edit(self, target: str) -> str:
+        return apply_edits(target, self.preferred_fixes())

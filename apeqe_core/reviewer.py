@@ -1,0 +1,70 @@
+"""All that the rest of the product knows of a neural model. Importing this needs no torch."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Protocol
+
+from apeqe_core.findings import Review
+
+
+class Sensitivity(StrEnum):
+    LOW = "low"
+    NORMAL = "normal"
+    HIGH = "high"
+
+
+class Tagger(StrEnum):
+    ESTIMATOR = "estimator"
+    APE = "ape"
+
+
+class Device(StrEnum):
+    AUTO = "auto"
+    CPU = "cpu"
+    CUDA = "cuda"
+    MPS = "mps"
+
+
+@dataclass(frozen=True, slots=True)
+class ReviewOptions:
+    sensitivity: Sensitivity = Sensitivity.NORMAL
+    tagger: Tagger = Tagger.ESTIMATOR
+    suggest: bool = True
+    """Without suggestions a review costs one pass instead of a search."""
+
+
+@dataclass(frozen=True, slots=True)
+class Passage:
+    """About a sentence of running text and its translation, in composed (NFC) form.
+
+    Neither side is blank or holds markup. `OBJECT` stands for a hidden thing that plays the
+    part of a word, such as a placeholder; a reviewer neither doubts nor changes it.
+    """
+
+    source: str
+    target: str
+
+
+MAX_PASSAGE_LENGTH = 500
+"""Code points a side. Longer text is split before a reviewer sees it."""
+
+ShouldStop = Callable[[], bool]
+
+
+def never() -> bool:
+    return False
+
+
+class Reviewer(Protocol):
+    @property
+    def name(self) -> str: ...
+
+    def review(
+        self, passages: Sequence[Passage], options: ReviewOptions, should_stop: ShouldStop = never
+    ) -> list[Review]:
+        """One review for each passage, batched by length.
+
+        Raises `Stopped` within one decoder step of `should_stop` turning true.
+        """
+        ...

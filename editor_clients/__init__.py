@@ -1,0 +1,1 @@
+"""What people run. Clients show findings and hold no checking logic."""
