@@ -1,6 +1,16 @@
 """A bundle's manifest: the hand-over from training to serving."""
 
-from dataclasses import dataclass
+import dataclasses
+import json
+from dataclasses import dataclass, field
+from enum import StrEnum
+from pathlib import Path
+
+from apeqe_core.errors import ModelError
+from apeqe_core.records import parse_record
+
+FORMAT_VERSION = 1
+MANIFEST_NAME = "manifest.json"
 
 
 @dataclass(frozen=True)
@@ -8,6 +18,10 @@ class RemoteFile:
     name: str
     size: int
     sha256: str
+
+    def __post_init__(self) -> None:
+        if self.name in ("", ".", "..") or set(self.name) & set("/\\:"):
+            raise ValueError(f"{self.name!r} is not a plain file name")
 
 
 @dataclass(frozen=True)
@@ -17,3 +31,99 @@ class BackboneSpec:
     repository: str
     revision: str
     files: tuple[RemoteFile, ...]
+
+
+class MemberInput(StrEnum):
+    """What a member reads."""
+
+    SRC = "src"
+    SRC_MT = "src+mt"
+
+
+@dataclass(frozen=True)
+class MemberSpec:
+    name: str
+    input: MemberInput
+    weight: float
+    """Its share in the ensemble's log-linear score."""
+
+
+@dataclass(frozen=True)
+class EstimatorSpec:
+    state_layers: tuple[int, ...]
+    """The backbone's decoder layers whose states it reads, counted from 0."""
+    attention_layer: int
+    """The decoder layer whose attention links a target word to a source word."""
+    width: int
+    networks: int
+    """How many networks, trained from different seeds, are averaged."""
+
+
+@dataclass(frozen=True)
+class Thresholds:
+    """The probability from which a word or a gap is reported, at each sensitivity."""
+
+    low: float
+    normal: float
+    high: float
+
+
+@dataclass(frozen=True)
+class JudgeSpec:
+    """A logistic model of whether an edit brings the MT closer to a human's post-edit."""
+
+    weights: dict[str, float]
+    offer_from: float
+    prefer_from: float
+
+
+@dataclass(frozen=True)
+class DataCredit:
+    name: str
+    terms: str
+    credit: str
+
+
+@dataclass(frozen=True)
+class Manifest:
+    name: str
+    description: str
+    source_lang: str
+    target_lang: str
+    terms: str
+    backbone: BackboneSpec
+    members: tuple[MemberSpec, ...]
+    estimator: EstimatorSpec
+    word_thresholds: Thresholds
+    gap_thresholds: Thresholds
+    judge: JudgeSpec
+    files: tuple[RemoteFile, ...]
+    """The bundle's own weights, which lie beside the manifest."""
+    training_data: tuple[DataCredit, ...]
+    scores: dict[str, dict[str, float]] = field(default_factory=dict)
+    """Measured figures, by data set and metric."""
+
+
+def read_manifest(folder: Path) -> Manifest:
+    path = folder / MANIFEST_NAME
+    try:
+        data = json.loads(path.read_text(encoding="utf-8"))
+        version = data.pop("format_version", None) if isinstance(data, dict) else None
+        if type(version) is not int or version < 1:
+            raise ValueError("it has no format version")
+        if version > FORMAT_VERSION:
+            raise ModelError(
+                f"{folder} is a model of format {version}, and this apeqe reads formats up to "
+                f"{FORMAT_VERSION}: upgrade apeqe"
+            )
+        return parse_record(Manifest, data)
+    except OSError as error:
+        raise ModelError(f"cannot read {path}: {error.strerror}") from error
+    except ValueError as error:
+        raise ModelError(f"{path} is damaged: {error}") from error
+
+
+def write_manifest(folder: Path, manifest: Manifest) -> None:
+    data = {"format_version": FORMAT_VERSION, **dataclasses.asdict(manifest)}
+    text = json.dumps(data, indent=2, ensure_ascii=False) + "\n"
+    (folder / MANIFEST_NAME).write_text(text, encoding="utf-8")

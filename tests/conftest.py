@@ -1,0 +1,42 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+ROOT = Path(__file__).resolve().parent.parent
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def user_dir(tmp_path_factory, monkeypatch):
+    folder = tmp_path_factory.mktemp("user")
+    monkeypatch.setenv("APEQE_USER_DIR", str(folder))
+    return folder
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _model_folder():
+    """Keeps every test away from the models of the person who runs it."""
+    return Path(os.environ.setdefault("APEQE_MODEL_DIR", str(ROOT / ".tools" / "models")))
+
+
+@pytest.fixture(scope="session")
+def model_dir(_model_folder):
+    """The model folder, with the shipped model's backbone in it."""
+    apeqe = Path(sys.executable).with_name("apeqe")
+    subprocess.run([apeqe, "models", "install", "en-de"], check=True)
+    return _model_folder
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """Corpora and real files that are not ours to commit."""
+    folder = ROOT.parent / "shared"
+    if not folder.is_dir():
+        pytest.skip("needs the corpora and sample files in ../shared")
+    return folder
