@@ -1,0 +1,1 @@
+"""The bilingual editor: a page, and the process that serves it."""

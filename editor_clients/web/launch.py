@@ -1,0 +1,74 @@
+"""`apeqe edit`: serves the bilingual editor for one file, and opens it in the browser."""
+
+import contextlib
+import socket
+import sys
+import threading
+import webbrowser
+from pathlib import Path
+
+from apeqe_core.errors import ApeqeError
+from apeqe_core.formats import ReadOptions
+from apeqe_core.settings import Settings
+from lsp_server import websocket
+from lsp_server.bilingual.shared_file import SharedFile
+from lsp_server.engine import Engine
+from lsp_server.server import Server, create_server
+from lsp_server.websocket_gate import LOOPBACK, Gate, Resource
+
+_STATIC = Path(__file__).parent / "static"
+# Not from `mimetypes`, which on Windows believes the registry that scripts are plain text.
+_MEDIA_TYPES = {
+    ".html": "text/html",
+    ".js": "text/javascript",
+    ".css": "text/css",
+    ".svg": "image/svg+xml",
+}
+_PORTS = range(20000, 30000)
+
+
+def edit_file(
+    path: Path,
+    settings: Settings,
+    *,
+    encoding: str | None = None,
+    port: int | None = None,
+    open_browser: bool = True,
+) -> None:
+    """Prints the page's address and serves it until Ctrl+C. Raises `ApeqeError` if it cannot."""
+    options = ReadOptions(settings.source_lang, settings.target_lang, encoding=encoding)
+    file = SharedFile(path, options)
+    listener = _listen_for(file) if port is None else websocket.listen(port)
+    gate = Gate(listener.getsockname()[1], _resources())
+    address = f"http://{LOOPBACK}:{gate.port}/#token={gate.token}&file={file.id}"
+    engine = Engine()
+
+    def make_server() -> Server:
+        # A client that could name a model could make the server read any folder.
+        server = create_server(engine, settings, fixed=("model",))
+        server.bilingual.file = file
+        return server
+
+    def announce() -> None:
+        print(address, flush=True)
+        print("The editor is at this address. Press Ctrl+C here to stop it.", file=sys.stderr)
+        if open_browser:
+            # Some browsers do not return until they are closed.
+            threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+
+    websocket.run(listener, gate, make_server, announce)
+
+
+def _listen_for(file: SharedFile) -> socket.socket:
+    """A file gets the same port each time, as a browser keeps unsent typing by address."""
+    with contextlib.suppress(ApeqeError):
+        return websocket.listen(_PORTS[int(file.id, 16) % len(_PORTS)])
+    return websocket.listen(0)
+
+
+def _resources() -> dict[str, Resource]:
+    resources = {
+        f"/{path.name}": Resource(_MEDIA_TYPES.get(path.suffix, "text/plain"), path.read_bytes())
+        for path in _STATIC.iterdir()
+    }
+    return {**resources, "/": resources["/index.html"]}

@@ -1,0 +1,102 @@
+import type { Workbench } from "./state/workbench";
+
+export const IS_MAC = navigator.userAgent.includes("Mac");
+
+interface Shortcut {
+  keys: [string, ...string[]];
+  name: string;
+  /** Where it applies, if not everywhere: in the target, or there while suggestions are shown. */
+  scope?: "target" | "suggestions";
+  /** Absent where the text field does the work. */
+  run?: (bench: Workbench) => void;
+}
+
+const PAGE = 10;
+
+const help = () => document.querySelector<HTMLDialogElement>("#help");
+
+export const openHelp = () => help()?.showModal();
+
+function focusSearch() {
+  const input = document.querySelector<HTMLInputElement>("#search");
+  input?.focus();
+  input?.select();
+}
+
+function toggleConfirmed(bench: Workbench) {
+  const segment = bench.cursor.segment.value;
+  if (segment) bench.setConfirmed(segment, !segment.confirmed);
+}
+
+function backToTarget({ cursor }: Workbench) {
+  cursor.hide();
+  cursor.focus();
+}
+
+/** By topic. Of two with the same keys, the first that applies wins. */
+// prettier-ignore
+export const SHORTCUTS: Record<string, Shortcut[]> = {
+  Findings: [
+    { keys: ["F8"], name: "Next finding", run: (b) => b.nextFinding(1) },
+    { keys: ["Shift+F8"], name: "Previous finding", run: (b) => b.nextFinding(-1) },
+    { keys: ["Mod+."], name: "Show suggestions", run: (b) => b.showSuggestions() },
+    { keys: ["ArrowDown"], name: "Next suggestion", scope: "suggestions", run: (b) => b.cursor.choose(1) },
+    { keys: ["ArrowUp"], name: "Previous suggestion", scope: "suggestions", run: (b) => b.cursor.choose(-1) },
+    { keys: ["Enter"], name: "Accept the suggestion", scope: "suggestions", run: (b) => b.accept() },
+    { keys: ["Mod+D"], name: "Dismiss the finding", run: (b) => b.dismiss() },
+    { keys: ["Escape"], name: "Back to the translation", run: backToTarget },
+  ],
+  Segments: [
+    { keys: ["Mod+Enter"], name: "Confirm and go on", run: (b) => b.confirmAndGoOn() },
+    { keys: ["Mod+Shift+Enter"], name: "Confirm or unconfirm", run: toggleConfirmed },
+    { keys: ["Enter", "Alt+ArrowDown"], name: "Next segment", scope: "target", run: (b) => b.cursor.step(1) },
+    { keys: ["Alt+ArrowUp"], name: "Previous segment", scope: "target", run: (b) => b.cursor.step(-1) },
+    { keys: ["PageDown"], name: "Ten segments on", scope: "target", run: (b) => b.cursor.step(PAGE) },
+    { keys: ["PageUp"], name: "Ten segments back", scope: "target", run: (b) => b.cursor.step(-PAGE) },
+  ],
+  Editing: [
+    { keys: ["Mod+,"], name: "Insert the next missing tag", scope: "target", run: (b) => b.insertTag() },
+    { keys: ["Mod+I"], name: "Replace with the source", scope: "target", run: (b) => b.copySource() },
+    { keys: ["Shift+Enter"], name: "Line break" },
+    { keys: ["Mod+Z"], name: "Undo", run: (b) => b.travel("undo") },
+    { keys: ["Mod+Shift+Z", "Mod+Y"], name: "Redo", run: (b) => b.travel("redo") },
+  ],
+  Job: [
+    { keys: ["Mod+S"], name: "Save", run: (b) => b.sync.save() },
+    { keys: ["Mod+F"], name: "Search, or go to #number", run: focusSearch },
+    { keys: ["Tab"], name: "From the search on to filter, order and sensitivity" },
+    { keys: ["F1"], name: "This list", run: openHelp },
+  ],
+};
+
+/** On layouts without Latin letters, a letter key counts by its place. */
+function keyName({ key, code }: KeyboardEvent): string {
+  if (/^[^\0-\x7f]$/.test(key)) return /^Key(.)$/.exec(code)?.[1] ?? key;
+  return key.length === 1 ? key.toUpperCase() : key;
+}
+
+function chord(event: KeyboardEvent): string {
+  const mod = IS_MAC ? event.metaKey : event.ctrlKey;
+  const held = [mod && "Mod", event.altKey && "Alt", event.shiftKey && "Shift"];
+  return [...held.filter(Boolean), keyName(event)].join("+");
+}
+
+/** Runs the shortcut for a key, and hides that key from the text field and from the host. */
+export function handleKey(bench: Workbench, event: KeyboardEvent) {
+  // Safari ends a composition before the key that ends it, and marks that key by its code alone.
+  // eslint-disable-next-line @typescript-eslint/no-deprecated
+  if (event.isComposing || event.keyCode === 229 || help()?.open) return;
+  const keys = chord(event);
+  const element = event.target as Element;
+  if (element.id === "search" && /Z$|Y$/.test(keys)) return;
+  const inTarget = element.closest(".cm-content") !== null;
+  const scopes = { target: inTarget, suggestions: inTarget && !!bench.cursor.shown.value };
+  const shortcut = Object.values(SHORTCUTS)
+    .flat()
+    .find(({ keys: known, scope }) => known.includes(keys) && (!scope || scopes[scope]));
+  if (!shortcut?.run) return;
+  event.preventDefault();
+  if (element.id === "search" && keys === "Escape") bench.cursor.list({ search: "" });
+  event.stopPropagation();
+  shortcut.run(bench);
+}

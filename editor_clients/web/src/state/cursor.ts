@@ -1,0 +1,126 @@
+import { batch, computed, signal } from "@preact/signals";
+import type { Finding, Span } from "../protocol";
+import type { Job, Segment } from "./job";
+import { EVERYTHING, type Criteria, type Listing } from "./listing";
+
+/** Where the caret is wanted: at a span of the target, or at a point on the screen. */
+export type Caret = Span | { x: number; y: number };
+
+export const caretAt = (offset: number): Span => ({ start: offset, end: offset });
+
+/** The open segment, the caret in it, and the finding whose suggestions are shown. */
+export class Cursor {
+  /** A new object for each wish, so that the same place can be wished for twice. */
+  readonly wish = signal<{ caret: Caret | null; focus: boolean }>({ caret: null, focus: true });
+  readonly selection = signal<Span>(caretAt(0));
+  /** Which suggestion of the shown finding is selected. */
+  readonly choice = signal(0);
+
+  private readonly id = signal<string | null>(null);
+  private readonly shownKey = signal<string | null>(null);
+
+  readonly segment = computed(() => {
+    const ids = this.listing.ids.value;
+    const id = this.id.value;
+    return this.job.get(id !== null && ids.includes(id) ? id : (ids[0] ?? null));
+  });
+  readonly index = computed(() => this.listing.ids.value.indexOf(this.segment.value?.id ?? ""));
+  readonly shown = computed(() =>
+    this.segment.value?.findings.find((finding) => finding.key === this.shownKey.value),
+  );
+  /** The finding that is shown, or else the one at the caret. */
+  readonly finding = computed(() => {
+    const { start, end } = this.selection.value;
+    const atCaret = (finding: Finding) => finding.start <= start && end <= finding.end;
+    return this.shown.value ?? this.segment.value?.findings.find(atCaret);
+  });
+
+  constructor(
+    private readonly job: Job,
+    private readonly listing: Listing,
+  ) {}
+
+  /** Opens a segment, lifting the filter if that hides it. */
+  open(segment: Segment, caret: Caret = caretAt(0)) {
+    batch(() => {
+      if (!this.listing.ids.value.includes(segment.id)) this.listing.set(EVERYTHING);
+      this.hold(segment);
+      this.hide();
+      this.wish.value = { caret, focus: true };
+    });
+  }
+
+  /** Keeps a segment open and listed, whatever becomes of its findings. */
+  hold(segment: Segment) {
+    this.listing.visit(segment);
+    this.id.value = segment.id;
+  }
+
+  focus() {
+    this.wish.value = { caret: null, focus: true };
+  }
+
+  /** Changes the list and leaves the keyboard where it is. A new order starts at its top. */
+  list(criteria: Partial<Criteria>) {
+    batch(() => {
+      this.listing.set(criteria);
+      if (criteria.order === "score") this.id.value = null;
+      this.hide();
+      this.wish.value = { caret: null, focus: false };
+    });
+  }
+
+  step(distance: number) {
+    const ids = this.listing.ids.value;
+    const index = Math.max(0, Math.min(ids.length - 1, this.index.value + distance));
+    const segment = this.job.get(ids[index] ?? null);
+    if (segment && index !== this.index.value) this.open(segment);
+  }
+
+  /** The nearest listed segment that passes `test`, going round, with the open one last. */
+  seek(test: (segment: Segment) => boolean, direction: 1 | -1 = 1): Segment | undefined {
+    const ids = this.listing.ids.value;
+    for (let distance = 1; distance <= ids.length; distance++) {
+      const id = ids.at((this.index.value + direction * distance) % ids.length);
+      const segment = this.job.get(id ?? null);
+      if (segment && test(segment)) return segment;
+    }
+    return undefined;
+  }
+
+  show(finding: Finding | undefined) {
+    this.shownKey.value = finding?.key ?? null;
+    this.choice.value = 0;
+  }
+
+  hide() {
+    this.show(undefined);
+  }
+
+  choose(distance: number) {
+    const count = this.shown.value?.suggestions.length ?? 0;
+    if (count) this.choice.value = (this.choice.value + distance + count) % count;
+  }
+
+  /** Shows the next or previous finding and selects its words, so that typing replaces them. */
+  nextFinding(direction: 1 | -1): boolean {
+    const here = this.findingHere(direction);
+    const segment = here ? this.segment.value : this.seek((s) => !!s.findings.length, direction);
+    const finding = here ?? segment?.findings.at(direction > 0 ? 0 : -1);
+    if (!segment || !finding) return false;
+    batch(() => {
+      this.open(segment, { start: finding.start, end: finding.end });
+      this.show(finding);
+    });
+    return true;
+  }
+
+  private findingHere(direction: 1 | -1): Finding | undefined {
+    const findings = this.segment.value?.findings ?? [];
+    if (this.shown.value) return findings[findings.indexOf(this.shown.value) + direction];
+    const { start, end } = this.selection.value;
+    return direction > 0
+      ? findings.find((finding) => finding.end > end || finding.start >= end)
+      : findings.findLast((finding) => finding.start < start);
+  }
+}

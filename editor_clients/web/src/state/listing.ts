@@ -1,0 +1,75 @@
+import { computed, signal } from "@preact/signals";
+import type { Text } from "../protocol";
+import { OBJECT } from "../text";
+import { isOpen, type Job, type Segment } from "./job";
+
+const FILTERS = {
+  all: () => true,
+  flagged: (segment: Segment) => segment.findings.length > 0,
+  open: isOpen,
+  unsaved: (segment: Segment) => segment.saved !== null,
+};
+
+export interface Criteria {
+  filter: keyof typeof FILTERS;
+  search: string;
+  order: "file" | "score";
+}
+
+export const EVERYTHING = { filter: "all", search: "" } as const;
+
+const fold = (text: string) => text.replaceAll(OBJECT, "").normalize().toLowerCase();
+const folded = new WeakMap<Text, string>();
+
+function contains(text: Text, wanted: string): boolean {
+  if (!folded.has(text)) folded.set(text, fold(text.text));
+  return folded.get(text)?.includes(wanted) ?? false;
+}
+
+/** Segments without a score come after those with one. */
+const rank = (segment: Segment) =>
+  segment.skipped === null && (segment.stage !== "rules" || segment.findings.length)
+    ? segment.score
+    : -1;
+
+/** Which segments are listed, and in which order. */
+export class Listing {
+  readonly criteria = signal<Criteria>({ ...EVERYTHING, order: "file" });
+
+  /** A segment that was visited keeps its place, so that mending it does not pull it away. */
+  private readonly visited = new Map<string, number>();
+  private previous: string[] = [];
+
+  /** The same array for as long as the list is the same. */
+  readonly ids = computed(() => {
+    const ids = this.select().map((segment) => segment.id);
+    const { previous } = this;
+    if (ids.length !== previous.length || ids.some((id, index) => id !== previous[index])) {
+      this.previous = ids;
+    }
+    return this.previous;
+  });
+
+  constructor(private readonly job: Job) {}
+
+  set(criteria: Partial<Criteria>) {
+    this.visited.clear();
+    this.criteria.value = { ...this.criteria.value, ...criteria };
+  }
+
+  visit(segment: Segment) {
+    if (!this.visited.has(segment.id)) this.visited.set(segment.id, rank(segment));
+  }
+
+  private select(): Segment[] {
+    const { filter, search, order } = this.criteria.value;
+    const wanted = fold(search);
+    const found = (segment: Segment) =>
+      !wanted || contains(segment.source, wanted) || contains(segment.target, wanted);
+    const listed = this.job.segments.value.filter(
+      (segment) => this.visited.has(segment.id) || (FILTERS[filter](segment) && found(segment)),
+    );
+    const place = (segment: Segment) => this.visited.get(segment.id) ?? rank(segment);
+    return order === "score" ? listed.sort((a, b) => place(b) - place(a)) : listed;
+  }
+}

@@ -1,0 +1,133 @@
+import { signal } from "@preact/signals";
+import type { Host, Listener } from "../host";
+import type { Change, Notifications, Requests } from "../protocol";
+import type { Job } from "./job";
+import { counted, type Notices } from "./notices";
+
+const RELOADED = "The file changed on disk and was read again. Your unsaved changes are kept.";
+
+/** Keeps the job and the server in step, one operation at a time. */
+export class Sync implements Listener {
+  readonly link = signal<"connecting" | "connected" | "lost">("connecting");
+  readonly advice = signal("");
+  readonly saving = signal(false);
+  private isOpen = false;
+  private queue = Promise.resolve();
+
+  constructor(
+    private readonly host: Host,
+    private readonly job: Job,
+    private readonly notices: Notices,
+  ) {}
+
+  connected() {
+    this.link.value = "connected";
+    this.isOpen = false;
+    this.enqueue(() => this.flush());
+  }
+
+  disconnected(advice = "Keep this view open: your typing is sent once it is back.") {
+    this.advice.value = advice;
+    this.link.value = "lost";
+  }
+
+  notified(method: string, params: unknown) {
+    if (method === "apeqe/bilingual/document") {
+      this.job.load(params as Notifications[typeof method]);
+    } else if (method === "apeqe/bilingual/rows") {
+      this.job.update(params as Notifications[typeof method]);
+    }
+  }
+
+  /** Sends the job's new changes. */
+  send() {
+    this.host.unsent?.store(this.job.unsent());
+    this.enqueue(() => this.flush());
+  }
+
+  /** Runs `action` once all typing so far is in the document. */
+  afterTyping(action: () => void | Promise<void>) {
+    this.enqueue(async () => {
+      await this.flush();
+      await action();
+    });
+  }
+
+  save() {
+    if (this.link.value !== "connected") {
+      this.notices.flash("Cannot save while apeqe is not connected");
+      return;
+    }
+    this.afterTyping(() => (this.host.commands ? this.host.commands.save() : this.saveOnServer()));
+  }
+
+  /** Looks whether the file changed on disk. */
+  refresh() {
+    this.enqueue(async () => {
+      const { reloaded } = await this.host.request("apeqe/bilingual/refresh", {});
+      if (reloaded) this.notices.show("warning", RELOADED);
+    });
+  }
+
+  /** Makes a request whose effects come back as notifications. */
+  tell<M extends keyof Requests>(method: M, params: Requests[M]["params"]) {
+    this.enqueue(async () => {
+      await this.host.request(method, params);
+    });
+  }
+
+  private async open() {
+    const first = this.job.outline.value === null;
+    const own = this.host.commands ? [] : this.job.unsaved();
+    const changes = [...(this.host.unsent?.take() ?? []), ...own];
+    const { recovered } = await this.host.request("apeqe/bilingual/open", { changes });
+    this.isOpen = true;
+    this.notices.banner.value = null;
+    this.acknowledge(changes);
+    if (first && recovered) {
+      this.notices.show("info", `Restored unsaved changes in ${counted(recovered, "segment")}.`);
+    }
+  }
+
+  private acknowledge(changes: Change[]) {
+    this.job.acknowledge(changes);
+    this.host.unsent?.store(this.job.unsent());
+  }
+
+  private async saveOnServer() {
+    this.saving.value = true;
+    try {
+      const { reloaded } = await this.host.request("apeqe/bilingual/save", {});
+      if (reloaded) {
+        this.notices.show("warning", `Not saved. ${RELOADED} Look them over, then save again.`);
+      } else {
+        this.notices.banner.value = null;
+        this.notices.flash("Saved");
+      }
+    } finally {
+      this.saving.value = false;
+    }
+  }
+
+  private async flush() {
+    const changes = this.job.unsent();
+    if (!changes.length) return;
+    await this.host.apply(changes);
+    if (this.host.commands) await this.host.request("apeqe/bilingual/refresh", {});
+    this.acknowledge(changes);
+  }
+
+  /** Without a connection nothing runs: `connected` sends whatever was typed meanwhile. */
+  private enqueue(operation: () => Promise<void>) {
+    const online = () => this.link.peek() === "connected";
+    this.queue = this.queue
+      .then(async () => {
+        if (!online()) return;
+        if (!this.isOpen) await this.open();
+        await operation();
+      })
+      .catch((error: unknown) => {
+        if (online()) this.notices.fail(error);
+      });
+  }
+}

@@ -1,0 +1,160 @@
+import { batch, computed, effect, untracked } from "@preact/signals";
+import type { Host } from "../host";
+import type { Content, Sensitivity, Span, Tag, Text } from "../protocol";
+import { difference, missingTags, OBJECT, replace, sameContent } from "../text";
+import { caretAt, Cursor } from "./cursor";
+import { History, type Step } from "./history";
+import { isOpen, Job, type Segment } from "./job";
+import { Listing } from "./listing";
+import { Notices } from "./notices";
+import { Sync } from "./sync";
+
+/** The editor's state, and all that a translator can do to the job. */
+export class Workbench {
+  readonly job = new Job();
+  readonly notices = new Notices();
+  readonly listing = new Listing(this.job);
+  readonly cursor = new Cursor(this.job, this.listing);
+  readonly sync: Sync;
+  private readonly history = new History();
+
+  constructor(readonly host: Host) {
+    this.sync = new Sync(host, this.job, this.notices);
+    const openId = computed(() => this.cursor.segment.value?.id);
+    effect(() => {
+      const id = openId.value;
+      if (id !== undefined) untracked(() => this.sync.tell("apeqe/bilingual/focus", { id }));
+    });
+  }
+
+  type(id: string, target: Text) {
+    const segment = this.job.get(id);
+    if (segment) this.change(segment, { target }, true);
+    this.cursor.hide();
+  }
+
+  nextFinding(direction: 1 | -1) {
+    if (this.cursor.nextFinding(direction)) return;
+    const { checked, checkable } = this.job.totals.value;
+    this.notices.flash(checked < checkable ? "No findings so far" : "No findings in this list");
+  }
+
+  showSuggestions() {
+    const finding = this.cursor.finding.value;
+    if (finding) this.cursor.show(finding);
+    else this.nextFinding(1);
+  }
+
+  accept(choice = this.cursor.choice.value) {
+    const suggestion = this.cursor.shown.value?.suggestions[choice];
+    this.cursor.hide();
+    if (!suggestion) return;
+    this.write(suggestion, suggestion.replacement);
+    this.notices.spoken.value = "Suggestion accepted";
+  }
+
+  dismiss() {
+    const segment = this.cursor.segment.value;
+    const finding = this.cursor.finding.value;
+    if (!segment || !finding) return;
+    this.history.record({ id: segment.id, source: segment.source.text, dismissed: finding.key });
+    batch(() => {
+      this.cursor.open(segment, caretAt(finding.end));
+      this.job.setDismissed(segment.id, finding.key, true);
+    });
+    this.notices.spoken.value = "Finding dismissed";
+  }
+
+  /** Inserts a tag of the source: without one given, the first that the target lacks. */
+  insertTag(tag?: Tag) {
+    const segment = this.cursor.segment.value;
+    tag ??= segment && missingTags(segment.source, segment.target)[0];
+    if (tag) this.write(caretAt(this.cursor.selection.value.end), { text: OBJECT, tags: [tag] });
+    else this.notices.flash("No tag is missing");
+  }
+
+  copySource() {
+    const segment = this.cursor.segment.value;
+    if (segment) this.write({ start: 0, end: segment.target.text.length }, segment.source);
+  }
+
+  takeFromFile(segment: Segment) {
+    if (segment.saved) this.change(segment, segment.saved);
+  }
+
+  confirmAndGoOn() {
+    const segment = this.cursor.segment.value;
+    if (!segment) return;
+    if (isOpen(segment) && !this.setConfirmed(segment, true)) return;
+    const next = isOpen(segment) ? this.cursor.seek(isOpen) : undefined;
+    if (next) this.cursor.open(next);
+    else this.cursor.step(1);
+    if (isOpen(segment) && !next) this.notices.flash("Every segment in this list is confirmed");
+  }
+
+  setConfirmed(segment: Segment, confirmed: boolean): boolean {
+    if (!segment.confirmable) {
+      this.notices.flash("The file has no status for this segment");
+      return false;
+    }
+    if (confirmed && !segment.target.text) {
+      this.notices.flash("An empty translation cannot be confirmed");
+      return false;
+    }
+    this.change(segment, { confirmed });
+    const outcome = confirmed ? "confirmed" : "no longer confirmed";
+    this.notices.spoken.value = `Segment ${segment.number} ${outcome}`;
+    return true;
+  }
+
+  setSensitivity(sensitivity: Sensitivity) {
+    const { checking } = this.job;
+    if (checking.value) checking.value = { ...checking.value, sensitivity };
+    this.sync.tell("apeqe/bilingual/sensitivity", { sensitivity });
+  }
+
+  /** Undoes or redoes. A host that has a history gets every step but a dismissal. */
+  travel(way: "undo" | "redo") {
+    const step = this.history[way]();
+    const { commands } = this.host;
+    if (commands && !(step && "dismissed" in step)) this.sync.afterTyping(() => commands[way]());
+    else if (step) this.replay(step, way === "redo");
+    else this.notices.flash(`Nothing to ${way}`);
+  }
+
+  private replay(step: Step, forwards: boolean) {
+    const segment = this.job.get(step.id);
+    if (segment?.source.text !== step.source) return;
+    if ("dismissed" in step) {
+      this.cursor.open(segment);
+      this.job.setDismissed(step.id, step.dismissed, forwards);
+      return;
+    }
+    const content = forwards ? step.after : step.before;
+    const edit = difference(segment.target.text, content.target.text);
+    batch(() => {
+      this.cursor.open(segment, caretAt(edit.start + edit.text.length));
+      this.job.change(segment, content);
+    });
+    this.sync.send();
+  }
+
+  private write(span: Span, text: Text) {
+    const segment = this.cursor.segment.value;
+    if (!segment) return;
+    batch(() => {
+      this.cursor.open(segment, caretAt(span.start + text.text.length));
+      this.change(segment, { target: replace(segment.target, span, text) });
+    });
+  }
+
+  private change(segment: Segment, content: Partial<Content>, typed = false) {
+    const before = { target: segment.target, confirmed: segment.confirmed };
+    const after = { ...before, ...content };
+    if (!segment.editable || sameContent(before, after)) return;
+    this.history.record({ id: segment.id, source: segment.source.text, before, after }, typed);
+    if (segment.id === this.cursor.segment.value?.id) this.cursor.hold(segment);
+    this.job.change(segment, after);
+    this.sync.send();
+  }
+}

@@ -1,0 +1,106 @@
+import type { ComponentChildren } from "preact";
+import type { Segment } from "../state/job";
+import { counted, type Notice } from "../state/notices";
+import type { Workbench } from "../state/workbench";
+import { Icon } from "./Icon";
+import { RichText } from "./RichText";
+
+interface BannerProps {
+  tone: Notice["tone"];
+  children: ComponentChildren;
+  action?: [name: string, run: () => void] | undefined;
+}
+
+function Banner({ tone, children, action }: BannerProps) {
+  return (
+    <div class={`banner ${tone}`} role={tone === "info" ? "status" : "alert"}>
+      <Icon name={tone === "info" ? "info" : "alert"} />
+      <div>{children}</div>
+      {action && <button onClick={action[1]}>{action[0]}</button>}
+    </div>
+  );
+}
+
+function Connection({ bench }: { bench: Workbench }) {
+  if (bench.sync.link.value !== "lost") return null;
+  return (
+    <Banner tone="error">
+      <strong>Not connected to apeqe.</strong> {bench.sync.advice.value}
+    </Banner>
+  );
+}
+
+function Model({ bench }: { bench: Workbench }) {
+  const { state, message } = bench.job.checking.value ?? {};
+  if (state !== "modelMissing" && state !== "modelFailed") return null;
+  const missing = state === "modelMissing";
+  const download = () => bench.sync.tell("apeqe/bilingual/download", {});
+  return (
+    <Banner
+      tone={missing ? "info" : "warning"}
+      action={[missing ? "Download the model" : "Try again", download]}
+    >
+      {message}
+    </Banner>
+  );
+}
+
+const inConflict = (segment: Segment) => segment.conflict;
+
+function Conflicts({ bench }: { bench: Workbench }) {
+  const { conflicts } = bench.job.totals.value;
+  if (!conflicts) return null;
+  const show = () => {
+    const next = bench.cursor.seek(inConflict) ?? bench.job.segments.value.find(inConflict);
+    if (next) bench.cursor.open(next);
+  };
+  return (
+    <Banner tone="warning" action={["Show", show]}>
+      {counted(conflicts, "segment")} that you changed also changed in the file. Saving keeps yours.
+    </Banner>
+  );
+}
+
+function Orphans({ bench }: { bench: Workbench }) {
+  const orphans = bench.job.orphans.value;
+  if (!orphans.length) return null;
+  const discard = () => bench.sync.tell("apeqe/bilingual/discardOrphans", {});
+  return (
+    <Banner tone="warning" action={["Discard", discard]}>
+      The file no longer has a place for {counted(orphans.length, "unsaved change")}. Copy what you
+      need:
+      <ul>
+        {orphans.map((orphan) => (
+          <li dir="auto">
+            <RichText text={orphan.target} />
+          </li>
+        ))}
+      </ul>
+    </Banner>
+  );
+}
+
+export function Banners({ bench }: { bench: Workbench }) {
+  const notice = bench.notices.banner.value;
+  const warning = bench.job.warning.value;
+  const problem = bench.job.outline.value?.problem;
+  const close = () => {
+    bench.notices.banner.value = null;
+    bench.cursor.focus();
+  };
+  return (
+    <div class="banners">
+      <Connection bench={bench} />
+      {notice && (
+        <Banner tone={notice.tone} action={["Close", close]}>
+          {notice.text}
+        </Banner>
+      )}
+      <Conflicts bench={bench} />
+      <Orphans bench={bench} />
+      {warning && <Banner tone="warning">{warning}</Banner>}
+      {problem && <Banner tone="warning">Part of the file could not be read: {problem}</Banner>}
+      <Model bench={bench} />
+    </div>
+  );
+}

@@ -1,0 +1,40 @@
+import { figure } from "../state/notices";
+import type { Workbench } from "../state/workbench";
+import { openHelp } from "../shortcuts";
+import { Icon } from "./Icon";
+import { Keys } from "./Keys";
+
+function Checking({ bench }: { bench: Workbench }) {
+  const checking = bench.job.checking.value;
+  const { checked, checkable } = bench.job.totals.value;
+  if (bench.sync.link.value !== "connected" || !checking) {
+    return <span class="checking">Not connected</span>;
+  }
+  if (checking.state !== "checking" && checking.state !== "ready") {
+    const busy = checking.state === "loading" || checking.state === "downloading";
+    return <span class={busy ? "checking busy" : "checking"}>{checking.message}</span>;
+  }
+  return (
+    <span class={checked < checkable ? "checking busy" : "checking done"}>
+      {figure(checked)} of {figure(checkable)} checked on this computer
+    </span>
+  );
+}
+
+export function Footer({ bench }: { bench: Workbench }) {
+  return (
+    <footer class="footer">
+      <Checking bench={bench} />
+      <span class="spacer" />
+      <span class="tip">
+        <Keys keys="F8" /> Next finding
+      </span>
+      <span class="tip">
+        <Keys keys="Mod+Enter" /> Confirm and go on
+      </span>
+      <button class="quiet" onClick={openHelp}>
+        <Icon name="keyboard" /> All keys <Keys keys="F1" />
+      </button>
+    </footer>
+  );
+}

@@ -1,0 +1,49 @@
+import type { Tag, Text } from "../protocol";
+import { OBJECT, slice } from "../text";
+import type { Mark } from "./marks";
+
+interface Props {
+  text: Text;
+  marks?: Mark[];
+  /** Tags to draw as missing from the other side. */
+  missing?: Tag[];
+  onPick?: (tag: Tag) => void;
+}
+
+function Run({ text, missing, onPick }: Props) {
+  return text.text.split(OBJECT).map((words, index) => {
+    const tag = text.tags[index];
+    const absent = tag && missing?.includes(tag);
+    return [
+      words,
+      tag && (
+        <span
+          class={absent ? "chip missing" : "chip"}
+          title={absent ? `${tag.label} is not in the translation. Click to insert it.` : tag.label}
+          onClick={() => absent && onPick?.(tag)}
+        >
+          {tag.label}
+        </span>
+      ),
+    ];
+  });
+}
+
+/** A text with its tags as chips and its marks as styled spans. */
+export function RichText({ text, marks = [], ...rest }: Props) {
+  const ends = [0, text.text.length, ...marks.flatMap((mark) => [mark.start, mark.end])];
+  const cuts = [...new Set(ends)].sort((a, b) => a - b);
+  return cuts.map((start, index) => {
+    const end = cuts[index + 1];
+    const gaps = marks.filter((mark) => mark.start === start && mark.end === start);
+    const over = marks.filter((mark) => mark.start <= start && start < mark.end);
+    return [
+      gaps.map((gap) => <span class={gap.className} />),
+      end !== undefined && (
+        <span class={over.map((mark) => mark.className).join(" ") || undefined}>
+          <Run text={slice(text, start, end)} {...rest} />
+        </span>
+      ),
+    ];
+  });
+}

@@ -1,0 +1,131 @@
+import type { Segment } from "../state/job";
+import type { Workbench } from "../state/workbench";
+import { missingTags } from "../text";
+import { Icon } from "./Icon";
+import type { Languages } from "./languages";
+import { lit, searchHits, underlines } from "./marks";
+import { RichText } from "./RichText";
+import { Suggestions } from "./Suggestions";
+import { TargetEditor } from "./TargetEditor";
+import { Verdict } from "./Verdict";
+
+interface Props {
+  bench: Workbench;
+  segment: Segment;
+  languages: Languages;
+  open: boolean;
+  rulesOnly: boolean;
+}
+
+function Status({ bench, segment }: Pick<Props, "bench" | "segment">) {
+  if (!segment.editable) {
+    return (
+      <span class="locked" role="img" aria-label="Read-only" title="Read-only">
+        <Icon name="lock" />
+      </span>
+    );
+  }
+  if (!segment.confirmable) return null;
+  return (
+    <button
+      class="confirm"
+      role="checkbox"
+      tabIndex={-1}
+      aria-checked={segment.confirmed}
+      aria-label={`Segment ${segment.number} confirmed`}
+      title={segment.confirmed ? "Confirmed" : "Not confirmed"}
+      onMouseDown={(event) => event.preventDefault()}
+      onClick={() => bench.setConfirmed(segment, !segment.confirmed)}
+    >
+      <Icon name="check" />
+    </button>
+  );
+}
+
+function Trouble({ bench, segment }: Pick<Props, "bench" | "segment">) {
+  return (
+    <>
+      {segment.problem !== null && (
+        <p class="note error" lang="en" dir="ltr" role="alert">
+          Cannot be saved: {segment.problem}
+        </p>
+      )}
+      {segment.conflict && segment.saved && (
+        <p class="note warning" lang="en" dir="ltr">
+          The file now has:{" "}
+          <bdi>
+            <RichText text={segment.saved.target} />
+          </bdi>{" "}
+          <button class="link" onClick={() => bench.takeFromFile(segment)}>
+            Use the file’s version
+          </button>
+        </p>
+      )}
+    </>
+  );
+}
+
+/** The cells of one segment. */
+export function SegmentRow({ bench, segment, languages, open, rulesOnly }: Props) {
+  const { cursor } = bench;
+  const { source, target } = segment;
+  const { search } = bench.listing.criteria.value;
+  const shown = open ? cursor.shown.value : undefined;
+  const onClick = (event: MouseEvent) => {
+    const onControl = (event.target as Element).closest("button, .missing, .suggestions, .cm-line");
+    if (onControl || getSelection()?.isCollapsed === false) return;
+    if (open) cursor.focus();
+    else cursor.open(segment, { x: event.clientX, y: event.clientY });
+  };
+  return (
+    <>
+      <div class="number" role="rowheader" title={segment.id}>
+        {segment.saved && <span class="unsaved" role="img" aria-label="Unsaved" title="Unsaved" />}
+        {segment.number}
+      </div>
+      <div
+        class="source text"
+        role="gridcell"
+        id={open ? "open-source" : undefined}
+        lang={languages.source.tag}
+        dir={languages.source.dir}
+        onClick={onClick}
+      >
+        <RichText
+          text={source}
+          marks={[...searchHits(source.text, search), ...(open ? lit(cursor.finding.value) : [])]}
+          missing={open && segment.editable ? missingTags(source, target) : []}
+          onPick={(tag) => bench.insertTag(tag)}
+        />
+      </div>
+      <div
+        class="target"
+        role="gridcell"
+        lang={languages.target.tag}
+        dir={languages.target.dir}
+        onClick={onClick}
+      >
+        <div class="text">
+          {open ? (
+            <TargetEditor bench={bench} segment={segment} />
+          ) : (
+            <RichText
+              text={target}
+              marks={[...searchHits(target.text, search), ...underlines(segment.findings)]}
+            />
+          )}
+        </div>
+        <Trouble bench={bench} segment={segment} />
+        {shown && (
+          <Suggestions bench={bench} segment={segment} finding={shown} languages={languages} />
+        )}
+      </div>
+      <div class="check" role="gridcell" id={open ? "open-status" : undefined}>
+        <Verdict segment={segment} rulesOnly={rulesOnly} />
+      </div>
+      <div class="status" role="gridcell">
+        <Status bench={bench} segment={segment} />
+      </div>
+    </>
+  );
+}

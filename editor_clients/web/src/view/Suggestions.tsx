@@ -1,0 +1,137 @@
+import { useLayoutEffect, useRef } from "preact/hooks";
+import type { Finding, Suggestion, Text } from "../protocol";
+import type { Segment } from "../state/job";
+import type { Workbench } from "../state/workbench";
+import { slice, spelled } from "../text";
+import { Keys } from "./Keys";
+import type { Languages } from "./languages";
+import { certainty } from "./marks";
+import { RichText } from "./RichText";
+
+const KINDS: Record<string, string> = {
+  word: "Wording",
+  omission: "Omission",
+  placeholder: "Tag or placeholder",
+  number: "Number",
+};
+const MARGIN = 8;
+
+/** A suggestion as a difference, with a little of the text around it. */
+function Difference({ target, suggestion }: { target: Text; suggestion: Suggestion }) {
+  const { start, end, replacement } = suggestion;
+  const lead = /\S{0,20}\s*$/u.exec(target.text.slice(0, start))?.[0] ?? "";
+  const trail = /^\s*\S{0,20}/u.exec(target.text.slice(end))?.[0] ?? "";
+  return (
+    <>
+      <RichText text={slice(target, start - lead.length, start)} />
+      {end > start && (
+        <del>
+          <RichText text={slice(target, start, end)} />
+        </del>
+      )}
+      {replacement.text && (
+        <ins>
+          <RichText text={replacement} />
+        </ins>
+      )}
+      <RichText text={slice(target, end, end + trail.length)} />
+    </>
+  );
+}
+
+function describe(target: Text, { start, end, replacement }: Suggestion): string {
+  const [before, after] = [spelled(slice(target, start, end)), spelled(replacement)];
+  if (!before) return `Insert ${after}`;
+  return after ? `Replace ${before} with ${after}` : `Delete ${before}`;
+}
+
+/** Puts the card next to the cell, never over its text, and in line with the finding. */
+function position(card: HTMLElement) {
+  const cell = card.parentElement;
+  const list = card.closest(".scroller")?.getBoundingClientRect();
+  if (!cell || !list) return;
+  const box = cell.getBoundingClientRect();
+  const word = cell.querySelector(".current")?.getClientRects()[0] ?? box;
+  const rtl = getComputedStyle(cell).direction === "rtl";
+  const wanted = rtl ? word.right + 2 * MARGIN - card.offsetWidth : word.left - 2 * MARGIN;
+  const left = Math.max(list.left, Math.min(wanted, list.right - card.offsetWidth - 3 * MARGIN));
+  card.style.left = `${left - box.left}px`;
+  const [above, below] = [box.top - list.top, list.bottom - box.bottom];
+  card.classList.toggle("above", below < card.offsetHeight + MARGIN && above > below);
+}
+
+interface Props {
+  bench: Workbench;
+  segment: Segment;
+  finding: Finding;
+  languages: Languages;
+}
+
+export function Suggestions({ bench, segment, finding, languages }: Props) {
+  const card = useRef<HTMLDivElement>(null);
+  const choice = bench.cursor.choice.value;
+  const { suggestions } = finding;
+  const chosen = suggestions[choice];
+  const offer = chosen
+    ? `Suggestion ${choice + 1} of ${suggestions.length}: ${describe(segment.target, chosen)}`
+    : segment.stage === "underlines"
+      ? "Looking for suggestions…"
+      : "No suggestion. Type your own correction.";
+
+  useLayoutEffect(() => {
+    // The list scrolls to the row after this effect, so measure once that is done.
+    queueMicrotask(() => card.current && position(card.current));
+    bench.notices.spoken.value = `${finding.message} ${offer}`;
+  }, [finding, offer]);
+
+  return (
+    <div
+      ref={card}
+      class={`suggestions ${certainty(finding)}`}
+      role="dialog"
+      aria-label="Suggestions"
+      lang="en"
+      dir="ltr"
+      onMouseDown={(event) => event.preventDefault()}
+    >
+      <div class="suggestions-head">
+        <strong>{KINDS[finding.kind] ?? finding.kind}</strong>
+        <span>{Math.round(finding.confidence * 100)}% confidence</span>
+      </div>
+      <p>{finding.message}</p>
+      {chosen ? (
+        <ul role="listbox" aria-label="Corrections">
+          {suggestions.map((suggestion, index) => (
+            <li
+              role="option"
+              aria-label={describe(segment.target, suggestion)}
+              aria-selected={index === choice}
+              onMouseMove={() => (bench.cursor.choice.value = index)}
+              onClick={() => bench.accept(index)}
+            >
+              <span class="difference" lang={languages.target.tag} dir={languages.target.dir}>
+                <Difference target={segment.target} suggestion={suggestion} />
+              </span>
+              {suggestion.preferred && <span class="badge">Preferred</span>}
+            </li>
+          ))}
+        </ul>
+      ) : (
+        <p class="muted">{offer}</p>
+      )}
+      <div class="suggestions-foot">
+        {chosen && (
+          <button class="primary" tabIndex={-1} onClick={() => bench.accept()}>
+            Accept <Keys keys="Enter" />
+          </button>
+        )}
+        <button tabIndex={-1} onClick={() => bench.dismiss()}>
+          Dismiss <Keys keys="Mod+D" />
+        </button>
+        <button class="quiet" tabIndex={-1} onClick={() => bench.nextFinding(1)}>
+          Next <Keys keys="F8" />
+        </button>
+      </div>
+    </div>
+  );
+}

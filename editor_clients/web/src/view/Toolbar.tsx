@@ -1,0 +1,129 @@
+import { useSignal, useSignalEffect } from "@preact/signals";
+import type { Sensitivity } from "../protocol";
+import type { Criteria } from "../state/listing";
+import { figure } from "../state/notices";
+import type { Workbench } from "../state/workbench";
+import { Icon } from "./Icon";
+import { Keys } from "./Keys";
+
+interface SwitchProps<T> {
+  label: string;
+  value: T | undefined;
+  options: [value: T, name: string, count?: number][];
+  onChange: (value: T) => void;
+}
+
+function Switch<T extends string>({ label, value, options, onChange }: SwitchProps<T>) {
+  return (
+    <div class="switch" role="radiogroup" aria-label={label}>
+      {options.map(([option, name, count]) => (
+        <label key={option}>
+          <input
+            type="radio"
+            name={label}
+            checked={option === value}
+            onChange={() => onChange(option)}
+          />
+          {name} {count !== undefined && <span class="count">{figure(count)}</span>}
+        </label>
+      ))}
+    </div>
+  );
+}
+
+const SEGMENT_NUMBER = /^#\d*$/;
+
+function Search({ bench }: { bench: Workbench }) {
+  const { cursor, listing } = bench;
+  const typed = useSignal("");
+  useSignalEffect(() => {
+    const { search } = listing.criteria.value;
+    if (search || !SEGMENT_NUMBER.test(typed.peek())) typed.value = search;
+  });
+  const set = (text: string) => {
+    typed.value = text;
+    cursor.list({ search: SEGMENT_NUMBER.test(text) ? "" : text });
+  };
+  const onKeyDown = (event: KeyboardEvent) => {
+    if (event.key !== "Enter" || event.isComposing) return;
+    event.preventDefault();
+    if (!SEGMENT_NUMBER.test(typed.value)) return cursor.focus();
+    const segment = bench.job.segments.value[Number(typed.value.slice(1)) - 1];
+    if (!segment) return bench.notices.flash("There is no such segment");
+    set("");
+    cursor.open(segment);
+  };
+  return (
+    <label class="search">
+      <Icon name="search" />
+      <input
+        id="search"
+        type="search"
+        dir="auto"
+        aria-label="Search, or go to a segment by # and its number"
+        placeholder="Search, or #number"
+        autocomplete="off"
+        spellcheck={false}
+        value={typed.value}
+        onInput={(event) => set(event.currentTarget.value)}
+        onKeyDown={onKeyDown}
+        onBlur={() => (typed.value = listing.criteria.value.search)}
+      />
+      {typed.value ? (
+        <span class="count" role="status">
+          {figure(listing.ids.value.length)}
+        </span>
+      ) : (
+        <Keys keys="Mod+F" />
+      )}
+    </label>
+  );
+}
+
+export function Toolbar({ bench }: { bench: Workbench }) {
+  const { filter, order } = bench.listing.criteria.value;
+  const totals = bench.job.totals.value;
+  const filters: SwitchProps<Criteria["filter"]>["options"] = [
+    ["all", "All", totals.all],
+    ["flagged", "With findings", totals.flagged],
+  ];
+  if (totals.confirmable) filters.push(["open", "Unconfirmed", totals.open]);
+  if (!bench.host.commands) filters.push(["unsaved", "Unsaved", totals.unsaved]);
+  return (
+    <nav class="toolbar" aria-label="List options">
+      <Search bench={bench} />
+      <Switch
+        label="Show"
+        value={filter}
+        options={filters}
+        onChange={(filter) => bench.cursor.list({ filter })}
+      />
+      <span class="spacer" />
+      <span class="setting">
+        Order
+        <Switch
+          label="Order"
+          value={order}
+          options={[
+            ["file", "File"],
+            ["score", "Worst first"],
+          ]}
+          onChange={(order) => bench.cursor.list({ order })}
+        />
+      </span>
+      <span class="setting">
+        Sensitivity
+        <Switch<Sensitivity>
+          label="Sensitivity"
+          value={bench.job.checking.value?.sensitivity}
+          options={[
+            ["low", "Low"],
+            ["normal", "Normal"],
+            ["high", "High"],
+          ]}
+          onChange={(sensitivity) => bench.setSensitivity(sensitivity)}
+        />
+      </span>
+    </nav>
+  );
+}

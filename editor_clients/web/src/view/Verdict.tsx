@@ -1,0 +1,51 @@
+import type { Segment } from "../state/job";
+import { counted } from "../state/notices";
+import { Icon } from "./Icon";
+import { certainty } from "./marks";
+
+interface Props {
+  segment: Segment;
+  /** Whether no model is going to see the segment. */
+  rulesOnly: boolean;
+}
+
+/** What the check says of a segment. Only one that the model has seen can have "No findings". */
+export function Verdict({ segment, rulesOnly }: Props) {
+  const { findings, skipped, stage } = segment;
+  if (skipped !== null) return <span class="verdict skipped">Skipped: {skipped}</span>;
+
+  const unseen = rulesOnly ? "Rules only" : "Not checked yet";
+  const [surest] = findings.toSorted((a, b) => b.confidence - a.confidence);
+  const score = Math.round(segment.score * 100);
+  return (
+    <>
+      {surest && (
+        <span class={`verdict flagged ${certainty(surest)}`}>
+          {counted(findings.length, "finding")}
+        </span>
+      )}
+      {!surest && stage !== "rules" && (
+        <span class="verdict clean">
+          <Icon name="check" />
+          No findings
+        </span>
+      )}
+      {stage !== "rules" ? (
+        <span class="score" title="The share of words that are likely to need an edit">
+          <span class="spoken">Score </span>
+          {score}%
+        </span>
+      ) : surest ? (
+        <span class="score" title={unseen}>
+          <span class="spoken">{unseen}</span>
+          <span class="unseen" />
+        </span>
+      ) : (
+        <span class="verdict waiting">
+          <span class="unseen" />
+          {unseen}
+        </span>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,35 @@
+import type { Finding, Span } from "../protocol";
+
+/** A stretch of text to style. An empty one is drawn as a marker in the gap. */
+export interface Mark extends Span {
+  className: string;
+}
+
+export function certainty({ confidence }: Finding): "high" | "medium" | "low" {
+  if (confidence >= 0.8) return "high";
+  return confidence >= 0.6 ? "medium" : "low";
+}
+
+export const underlines = (findings: Finding[], current?: Finding): Mark[] =>
+  findings.map((finding) => ({
+    start: finding.start,
+    end: finding.end,
+    className: [
+      finding.start === finding.end ? "gap" : "underline",
+      certainty(finding),
+      finding.key === current?.key ? "current" : "",
+    ].join(" "),
+  }));
+
+export const lit = (finding?: Finding): Mark[] =>
+  (finding?.sourceSpans ?? []).map((span) => ({ ...span, className: "lit" }));
+
+export function searchHits(text: string, search: string): Mark[] {
+  if (!search) return [];
+  const pattern = new RegExp(search.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"), "giu");
+  return [...text.matchAll(pattern)].map(({ 0: hit, index }) => ({
+    start: index,
+    end: index + hit.length,
+    className: "hit",
+  }));
+}

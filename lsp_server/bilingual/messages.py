@@ -1,0 +1,131 @@
+"""What goes over the wire. editor_clients/web/src/protocol.ts describes it for clients."""
+
+from collections.abc import Iterable
+
+import attrs
+from lsprotocol import types as lsp
+
+from apeqe_core.pairs import InlineTag
+from apeqe_core.spans import OBJECT
+
+
+@attrs.frozen
+class Tag:
+    key: str
+    label: str
+
+
+@attrs.frozen
+class Text:
+    text: str
+    tags: list[Tag]
+
+    def __attrs_post_init__(self) -> None:
+        if self.text.count(OBJECT) != len(self.tags):
+            raise ValueError("a text needs one tag for each U+FFFC")
+
+    @classmethod
+    def of(cls, text: str, tags: Iterable[InlineTag]) -> "Text":
+        return cls(text, [Tag(tag.key, tag.label) for tag in tags])
+
+
+@attrs.frozen
+class Content:
+    target: Text
+    confirmed: bool
+
+
+@attrs.frozen
+class Change(Content):
+    id: str
+    source: str
+    base: str
+
+
+@attrs.frozen
+class Range:
+    start: int
+    end: int
+
+
+@attrs.frozen
+class Suggestion(Range):
+    replacement: Text
+    preferred: bool
+
+
+@attrs.frozen
+class Finding(Range):
+    key: str
+    kind: str
+    confidence: float
+    message: str
+    suggestions: list[Suggestion]
+    source_spans: list[Range]
+
+
+@attrs.frozen
+class Row(Content):
+    id: str
+    source: Text
+    editable: bool
+    confirmable: bool
+    skipped: str | None
+    stage: str
+    score: float
+    findings: list[Finding]
+    saved: Content | None
+    conflict: bool
+    problem: str | None
+
+
+@attrs.frozen
+class Checking:
+    state: str
+    message: str
+    sensitivity: str
+
+
+@attrs.frozen
+class Outline:
+    name: str
+    format: str
+    source_lang: str | None
+    target_lang: str | None
+    problem: str | None
+
+
+@attrs.frozen
+class Update:
+    uri: str
+    outline: Outline
+    rows: list[Row]
+    checking: Checking
+    orphans: list[Change]
+    warning: str | None
+
+
+@attrs.frozen
+class Edits:
+    version: int
+    edits: list[lsp.TextEdit]
+
+
+@attrs.frozen
+class ViewParams:
+    uri: str
+
+
+@attrs.frozen
+class ChangeParams(ViewParams):
+    changes: list[Change]
+
+
+@attrs.frozen
+class FocusParams(ViewParams):
+    id: str
+
+
+@attrs.frozen
+class SensitivityParams(ViewParams):
+    sensitivity: str
