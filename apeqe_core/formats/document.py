@@ -1,0 +1,193 @@
+"""The text of a bilingual file with its segments, and the ways to change them."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+from apeqe_core.formats import limits, revisions
+from apeqe_core.formats.collecting import collect, read_unit
+from apeqe_core.formats.detection import choose_reading
+from apeqe_core.formats.editing import UnitEditor
+from apeqe_core.formats.encodings import check_encodable, declared_charset
+from apeqe_core.formats.errors import EditError, FormatError
+from apeqe_core.formats.keys import mark_key, uses_keys
+from apeqe_core.formats.newlines import line_number
+from apeqe_core.formats.options import ReadOptions
+from apeqe_core.formats.po.strings import check_fix
+from apeqe_core.formats.segments import Segment, SegmentList, make_segments
+from apeqe_core.formats.units import Format, Malformed, Problem
+from apeqe_core.pairs import InlineTag
+from apeqe_core.spans import Edit, Span, apply_edits
+
+
+@dataclass(frozen=True, slots=True, eq=False, repr=False)
+class Document:
+    """Immutable. Its methods take its own segments, not those of an earlier version."""
+
+    text: str
+    name: str
+    format: Format
+    source_lang: str | None
+    target_lang: str | None
+    segments: SegmentList
+    problems: tuple[Problem, ...]
+    """What could not be read. A document with problems is never saved."""
+    notes: tuple[str, ...]
+    """Choices that the reader made and the user should know of."""
+    charset: str
+    """Edits are limited to what this can hold."""
+    _options: ReadOptions
+    _source: str | None
+    _indexes: Mapping[str, int]
+    _uses_keys: bool
+    _open_ended: bool
+    changed: range | None = field(default=None)
+    """After `edited`, the indexes of the only segments that can differ; None if any can."""
+
+    def describe(self, problem: Problem) -> str:
+        return f"{self.name}: line {line_number(self.text, problem.start)}: {problem.message}"
+
+    def segment(self, segment_id: str) -> Segment | None:
+        index = self._indexes.get(segment_id)
+        return None if index is None else self.segments[index]
+
+    def index_at(self, offset: int) -> int | None:
+        """The index of the segment at an offset, or else of the first one in the unit there."""
+        unit = self.segments.unit_at(offset)
+        place = Span(offset, offset)
+        touching = (index for index in unit if self.segments[index].extent.touches(place))
+        return next(touching, unit.start if unit else None)
+
+    def file_span(self, segment: Segment, span: Span) -> Span:
+        """Where a span of the plain target is written."""
+        return segment.in_file(segment.layout.target.locate(span))
+
+    def file_edits(self, segment: Segment, edits: Iterable[Edit]) -> list[Edit]:
+        """The smallest edits of the file that make these edits of the plain target.
+
+        Tags stay, so an edit's text holds either as many `OBJECT`s as its span or none.
+        """
+        revision = revisions.from_edits(segment.layout.target, edits)
+        if self.format is Format.PO:
+            check_fix(segment.pair, revision.text)
+        return self._in_file(segment, self._editor(segment).revise(revision))
+
+    def rewrite(
+        self,
+        segment: Segment,
+        target: str,
+        tags: Sequence[InlineTag] = (),
+        confirmed: bool | None = None,
+    ) -> list[Edit]:
+        """The smallest edits of the file that give a segment this target, and this status.
+
+        `tags` has one tag of the old target or of the source for each `OBJECT`.
+        """
+        editor = self._editor(segment)
+        revision = revisions.from_text(editor.entry.source, editor.entry.target, target, tags)
+        edits = editor.revise(revision)
+        if confirmed is not None:
+            edits = editor.confirm(confirmed, after=edits)
+        return self._in_file(segment, edits)
+
+    def set_confirmed(self, segment: Segment, confirmed: bool) -> list[Edit]:
+        """The edits of the file that set or clear the format's own status."""
+        return self._in_file(segment, self._editor(segment).confirm(confirmed))
+
+    def edited(self, edits: Iterable[Edit]) -> "Document":
+        """The document after edits of its text. If they lie in one unit, only that is read."""
+        edits = list(edits)
+        if not edits:
+            return replace(self, changed=range(0))
+        text = apply_edits(self.text, edits)
+        return self._with_unit_read_again(text, edits) or self.with_text(text)
+
+    def with_text(self, text: str) -> "Document":
+        """Another version of the same file, read from scratch."""
+        document = read_document(text, self.name, self._options, self._source)
+        return replace(document, charset=self.charset)
+
+    def with_fixes(self, fixes: Mapping[str, Iterable[Edit]]) -> "Document":
+        """The document after edits of plain targets, by segment id, with nothing else changed."""
+        expected = [(segment.id, segment.pair) for segment in self.segments]
+        edits = []
+        for segment_id, plain_edits in fixes.items():
+            index, plain_edits = self._indexes[segment_id], list(plain_edits)
+            segment = self.segments[index]
+            edits += self.file_edits(segment, plain_edits)
+            target = revisions.from_edits(segment.layout.target, plain_edits).text
+            expected[index] = segment_id, replace(segment.pair, target=target)
+        fixed = self.with_text(apply_edits(self.text, edits))
+        found = [(segment.id, segment.pair) for segment in fixed.segments]
+        if found != expected or len(fixed.problems) != len(self.problems):
+            raise EditError(f"{self.name}: the fixes would change more than their own text")
+        return fixed
+
+    def _editor(self, segment: Segment) -> UnitEditor:
+        unit = segment.in_file(Span(0, segment.layout.unit_length))
+        return UnitEditor(unit.of(self.text), segment.layout)
+
+    def _in_file(self, segment: Segment, edits: list[Edit]) -> list[Edit]:
+        for edit in edits:
+            check_encodable(edit.text, self.charset)
+        start = segment.unit_start
+        return [Edit(start + edit.start, start + edit.end, edit.text) for edit in edits]
+
+    def _with_unit_read_again(self, text: str, edits: list[Edit]) -> "Document | None":
+        indexes = self.segments.unit_at(min(edit.start for edit in edits))
+        if not indexes or self.problems or self._open_ended:
+            return None
+        old = self.segments[indexes.start : indexes.stop]
+        start, layout = old[0].unit_start, old[0].layout
+        if max(edit.end for edit in edits) > start + layout.unit_length:
+            return None
+        growth = len(text) - len(self.text)
+        length = layout.unit_length + growth
+        try:
+            entries = read_unit(layout.read, text[start : start + length])
+        except Malformed:
+            return None
+        # Ids, languages and the use of keys are matters of the whole file.
+        before = [
+            (s.layout.name, s.pair.source, s.pair.source_lang, s.pair.target_lang) for s in old
+        ]
+        after = [(entry.name, entry.source.text, *entry.languages) for entry in entries]
+        if before != after or any(entry.open_ended for entry in entries):
+            return None
+        new = make_segments(entries, [each.id for each in old], start, length, layout.read)
+        new = [mark_key(segment, self._uses_keys) for segment in new]
+        segments = self.segments.with_unit(indexes, new, growth)
+        return replace(self, text=text, segments=segments, changed=indexes)
+
+
+def read_document(
+    text: str, name: str, options: ReadOptions | None = None, source: str | None = None
+) -> Document:
+    """Reads the text of a file, whose format is told by its content.
+
+    With `source`, the text is plain, and translates that text line by line.
+    """
+    options = options or ReadOptions()
+    try:
+        limits.check_size(len(text))
+        reading = choose_reading(text, name, options, source)
+        found = collect(text, reading)
+    except FormatError as error:
+        raise type(error)(f"{name}: {error}") from None
+    keyed = uses_keys(found.segments)
+    pairs = [segment.pair for segment in found.segments]
+    return Document(
+        text,
+        name,
+        reading.format,
+        next((pair.source_lang for pair in pairs if pair.source_lang), None),
+        next((pair.target_lang for pair in pairs if pair.target_lang), None),
+        SegmentList([mark_key(segment, keyed) for segment in found.segments]),
+        tuple(found.problems),
+        reading.notes,
+        declared_charset(text) or "UTF-8",
+        options,
+        source,
+        found.indexes,
+        keyed,
+        found.open_ended,
+    )

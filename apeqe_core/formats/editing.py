@@ -1,0 +1,107 @@
+"""Turns a change to a segment into the smallest edits of its unit, and reads them back."""
+
+from collections.abc import Iterator, Sequence
+
+from apeqe_core.formats.collecting import read_unit
+from apeqe_core.formats.errors import EditError
+from apeqe_core.formats.revisions import Change, Revision
+from apeqe_core.formats.segments import Layout
+from apeqe_core.formats.units import Entry, Malformed, Progress
+from apeqe_core.spans import OBJECT, Edit, apply_edits
+
+
+class UnitEditor:
+    """Edits one entry. Offsets count from the start of its unit."""
+
+    def __init__(self, unit: str, layout: Layout) -> None:
+        self._unit = unit
+        self._layout = layout
+        self._entries = layout.read(unit)
+        self.entry: Entry = self._entries[layout.index]
+
+    def revise(self, revision: Revision) -> list[Edit]:
+        if not revision.changes:
+            return []
+        # An edit can join its neighbours into syntax (`]]>`, `\x4` and `1`). Writing those
+        # neighbours again, escaped together with it, keeps them text.
+        old = self.entry.target.text
+        for margin in (0, 2, len(old)):
+            changes = revision.widened(old, margin)
+            edits = [edit for change in changes for edit in self._write(change, revision)]
+            edits = self.entry.writer.finish(edits)
+            if self._reads_back(edits, revision):
+                return edits
+        if revision.keys != tuple(tag.key for tag in self.entry.target.tags):
+            raise EditError("each opening tag needs its closing tag after it, properly nested")
+        raise EditError("the file would not read back with this text")
+
+    def confirm(self, confirmed: bool, after: Sequence[Edit] = ()) -> list[Edit]:
+        """The edits `after`, together with those that then set the status."""
+        entry = self._read(after)[self._layout.index] if after else self.entry
+        if entry.status is None:
+            raise EditError("this segment has no status to set")
+        if (entry.status.progress >= Progress.CONFIRMED) == confirmed:
+            return list(after)
+        if confirmed and not entry.target.text:
+            raise EditError("an empty translation cannot be confirmed")
+        edits = list(after)
+        for edit in sorted(entry.status.write(confirmed), reverse=True):
+            edits = _followed_by(edits, edit)
+        return edits
+
+    def _write(self, change: Change, revision: Revision) -> Iterator[Edit]:
+        target = self.entry.target
+        if change.old.start == change.old.end:
+            place, cdata = target.insertion_point(change.old.start)
+            yield Edit(place, place, self._written(change, revision, cdata))
+            return
+        (first, cdata), *rest = target.covered(change.old)
+        edit = Edit(first.start, first.end, self._written(change, revision, cdata))
+        for span, _ in rest:
+            if span.start == edit.end:
+                edit = Edit(edit.start, span.end, edit.text)
+            else:
+                yield edit
+                edit = Edit(span.start, span.end, "")
+        yield edit
+
+    def _written(self, change: Change, revision: Revision, cdata: bool) -> str:
+        escape = self.entry.writer.escape
+        first, *stretches = change.new.of(revision.text).split(OBJECT)
+        parts = [escape(first, cdata)]
+        tags_before = revision.text.count(OBJECT, 0, change.new.start)
+        for markup, stretch in zip(revision.markup[tags_before:], stretches, strict=False):
+            parts += [f"]]>{markup}<![CDATA[" if cdata else markup, escape(stretch, cdata)]
+        return "".join(parts)
+
+    def _read(self, edits: Sequence[Edit]) -> list[Entry]:
+        return read_unit(self._layout.read, apply_edits(self._unit, edits))
+
+    def _reads_back(self, edits: list[Edit], revision: Revision) -> bool:
+        try:
+            entries = self._read(edits)
+        except Malformed:
+            return False
+        expected = [_content(entry) for entry in self._entries]
+        name, source, _, _ = expected[self._layout.index]
+        expected[self._layout.index] = name, source, revision.text, revision.keys
+        return expected == [_content(entry) for entry in entries]
+
+
+def _content(entry: Entry) -> tuple[str, str, str, tuple[str, ...]]:
+    keys = tuple(tag.key for tag in entry.target.tags)
+    return entry.name, entry.source.text, entry.target.text, keys
+
+
+def _followed_by(edits: list[Edit], later: Edit) -> list[Edit]:
+    """Adds an edit of the edited text, which lies either inside one of the edits or outside all."""
+    growth = 0
+    for index, edit in enumerate(edits):
+        start, end = later.start - growth - edit.start, later.end - growth - edit.start
+        if start >= 0 and end <= len(edit.text):
+            text = edit.text[:start] + later.text + edit.text[end:]
+            return [*edits[:index], Edit(edit.start, edit.end, text), *edits[index + 1 :]]
+        if end <= 0:
+            break
+        growth += len(edit.text) - (edit.end - edit.start)
+    return sorted([*edits, Edit(later.start - growth, later.end - growth, later.text)])

@@ -1,0 +1,20 @@
+"""How large a file may be. Each limit lies well above real jobs."""
+
+from apeqe_core.formats.errors import FormatError
+
+MAX_MEGABYTES = 256
+MAX_SEGMENTS = 500_000
+MAX_SEGMENT_LENGTH = 1_000_000
+MAX_PROBLEMS = 1_000
+MAX_DEPTH = 100
+"""Of the elements inside one XML unit."""
+
+
+def check_size(size: int) -> None:
+    if size > MAX_MEGABYTES * 2**20:
+        raise FormatError(f"is larger than the limit of {MAX_MEGABYTES} MB; split it")
+
+
+def check_count(segments: int) -> None:
+    if segments > MAX_SEGMENTS:
+        raise FormatError(f"has more than the limit of {MAX_SEGMENTS:,} segments; split it")

@@ -1,0 +1,76 @@
+"""Reads a bilingual file from disk."""
+
+import hashlib
+import stat
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from apeqe_core.formats import limits
+from apeqe_core.formats.document import Document, read_document
+from apeqe_core.formats.encodings import Decoded, decode
+from apeqe_core.formats.errors import FormatError
+from apeqe_core.formats.options import ReadOptions
+
+
+@dataclass(frozen=True, slots=True)
+class OpenedFile:
+    path: Path
+    document: Document
+    encoding: str
+    bom: bytes
+    """The byte-order mark, which is no part of the text."""
+    digest: bytes = field(repr=False)
+    """Of the bytes on disk."""
+    backup: Path | None = None
+    """After a save in place, the copy of the file as it was."""
+
+    @property
+    def text(self) -> str:
+        return self.document.text
+
+    def changed_on_disk(self) -> bool:
+        """Whether the file is gone, or no longer holds what was read."""
+        try:
+            return digest_of(_read_bytes(self.path)) != self.digest
+        except FormatError:
+            return True
+
+
+def digest_of(data: bytes) -> bytes:
+    return hashlib.sha256(data).digest()
+
+
+def open_file(
+    path: Path, options: ReadOptions | None = None, source: Path | None = None
+) -> OpenedFile:
+    """With `source`, the two are plain files that translate each other line by line."""
+    options = options or ReadOptions()
+    decoded, digest = _read_text(path, options)
+    original = _read_text(source, options)[0] if source else None
+    document = read_document(decoded.text, str(path), options, original.text if original else None)
+    notes = [
+        f"{subject} read as {text.encoding}; if that is wrong, name the encoding with --encoding"
+        for subject, text in (("was", decoded), ("its source was", original))
+        if text and text.guessed
+    ]
+    document = replace(document, charset=decoded.encoding, notes=(*notes, *document.notes))
+    return OpenedFile(path, document, decoded.encoding, decoded.bom, digest)
+
+
+def _read_text(path: Path, options: ReadOptions) -> tuple[Decoded, bytes]:
+    try:
+        data = _read_bytes(path)
+        return decode(data, options.encoding), digest_of(data)
+    except FormatError as error:
+        raise type(error)(f"{path}: {error}") from None
+
+
+def _read_bytes(path: Path) -> bytes:
+    try:
+        status = path.stat()
+        if not stat.S_ISREG(status.st_mode):
+            raise FormatError("is a folder" if path.is_dir() else "is not a regular file")
+        limits.check_size(status.st_size)
+        return path.read_bytes()
+    except OSError as error:
+        raise FormatError(f"cannot be read: {error.strerror or error}") from None

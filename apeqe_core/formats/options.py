@@ -1,0 +1,56 @@
+"""What the user can say about a file that the file may not say itself."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from apeqe_core.languages import base_language, normalize_language
+
+
+class Languages(NamedTuple):
+    source: str | None = None
+    target: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class ReadOptions:
+    source_lang: str | None = None
+    target_lang: str | None = None
+    """The two override the file's languages, and choose among them if it has more than two."""
+    fallback: bool = False
+    """Use the two languages only where the file names none."""
+    encoding: str | None = None
+    """Overrides all but a byte-order mark."""
+
+    def wanted(self) -> Languages:
+        return Languages(language_tag(self.source_lang), language_tag(self.target_lang))
+
+    def languages(self, source: str | None = None, target: str | None = None) -> Languages:
+        """The languages to check in, given those that the file declares."""
+        first, second = self.wanted(), Languages(language_tag(source), language_tag(target))
+        if self.fallback:
+            first, second = second, first
+        return Languages(first.source or second.source, first.target or second.target)
+
+
+def language_tag(value: str | None) -> str | None:
+    """A declared language, normalised. One that we do not know is kept if it looks like a tag."""
+    if not value:
+        return None
+    plausible = len(value) < 36 and value.isascii() and value.replace("-", "").isalnum()
+    return normalize_language(value) or (value.lower() if plausible else None)
+
+
+def matching_languages(offered: Sequence[str | None], wanted: str | None) -> list[int]:
+    """The indexes of the tags that equal the wanted one or, if none does, share its language."""
+    if wanted is None:
+        return []
+    exact = [index for index, tag in enumerate(offered) if tag == wanted]
+    base = base_language(wanted)
+    return exact or [i for i, tag in enumerate(offered) if tag and base_language(tag) == base]
+
+
+def several_languages(targets: Sequence[str]) -> str:
+    """The note for a file with several translations, the first of which is read."""
+    others = ", ".join(targets[1:11]) + (", ..." if targets[11:] else "")
+    return f"read the {targets[0]} translation; choose another ({others}) with --target-lang"

@@ -1,0 +1,122 @@
+"""Cuts a PO file into entries, and reads each as one segment, or one for each plural form."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+
+from apeqe_core.formats import limits
+from apeqe_core.formats.encodings import declared_charset
+from apeqe_core.formats.newlines import content_start
+from apeqe_core.formats.options import Languages, ReadOptions
+from apeqe_core.formats.po import header
+from apeqe_core.formats.po.fields import SPACE, Fields, read_fields
+from apeqe_core.formats.po.strings import escape, read_strings
+from apeqe_core.formats.units import (
+    Entry,
+    Format,
+    Malformed,
+    Progress,
+    Reading,
+    Status,
+    Unit,
+    Writer,
+)
+from apeqe_core.spans import Span
+
+_LINE_START = re.compile(
+    r"(?<![^\r\n\ufeff])[ \t]*(?:(?P<ignored>(?:#~|domain\b)[^\r\n]*)"
+    r"|(?P<comment>#[^\r\n]*)|(?P<context>msgctxt\b)|(?P<id>msgid\b))"
+)
+_HEADER = re.compile(r'(?<![^\r\n])[ \t]*msgid\s*""\s*msgstr\b')
+_WRITER = Writer(escape)
+
+
+def read_po(text: str, name: str, options: ReadOptions) -> Reading:
+    limits.check_count(text.count("\nmsgstr") - 1)
+    charset = declared_charset(text) or "UTF-8"
+    values = header.header_values(_header_text(text, charset))
+    reader = _Reader(header.languages(values, name, options), header.plurals(values), charset)
+    return Reading(Format.PO, _units(text, reader))
+
+
+@dataclass(frozen=True, slots=True)
+class _Reader:
+    languages: Languages
+    plurals: header.Plurals
+    charset: str
+
+    def __call__(self, unit: str) -> list[Entry]:
+        fields = read_fields(unit)
+        if not fields.fields or _is_header(fields):
+            return []
+        texts = {
+            each.keyword: read_strings(unit, each.strings, self.charset) for each in fields.fields
+        }
+        forms = [each for each in fields.fields if each.keyword.startswith("msgstr")]
+        flags = fields.flags()
+        entries = []
+        for index, form in enumerate(forms):
+            target = texts[form.keyword]
+            done = "fuzzy" not in flags and bool(target.text)
+            entry = Entry(
+                form.keyword.removeprefix("msgstr"),
+                Span(form.start if index else 0, form.strings[-1].end + 1),
+                texts["msgid"],
+                target,
+                self.languages,
+                _WRITER,
+                Status(Progress.CONFIRMED if done else Progress.DRAFT, fields.write_confirmed),
+                flags=frozenset(flag for flag in flags if flag.endswith("-format")),
+            )
+            if plural := texts.get("msgid_plural"):
+                singular = index == self.plurals.singular
+                entry.source, other = (entry.source, plural) if singular else (plural, entry.source)
+                entry.other_sources = (other.text,)
+                if index not in self.plurals.for_one_number:
+                    entry.flags |= {"many-numbers"}
+            entries.append(entry)
+        return entries
+
+
+def _units(text: str, reader: _Reader) -> Iterator[Unit]:
+    number = 0
+    for span, has_id in _entries(text):
+        number += has_id and not _HEADER.search(span.of(text))
+        yield Unit(span.start, span.end, str(number), reader)
+
+
+def _entries(text: str) -> Iterator[tuple[Span, bool]]:
+    """Each entry with its comments, and whether it has a msgid. Obsolete entries are left out."""
+    start, has_id = content_start(text), False
+    for line in _LINE_START.finditer(text, start):
+        if line.start() > content_start(text) and text[line.start() - 1] == "\ufeff":
+            continue
+        kind = line.lastgroup
+        if has_id or kind == "ignored":
+            yield _stripped(text, start, line.start()), has_id
+            start = line.end() if kind == "ignored" else line.start()
+        has_id = kind == "id"
+    yield _stripped(text, start, len(text)), has_id
+
+
+def _stripped(text: str, start: int, end: int) -> Span:
+    stretch = text[start:end].rstrip(SPACE)
+    end = start + len(stretch)
+    return Span(end - len(stretch.lstrip(SPACE)), end)
+
+
+def _is_header(fields: Fields) -> bool:
+    first = fields.fields[0]
+    return first.keyword == "msgid" and all(each.start == each.end for each in first.strings)
+
+
+def _header_text(text: str, charset: str) -> str:
+    for span in islice((span for span, has_id in _entries(text) if has_id), 1):
+        try:
+            fields = read_fields(span.of(text))
+            if fields.fields and _is_header(fields):
+                return read_strings(fields.unit, fields.fields[-1].strings, charset).text
+        except Malformed:
+            break  # It is reported when it is read as a unit.
+    return ""

@@ -1,0 +1,59 @@
+"""What the header entry of a PO file says: languages and the plural rule."""
+
+import gettext
+import re
+import warnings
+from collections import Counter
+from dataclasses import dataclass
+from pathlib import PurePath
+
+from apeqe_core.formats.options import Languages, ReadOptions
+from apeqe_core.languages import normalize_language
+
+_LOCALE = re.compile(r"[a-z]{2}(?:[-_][A-Za-z]{2,4})?(?:@\w+)?")
+_COUNTS = range(200)
+"""Enough to meet every form of any real rule more than once."""
+
+
+@dataclass(frozen=True, slots=True)
+class Plurals:
+    singular: int | None
+    """The form that translates `msgid`. All others translate `msgid_plural`."""
+    for_one_number: frozenset[int]
+    """The forms that serve just one number, and so need not show it."""
+
+
+def header_values(header: str) -> dict[str, str]:
+    lines = (line.partition(":") for line in header.split("\n"))
+    return {name.strip().lower(): value.strip() for name, _, value in lines}
+
+
+def languages(values: dict[str, str], file_name: str, options: ReadOptions) -> Languages:
+    team = values.get("language-team", "").partition("<")[0]
+    declared = values.get("language") or normalize_language(team)
+    source, target = options.languages(values.get("x-source-language"), declared)
+    return Languages(source or "en", target or _language_in_path(PurePath(file_name)))
+
+
+def _language_in_path(path: PurePath) -> str | None:
+    """From `de.po`, `app.de.po` or `de/LC_MESSAGES/app.po`."""
+    in_locale_folder = path.parent.name == "LC_MESSAGES"
+    code = path.parent.parent.name if in_locale_folder else path.stem.rpartition(".")[2]
+    return normalize_language(code) if _LOCALE.fullmatch(code) else None
+
+
+def plurals(values: dict[str, str]) -> Plurals:
+    rule = re.search(r"\bplural *=([^;]*)", values.get("plural-forms", ""))
+    forms = (rule and _forms(rule[1])) or [int(count != 1) for count in _COUNTS]
+    once = frozenset(form for form, uses in Counter(forms).items() if uses == 1)
+    return Plurals(forms[1] if forms[1] != forms[2] else None, once)
+
+
+def _forms(expression: str) -> list[int] | None:
+    """The form for each count, or None if the rule is still a template's or is broken."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            choose = gettext.c2py(expression)
+        return [choose(count) for count in _COUNTS]
+    except (ValueError, ArithmeticError, SyntaxError):
+        return None

@@ -1,0 +1,130 @@
+"""Writes a changed document: verified first, then in one step, so that no file is half-written."""
+
+import contextlib
+import os
+import shutil
+import stat
+import tempfile
+from dataclasses import replace
+from itertools import count
+from pathlib import Path
+
+from apeqe_core.formats.document import Document
+from apeqe_core.formats.encodings import check_encodable, decode
+from apeqe_core.formats.errors import ChangedOnDiskError, EditError, FormatError, SaveError
+from apeqe_core.formats.opening import OpenedFile, digest_of
+
+
+def save_file(
+    opened: OpenedFile, document: Document, output: Path | None = None, backup: bool = True
+) -> OpenedFile:
+    """Saves an edited version of an opened file, in its encoding. If this raises, nothing changed.
+
+    Returns the file that was written, which is the one to pass to the next save.
+    """
+    path = output or opened.path
+    if problems := document.problems or opened.document.problems:
+        broken = document if document.problems else opened.document
+        raise SaveError(f"{broken.describe(problems[0])}; a malformed file is not written")
+    try:
+        data = _encoded(opened, document)
+        kept = _write(opened, document, data, path, backup)
+    except (EditError, FormatError) as error:
+        raise SaveError(f"{path}: not written: {error}") from None
+    except OSError as error:
+        raise SaveError(f"{path}: not written: {error.strerror or error}") from None
+    return replace(opened, path=path, document=document, digest=digest_of(data), backup=kept)
+
+
+def _encoded(opened: OpenedFile, document: Document) -> bytes:
+    # A few charsets have two ways to write one character, and decoding forgets which was used.
+    if digest_of(opened.bom + opened.text.encode(opened.encoding, "replace")) != opened.digest:
+        raise EditError(f"unchanged text would get other bytes in {opened.encoding}; use UTF-8")
+    check_encodable(document.text, opened.encoding)
+    return opened.bom + document.text.encode(opened.encoding)
+
+
+def _write(
+    opened: OpenedFile, document: Document, data: bytes, path: Path, backup: bool
+) -> Path | None:
+    """Returns the path of the backup, if one was made."""
+    # Through a symbolic link, so that the link stays one.
+    real = Path(os.path.realpath(path))
+    in_place = real == Path(os.path.realpath(opened.path))
+    if in_place and digest_of(data) == opened.digest:
+        _check_unchanged(opened)
+        return None
+    _check_writable(real)
+    handle, name = tempfile.mkstemp(dir=real.parent, prefix=".apeqe-", suffix=".tmp")
+    temporary = Path(name)
+    try:
+        with os.fdopen(handle, "wb") as stream:
+            stream.write(data)
+            stream.flush()
+            os.fsync(stream.fileno())
+        _verify(temporary.read_bytes(), opened, document)
+        if in_place:
+            _check_unchanged(opened)
+        _copy_permissions(real if real.exists() else opened.path, temporary)
+        kept = _back_up(real) if in_place and backup else None
+        temporary.replace(real)
+    finally:
+        temporary.unlink(missing_ok=True)
+    return kept
+
+
+def _check_unchanged(opened: OpenedFile) -> None:
+    if opened.changed_on_disk():
+        raise ChangedOnDiskError(
+            f"{opened.path}: not written: it changed on disk after it was read"
+        )
+
+
+def _check_writable(path: Path) -> None:
+    """Replacing a file needs no right to write it, so that right is checked here."""
+    if not path.exists():
+        return
+    if not path.is_file():
+        raise EditError("it is not a regular file")
+    if not os.access(path, os.W_OK) or not path.stat().st_mode & 0o222:
+        raise EditError("it is read-only")
+
+
+def _verify(data: bytes, opened: OpenedFile, document: Document) -> None:
+    """Reads the written bytes from scratch: they must give the intended segments and no others."""
+    found = document.with_text(decode(data, opened.encoding).text)
+    intended = [(each.id, each.pair, each.confirmed) for each in document.segments]
+    same = intended == [(each.id, each.pair, each.confirmed) for each in found.segments]
+    if not same or found.text != document.text or found.problems:
+        raise EditError("it would not read back as intended")
+
+
+def _copy_permissions(model: Path, path: Path) -> None:
+    if not model.exists():
+        return
+    status = model.stat()
+    if hasattr(os, "chown"):
+        # Only root may give a file away, but anyone may choose among their own groups.
+        for owner in (-1, status.st_uid):
+            with contextlib.suppress(OSError):
+                os.chown(path, owner, status.st_gid)
+    # Some file systems, such as those of memory sticks, have no permissions to set.
+    with contextlib.suppress(OSError):
+        shutil.copystat(model, path)
+        os.utime(path)
+        # A copy of a read-only file is made to be worked on.
+        path.chmod(stat.S_IMODE(status.st_mode) | (0 if status.st_mode & 0o222 else stat.S_IWUSR))
+
+
+def _back_up(path: Path) -> Path:
+    """Copies a file to the first free name of NAME.bak, NAME.bak2 and so on."""
+    names = (path.with_name(f"{path.name}.bak{n if n > 1 else ''}") for n in count(1))
+    backup = next(name for name in names if not os.path.lexists(name))
+    backup.touch(0o600, exist_ok=False)
+    try:
+        shutil.copyfile(path, backup)
+    except OSError:
+        backup.unlink()
+        raise
+    _copy_permissions(path, backup)
+    return backup

@@ -1,0 +1,127 @@
+"""Which columns hold the source and the target: by the header, or else by what they contain."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from apeqe_core.formats.errors import FormatError, UnknownFormatError
+from apeqe_core.formats.keys import looks_like_key
+from apeqe_core.formats.options import Languages, matching_languages, several_languages
+from apeqe_core.languages import normalize_language
+
+_ROLES = {
+    "source": "source|src|original|msgid|quelle|quelltext|ausgangstext|originaltext",
+    "target": "target|tgt|trg|translation|translated|msgstr|post.?edit(?:ed)?|pe|ziel|zieltext"
+    "|übersetzung|traduction|traducción|cible",
+    "mt": "mt|machine translation",
+}
+# The longest first, or "machine translation" would be a "translation" in the language "machine".
+_ROLE = re.compile(
+    "|".join(rf"\b(?P<{role}>{_ROLES[role]})(?:text)?\b" for role in ("mt", "source", "target"))
+)
+_FILLER = re.compile(r"\b(?:text|segment|sentence|string|output)s?\b")
+_NOT_LANGUAGES = frozenset({"id", "no", "nr", "new", "sid", "to"})
+"""Codes that are more often the title of some other column."""
+_ADVICE = "add a header row that names the columns source and target"
+
+
+class Title(NamedTuple):
+    column: int
+    role: str | None
+    language: str | None
+
+
+class Columns(NamedTuple):
+    source: int
+    target: int
+    width: int
+    languages: Languages = Languages()
+    notes: tuple[str, ...] = ()
+
+
+def read_header(row: Sequence[str]) -> list[Title]:
+    """The titles of the text columns, or nothing if the row is no header."""
+    titles = [title for index, cell in enumerate(row) if (title := _title(index, cell))]
+    # "Source", "Quelle" and "English", "Englisch" are translations, not titles.
+    return titles if len({(title.role, title.language) for title in titles}) > 1 else []
+
+
+def _title(index: int, cell: str) -> Title | None:
+    name = unicodedata.normalize("NFC", cell).casefold().strip()
+    if len(name) > 80 or name.rstrip(".") in _NOT_LANGUAGES:
+        return None
+    name = name.replace("_", " ")
+    role = _ROLE.search(name)
+    rest = _FILLER.sub("", _ROLE.sub("", name)).strip(" :-–*")
+    if rest[:1] in ("(", "[") and rest[-1] in ")]":
+        rest = rest[1:-1]
+    code = rest.replace(" ", "-") if re.fullmatch("[a-z]{2,3} [a-z]{2}", rest) else rest
+    language = normalize_language(code) if rest else None
+    if language is None and (rest or role is None):
+        return None
+    return Title(index, role.lastgroup if role else None, language)
+
+
+def from_header(titles: list[Title], width: int, wanted: Languages) -> Columns:
+    unnamed = [title for title in titles if title.role is None]
+    targets = _with_role(titles, "target") or _with_role(titles, "mt")
+    sources = _with_role(titles, "source")
+    if not sources:
+        others = [title for title in unnamed if title not in _in_language(unnamed, wanted.target)]
+        english = _in_language(others, "en") if len(others) > 2 else []
+        sources = (_in_language(unnamed, wanted.source) or english or others or unnamed)[:1]
+    targets = targets or [title for title in unnamed if title not in sources]
+    sources = _in_language(sources, wanted.source) or sources
+    targets = _in_language(targets, wanted.target) or targets
+    for role, candidates in (("source", sources), ("target", targets)):
+        if not candidates:
+            raise FormatError(f"its header names no {role} column")
+        if len(candidates) > len({title.language for title in candidates}):
+            raise FormatError(f"its header names more than one {role} column; rename the others")
+    source, target = sources[0], targets[0]
+    notes: tuple[str, ...] = ()
+    if len(targets) > 1:
+        notes = (several_languages([title.language or "?" for title in targets]),)
+    return Columns(
+        source.column, target.column, width, Languages(source.language, target.language), notes
+    )
+
+
+def _with_role(titles: list[Title], role: str) -> list[Title]:
+    return [title for title in titles if title.role == role]
+
+
+def _in_language(titles: list[Title], tag: str | None) -> list[Title]:
+    return [
+        titles[index] for index in matching_languages([title.language for title in titles], tag)
+    ]
+
+
+def from_content(rows: Sequence[Sequence[str]]) -> Columns:
+    """The two columns of text in a table without a header."""
+    widths = Counter(len(row) for row in rows if len(row) > 1)
+    if not widths:
+        raise FormatError("has only one column; if it is plain text, name its source with --source")
+    width = min(widths, key=lambda each: (-widths[each], each))
+    cells = [[row[i].strip() for row in rows if len(row) == width] for i in range(width)]
+    if not any(_has_letter(cell) for column in cells for cell in column):
+        raise UnknownFormatError("is a table without text")
+    filled = [index for index in range(width) if any(cells[index])]
+    chosen = filled if len(filled) <= 2 else [index for index in filled if _is_text(cells[index])]
+    if width == 2 or filled == [0]:
+        chosen = [0, 1]
+    if len(chosen) != 2:
+        raise FormatError(f"has {width} columns, and no header that says which to check; {_ADVICE}")
+    return Columns(chosen[0], chosen[1], width)
+
+
+def _has_letter(cell: str) -> bool:
+    return any(character.isalpha() for character in cell)
+
+
+def _is_text(column: list[str]) -> bool:
+    cells = [cell for cell in column if cell]
+    words = sum(_has_letter(cell) and not looks_like_key(cell) for cell in cells)
+    return 2 * words > len(cells)

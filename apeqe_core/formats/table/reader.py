@@ -1,0 +1,171 @@
+"""Finds a table's delimiter and header, and reads each row as one segment."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from functools import partial
+from itertools import islice
+from typing import NamedTuple
+
+from apeqe_core.formats import limits
+from apeqe_core.formats.errors import cannot_hold
+from apeqe_core.formats.newlines import NEWLINE, content_start, line_number
+from apeqe_core.formats.options import Languages, ReadOptions
+from apeqe_core.formats.table import columns
+from apeqe_core.formats.table.cells import Cell, Dialect, has_stray_quote, read_cell, unpadded
+from apeqe_core.formats.units import Entry, Format, Malformed, Reading, Unit, Writer
+from apeqe_core.spans import Edit, Span, apply_edits
+
+_DELIMITERS = "\t;,|"
+"""Those least likely to occur in text come first."""
+_EXCEL_HINT = re.compile(r'"?sep=([\t;,|])"?[ \t;,]*(?=[\r\n])', re.IGNORECASE)
+_SAMPLE_ROWS = 200
+_SAMPLE_LENGTH = 2**20
+_MAX_TITLE_ROWS = 20
+
+
+class _Sample(NamedTuple):
+    """The first rows, as one delimiter cuts them."""
+
+    dialect: Dialect
+    spans: list[Span]
+    rows: list[list[str]]
+    header: int | None
+    regularity: float
+    """The share of rows that have the usual number of cells, if that is more than one."""
+    width: int
+
+    def rank(self) -> tuple[bool, bool, float, bool]:
+        tabbed = self.dialect.delimiter == "\t" and self.regularity >= 0.5
+        return self.header is not None, tabbed, self.regularity, self.width == 2
+
+
+def read_table(text: str, options: ReadOptions, expected: bool) -> Reading | None:
+    """None if nothing says that the text is a table, neither its content nor `expected`."""
+    start, delimiters = content_start(text), _DELIMITERS
+    if hint := _EXCEL_HINT.match(text, start):
+        start, delimiters = hint.end(), hint[1]
+    head = text[:_SAMPLE_LENGTH]
+    sample = max((_sample(head, start, Dialect(each)) for each in delimiters), key=_Sample.rank)
+    tabbed = sample.dialect.delimiter == "\t"
+    padded = False
+    notes: tuple[str, ...] = ()
+    if sample.header is not None:
+        header = sample.rows[sample.header]
+        chosen = columns.from_header(columns.read_header(header), len(header), options.wanted())
+        start = sample.spans[sample.header].end
+        padded = any(title != title.strip(" ") for title in header)
+        if any(_filled(row) > 1 for row in sample.rows[: sample.header]):
+            notes = (f"the rows above the header in line {line_number(text, start)} are not read",)
+    elif expected or hint or (tabbed and _has_two_columns(sample)):
+        chosen = columns.from_content(sample.rows)
+    else:
+        return None
+    if '"' not in text:
+        limits.check_count(len(re.findall(r"[^\r\n][\r\n]", text)) - _MAX_TITLE_ROWS)
+    reader = _RowReader(sample.dialect, chosen, options.languages(*chosen.languages), padded)
+    units = (
+        Unit(span.start, span.end, str(number), reader)
+        for number, (span, _) in enumerate(sample.dialect.rows(text, start), 1)
+    )
+    return Reading(Format.TSV if tabbed else Format.CSV, units, notes + chosen.notes)
+
+
+def _sample(text: str, start: int, dialect: Dialect) -> _Sample:
+    found = list(islice(dialect.rows(text, start), _SAMPLE_ROWS))
+    rows = [[text[cell.start : cell.end] for cell in cells] for _, cells in found]
+    sound = [cells for _, cells in found if not any(has_stray_quote(text, c) for c in cells)]
+    counted = rows if dialect.delimiter == "\t" else sound
+    widths = Counter(len(row) for row in counted if len(row) > 1)
+    width, count = widths.most_common(1)[0] if widths else (1, 0)
+    spans = [span for span, _ in found]
+    return _Sample(dialect, spans, rows, _find_header(rows), count / max(len(rows), 1), width)
+
+
+def _find_header(rows: list[list[str]]) -> int | None:
+    below_data = False
+    for index, row in enumerate(rows[:_MAX_TITLE_ROWS]):
+        titles = columns.read_header(row) if len(row) > 1 else []
+        # Further down, "it" and "es" are more likely a translation than two languages.
+        plain = any(title.role or (title.language or "").startswith("en") for title in titles)
+        if titles and (plain or not below_data):
+            return index
+        below_data |= _filled(row) > 1
+    return None
+
+
+def _filled(row: list[str]) -> int:
+    return sum(bool(cell.strip()) for cell in row)
+
+
+def _has_two_columns(sample: _Sample) -> bool:
+    """Unlike code that is indented with tabs."""
+    return all(len(row) > 1 and row[0].strip() for row in sample.rows) and bool(sample.rows)
+
+
+@dataclass(frozen=True, slots=True)
+class _RowReader:
+    dialect: Dialect
+    columns: columns.Columns
+    languages: Languages
+    padded: bool
+    """Whether spaces around cells only line the columns up."""
+
+    def __call__(self, row: str) -> list[Entry]:
+        cells = self._cells(row)
+        absent = Cell(len(row), len(row), quoted=False)
+        source, target = (
+            cells[index] if index < len(cells) else absent for index in self.columns[:2]
+        )
+        missing = max(self.columns.target + 1 - len(cells), 0)
+        finish = list if target.quoted else partial(self._finish_plain, row, target, missing)
+        entry = Entry(
+            "",
+            Span(0, len(row)),
+            read_cell(row, source),
+            read_cell(row, target),
+            self.languages,
+            Writer(partial(_escape, target.quoted), finish),
+            open_ended=any(has_stray_quote(row, cell) for cell in cells),
+        )
+        return [entry]
+
+    def _cells(self, row: str) -> list[Cell]:
+        cells, end = self.dialect.row(row, 0)
+        if end < len(row) or not any(row[cell.start : cell.end].strip() for cell in cells):
+            raise Malformed(0, len(row), "this is not one row")
+        for index, cell in enumerate(cells):
+            value = row[cell.start : cell.end]
+            if (
+                self.dialect.delimiter != "\t"
+                and has_stray_quote(row, cell)
+                and value.count('"') % 2
+            ):
+                raise Malformed(cell.start, cell.end, "a quoted cell lacks its closing quote")
+            if index >= self.columns.width and value.strip():
+                message = f"the row has more than {self.columns.width} cells (are quotes missing?)"
+                raise Malformed(cell.start, cell.end, message)
+        return [unpadded(row, cell) for cell in cells] if self.padded else cells
+
+    def _finish_plain(self, row: str, cell: Cell, missing: int, edits: list[Edit]) -> list[Edit]:
+        """Quotes a cell that now needs it, and adds the delimiters before an absent one."""
+        value = apply_edits(row[: cell.end], edits)[cell.start :]
+        if any('"' in edit.text for edit in edits) or self._needs_quotes(value):
+            value = '"' + value.replace('"', '""') + '"'
+        elif not missing:
+            return edits
+        return [Edit(cell.start, cell.end, self.dialect.delimiter * missing + value)]
+
+    def _needs_quotes(self, value: str) -> bool:
+        if self.dialect.delimiter in value or NEWLINE.search(value):
+            return True
+        bare = value.strip(" ")
+        if bare.startswith('"') and (bare.endswith('"') or bare.count('"') % 2):
+            return True
+        return self.padded and bare != value
+
+
+def _escape(quoted: bool, text: str, _cdata: bool) -> str:
+    if unwritable := next((each for each in text if each in "\r\0"), None):
+        raise cannot_hold("a table", unwritable)
+    return text.replace('"', '""') if quoted else text

@@ -1,0 +1,106 @@
+"""What a reader gives.
+
+A reader cuts a file into units (a PO entry, a `<trans-unit>`, a row), each of which can be read
+from its own text alone. So a broken unit costs only itself, and an edit is read back and verified
+at the price of one unit. Offsets in an `Entry` count from the start of its unit.
+"""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from enum import IntEnum, StrEnum
+from typing import NamedTuple
+
+from apeqe_core.formats.mapped import MappedText
+from apeqe_core.formats.options import Languages
+from apeqe_core.spans import Edit, Span
+
+
+class Format(StrEnum):
+    PO = "po"
+    XLIFF_1 = "xliff-1"
+    XLIFF_2 = "xliff-2"
+    TRADOS = "trados"
+    MEMOQ = "memoq"
+    PHRASE = "phrase"
+    TMX = "tmx"
+    QT = "qt"
+    CSV = "csv"
+    TSV = "tsv"
+    LINES = "lines"
+
+
+@dataclass(frozen=True, slots=True)
+class Problem(Span):
+    """A place that could not be read."""
+
+    message: str
+
+
+class Malformed(Exception):
+    """A unit cannot be read."""
+
+    def __init__(self, start: int, end: int, message: str) -> None:
+        super().__init__(message)
+        self.problem = Problem(start, end, message)
+
+
+class Progress(IntEnum):
+    DRAFT = 0
+    CONFIRMED = 1
+    """By its translator, or by a tool that marks all it writes as done."""
+    SIGNED_OFF = 2
+    """By a reviewer."""
+
+
+class Status(NamedTuple):
+    progress: Progress
+    write: Callable[[bool], list[Edit]]
+    """The edits that confirm the entry, or that take that back."""
+
+
+class Writer(NamedTuple):
+    """How text gets into a target."""
+
+    escape: Callable[[str, bool], str]
+    """Plain text as it is written, outside or inside CDATA."""
+    finish: Callable[[list[Edit]], list[Edit]] = list
+    """Adds what the edits need around them, such as quotes or the element of a missing target."""
+
+
+@dataclass(slots=True)
+class Entry:
+    """One source with its target."""
+
+    name: str
+    """Follows its unit's label in the segment's id."""
+    extent: Span
+    source: MappedText
+    target: MappedText
+    languages: Languages
+    writer: Writer
+    status: Status | None = None
+    locked: bool = False
+    translatable: bool = True
+    other_sources: tuple[str, ...] = ()
+    flags: frozenset[str] = frozenset()
+    open_ended: bool = False
+    """Whether an edit further down the file could change how it is read."""
+
+
+UnitReader = Callable[[str], list[Entry]]
+"""Raises `Malformed` unless the text is exactly one sound unit."""
+
+
+class Unit(NamedTuple):
+    start: int
+    end: int
+    label: str
+    read: UnitReader
+
+
+class Reading(NamedTuple):
+    format: Format
+    units: Iterable[Unit]
+    notes: tuple[str, ...] = ()
+    first_fault: Problem | None = None
+    """Found in the file as a whole; it may or may not lie in a unit."""

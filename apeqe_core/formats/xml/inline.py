@@ -1,0 +1,164 @@
+"""Reads mixed content as plain text, with one `OBJECT` for each inline code."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from apeqe_core.formats.mapped import MappedText, TextBuilder
+from apeqe_core.formats.units import Malformed
+from apeqe_core.formats.xml.tree import CDATA, COMMENT, REFERENCE, Node, resolve, unescape
+from apeqe_core.pairs import InlineTag
+
+_ESCAPES = re.compile(rf"{REFERENCE.pattern}|\r\n?")
+_LINE_END = re.compile(r"\r\n?")
+_ANY_MARKUP = re.compile(r"<!\[CDATA\[|\]\]>|<[^<>]*>")
+_OPENING = frozenset({"bpt", "bx", "sc"})
+_CLOSING = frozenset({"ept", "ex", "ec"})
+_PAIRED = frozenset({"g", "pc", "hi"})
+_STANDALONE = frozenset({"x", "ph", "it", "ut"})
+_MAX_LABEL = 40
+
+
+@dataclass(frozen=True, slots=True)
+class Vocabulary:
+    """What differs between the formats' inline markup."""
+
+    key_attributes: tuple[str, ...] = ()
+    """Those that tie a target's code to the source's. Without one, its content does."""
+    is_deleted: Callable[[Node], bool] = lambda _: False
+    """Whether an annotation marks a tracked deletion."""
+    text_codes: re.Pattern[str] | None = None
+    """Codes that are written as text. Its groups: `opens`, `closes` and `alone`."""
+
+
+def read_content(unit: str, element: Node, vocabulary: Vocabulary) -> MappedText:
+    reader = _ContentReader(unit, element.inner_start, vocabulary)
+    reader.content(element)
+    return reader.builder.build()
+
+
+class _ContentReader:
+    def __init__(self, unit: str, anchor: int, vocabulary: Vocabulary) -> None:
+        self.builder = TextBuilder(unit, anchor)
+        self._unit = unit
+        self._vocabulary = vocabulary
+
+    def content(self, element: Node) -> None:
+        position = element.inner_start
+        protected = _protected_ranges(element)
+        for child in element.children:
+            if child.start < position:
+                continue
+            self._text(position, child.start)
+            position = protected.get(child.start, child.end)
+            if position > child.end:
+                self._protected(child, position)
+            else:
+                self._child(child)
+        self._text(position, element.inner_end)
+
+    def _child(self, node: Node) -> None:
+        name = node.name
+        if name == CDATA:
+            self._escaped(_LINE_END, node.inner_start, node.inner_end, cdata=True)
+        elif name in ("cp", "byte"):
+            self.builder.escape(node.start, node.end, _code_point(node))
+        elif name == "mrk":
+            self._annotation(node)
+        elif name in _OPENING or name in _CLOSING or name in _STANDALONE or node.self_closing:
+            if name not in ("sm", "em"):
+                self.builder.tag(node.start, node.end, self._code(node))
+        elif name != COMMENT:
+            self._pair(node)
+
+    def _annotation(self, node: Node) -> None:
+        if node.get("mtype") == "protected" or node.get("translate") == "no":
+            self._protected(node, node.end)
+        elif not self._vocabulary.is_deleted(node):
+            self.content(node)
+
+    def _protected(self, node: Node, end: int) -> None:
+        text = self._native(node.start, end)
+        self.builder.tag(node.start, end, InlineTag(f"text:{text}", _label(text), is_word=True))
+
+    def _pair(self, node: Node) -> None:
+        identity = self._identity(node, "")
+        name = node.get("ctype") or node.get("type") or f"{node.local_name}{identity}"
+        opening = node.get("dispStart") or f"<{name}>"
+        closing = node.get("dispEnd") or f"</{name}>"
+        key = f"{'g' if node.name in _PAIRED else node.name}:{identity}"
+        self.builder.tag(node.start, node.inner_start, InlineTag(key, _label(opening)))
+        self.content(node)
+        self.builder.tag(node.inner_end, node.end, InlineTag(f"/{key}", _label(closing)))
+
+    def _code(self, node: Node) -> InlineTag:
+        native = self._native(node.inner_start, node.inner_end)
+        identity = self._identity(node, native)
+        shown = native or node.get("disp") or node.get("equiv-text") or node.get("equiv")
+        if node.name in _OPENING:
+            return InlineTag(f"g:{identity}", _label(shown or f"<g{identity}>"))
+        if node.name in _CLOSING:
+            return InlineTag(f"/g:{identity}", _label(shown or f"</g{identity}>"))
+        # Angular writes line breaks and both ends of an element as placeholders.
+        role = node.get("equiv") or identity
+        if "lb" in (node.get("ctype"), node.get("type"), node.get("subType")[4:]):
+            role = "LINE_BREAK"
+        if role.startswith("LINE_BREAK"):
+            return InlineTag(f"x:{identity}", "<br>")
+        is_word = node.name != "it" and not role.startswith(("START_", "CLOSE_"))
+        return InlineTag(f"x:{identity}", _label(shown or f"<x{identity}/>"), is_word)
+
+    def _identity(self, node: Node, native: str) -> str:
+        for name in self._vocabulary.key_attributes:
+            if value := node.get(name):
+                # Trados numbers each copy of a piece of locked content anew.
+                return "locked" if node.get("xid").startswith("lockTU") else value
+        return native + (node.get("ctype") or node.get("type"))
+
+    def _native(self, start: int, end: int) -> str:
+        return unescape(_ANY_MARKUP.sub("", self._unit[start:end])) if start < end else ""
+
+    def _text(self, start: int, end: int) -> None:
+        if codes := self._vocabulary.text_codes:
+            for code in codes.finditer(self._unit, start, end):
+                self._escaped(_ESCAPES, start, code.start())
+                kind = code.lastgroup or ""
+                key = {"opens": "g:", "closes": "/g:", "alone": "x:"}[kind] + code[kind]
+                self.builder.tag(*code.span(), InlineTag(key, unescape(code[0]), kind == "alone"))
+                start = code.end()
+        if start < end:
+            self._escaped(_ESCAPES, start, end)
+
+    def _escaped(self, escapes: re.Pattern[str], start: int, end: int, cdata: bool = False) -> None:
+        for escape in escapes.finditer(self._unit, start, end):
+            self.builder.literal(start, escape.start(), cdata)
+            character = resolve(escape) if escape[0][0] == "&" else "\n"
+            self.builder.escape(*escape.span(), character, cdata)
+            start = escape.end()
+        self.builder.literal(start, end, cdata)
+
+
+def _protected_ranges(element: Node) -> dict[int, int]:
+    """The end of each stretch from `<sm translate="no"/>` to its `<em/>`, by its start."""
+    starts: dict[str, int] = {}
+    ranges = {}
+    for child in element.children:
+        if child.name == "sm" and child.get("translate") == "no":
+            starts[child.get("id")] = child.start
+        elif child.name == "em" and child.get("startRef") in starts:
+            ranges[starts[child.get("startRef")]] = child.end
+    return ranges
+
+
+def _code_point(node: Node) -> str:
+    """Of XLIFF's `<cp hex="1B"/>` or Qt's `<byte value="x1b"/>`."""
+    value = node.get("value") or "x" + node.get("hex")
+    try:
+        return chr(int(value[1:], 16) if value.startswith("x") else int(value))
+    except (ValueError, OverflowError):
+        raise Malformed(node.start, node.end, f"<{node.name}> names no character") from None
+
+
+def _label(text: str) -> str:
+    text = " ".join(text.split()) or "␣"
+    return text if len(text) <= _MAX_LABEL else text[: _MAX_LABEL - 1] + "…"

@@ -1,0 +1,85 @@
+"""Qt Linguist files. A `<message>` is one segment, or one for each plural form and length."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from apeqe_core.formats.options import Languages, ReadOptions
+from apeqe_core.formats.units import Entry, Format, Progress, Reading, Status, Unit
+from apeqe_core.formats.xml.dialects import attribute_status
+from apeqe_core.formats.xml.inline import Vocabulary
+from apeqe_core.formats.xml.scanning import XmlFile
+from apeqe_core.formats.xml.targets import Syntax, Target
+from apeqe_core.formats.xml.tree import Node
+from apeqe_core.spans import Span
+
+_FLAGS = frozenset({"qt-format"})
+_PLURAL_FLAGS = _FLAGS | {"qt-plural-format"}
+_PROGRESS = {"": Progress.CONFIRMED}
+
+
+def read_qt(file: XmlFile, options: ReadOptions) -> Reading:
+    source, target = options.languages(file.root.get("sourcelanguage"), file.root.get("language"))
+    syntax = Syntax(Vocabulary(), file.prefix, file.newline, 'byte value="x{:x}"')
+    reader = _Reader(syntax, Languages(source or "en", target))
+    spans = enumerate(file.units("message"), 1)
+    units = (Unit(span.start, span.end, str(number), reader) for number, span in spans)
+    return Reading(Format.QT, units, first_fault=file.fault)
+
+
+@dataclass(frozen=True, slots=True)
+class _Reader:
+    syntax: Syntax
+    languages: Languages
+
+    def __call__(self, text: str) -> list[Entry]:
+        message = self.syntax.parse(text, "message")
+        translation = message.find("translation")
+        if translation and translation.get("type") in ("obsolete", "vanished"):
+            return []
+        source = self.syntax.text(text, message.find("source"))
+        plural = message.get("numerus") == "yes"
+        status = Status(Progress.DRAFT, lambda _: [])
+        if translation:
+            status = attribute_status(translation, "type", _PROGRESS, None, "unfinished")
+        forms = list(self._forms(text, message, translation, plural))
+        return [
+            Entry(
+                name,
+                extent if len(forms) > 1 else message.span,
+                source,
+                target,
+                self.languages,
+                writer,
+                status,
+                other_sources=(source.text,) if plural else (),
+                flags=_PLURAL_FLAGS if plural else _FLAGS,
+            )
+            for name, extent, (target, writer) in forms
+        ]
+
+    def _forms(
+        self, text: str, message: Node, translation: Node | None, plural: bool
+    ) -> Iterator[tuple[str, Span, Target]]:
+        before, after = self.syntax.tags("numerusform") if plural else ("", "")
+        first = "[0]" if plural else ""
+        if translation is None:
+            opening, closing = self.syntax.tags("translation", ' type="unfinished"')
+            yield (
+                first,
+                message.span,
+                self.syntax.inside(message, opening + before, after + closing),
+            )
+        elif forms := translation.find_all("numerusform"):
+            for index, form in enumerate(forms):
+                yield from self._lengths(text, f"[{index}]", form)
+        elif plural and not self.syntax.text(text, translation).text.strip():
+            yield first, translation.span, self.syntax.inside(translation, before, after)
+        else:
+            yield from self._lengths(text, first, translation)
+
+    def _lengths(self, text: str, name: str, form: Node) -> Iterator[tuple[str, Span, Target]]:
+        variants = form.find_all("lengthvariant")
+        for number, variant in enumerate(variants, 1):
+            yield f"{name}#{number}", variant.span, self.syntax.target(text, variant)
+        if not variants:
+            yield name, form.span, self.syntax.target(text, form)

@@ -1,0 +1,94 @@
+"""Finds the units of an XML file, whether or not it is well-formed."""
+
+import re
+from collections.abc import Callable, Iterator
+from typing import TypeVar
+
+from apeqe_core.formats import limits
+from apeqe_core.formats.newlines import first_newline
+from apeqe_core.formats.xml.tree import TAG, Node, start_tag
+from apeqe_core.formats.xml.wellformed import first_fault
+from apeqe_core.spans import Span
+
+Context = TypeVar("Context")
+
+_XML_START = re.compile(r"\ufeff?\s*<")
+_CLOSERS = {"<!--": "-->", "<![CDATA[": "]]>", "<?": "?>"}
+
+
+def find_root(text: str) -> Node | None:
+    if not _XML_START.match(text):
+        return None
+    for start, _, _ in find_tags(text, r"[^\s/<>!?]+"):
+        tag = TAG.match(text, start)
+        return start_tag(tag) if tag else None
+    return None
+
+
+def find_tags(text: str, names: str) -> Iterator[tuple[int, bool, str]]:
+    """The offset, whether it closes and the name of each such tag outside comments and CDATA."""
+    pattern = re.compile(rf"<(?:!--|!\[CDATA\[|\?|(/?)({names})(?![^\s/>]))")
+    unclosed = set()
+    position = 0
+    while found := pattern.search(text, position):
+        position = found.end()
+        if found[2]:
+            yield found.start(), bool(found[1]), found[2]
+        elif found[0] not in unclosed:
+            end = text.find(_CLOSERS[found[0]], position)
+            if end < 0:
+                unclosed.add(found[0])
+            position = max(position, end)
+
+
+class XmlFile:
+    def __init__(self, text: str, root: Node) -> None:
+        self.text = text
+        self.root = root
+        self.prefix = root.name.removesuffix(root.local_name)
+        """Of the format's own elements: `xlf:`, or mostly nothing."""
+        self.newline = "\r\n" if first_newline(text) == "\r\n" else "\n"
+        self.fault = first_fault(text)
+
+    def prefix_of(self, namespace: str) -> str | None:
+        """The prefix, with its colon, of a namespace that the root declares, in any version."""
+        for name, value in self.root.attributes.items():
+            if name.startswith("xmlns:") and value.startswith(namespace):
+                return name.removeprefix("xmlns:") + ":"
+        return None
+
+    def units(self, name: str) -> Iterator[Span]:
+        return (span for span, _ in self.units_within(name, (), None, lambda _, __: None))
+
+    def units_within(
+        self,
+        name: str,
+        containers: tuple[str, ...],
+        context: Context,
+        enter: Callable[[Context, Node], Context],
+    ) -> Iterator[tuple[Span, Context]]:
+        """Each unit, with the context that `enter` has made of the containers around it."""
+        text, unit = self.text, self.prefix + name
+        limits.check_count(text.count(f"</{unit}>"))
+        names = "|".join(re.escape(self.prefix + each) for each in (name, *containers))
+        contexts = [context]
+        opened: int | None = None
+        for start, closing, found in find_tags(text, names):
+            tag = TAG.match(text, start)
+            end = tag.end() if tag else start
+            empty = bool(tag and tag["attributes"].endswith("/"))
+            if found == unit:
+                if opened is not None:
+                    yield Span(opened, end if closing else start), contexts[-1]
+                if empty:
+                    yield Span(start, end), contexts[-1]
+                opened = None if closing or empty else start
+            elif opened is not None and self.fault is None:
+                continue  # Foreign content of a unit that shares a container's name.
+            elif closing and len(contexts) > 1:
+                contexts.pop()
+            elif not closing and not empty:
+                outer = contexts[-1]
+                contexts.append(enter(outer, start_tag(tag, self.prefix)) if tag else outer)
+        if opened is not None:
+            yield Span(opened, len(text)), contexts[-1]

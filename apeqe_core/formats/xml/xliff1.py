@@ -1,0 +1,130 @@
+"""XLIFF 1.0 to 1.2. A `<trans-unit>` is one segment, or one for each `<mrk mtype="seg">`."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+from xml.sax.saxutils import quoteattr
+
+from apeqe_core.formats.mapped import MappedText
+from apeqe_core.formats.options import ReadOptions
+from apeqe_core.formats.segments import has_text
+from apeqe_core.formats.units import Entry, Format, Malformed, Reading, Writer
+from apeqe_core.formats.xml.dialects import Standard, dialect_of
+from apeqe_core.formats.xml.scanning import XmlFile
+from apeqe_core.formats.xml.scopes import Scope, scoped_units, translates
+from apeqe_core.formats.xml.targets import Syntax, Target
+from apeqe_core.formats.xml.tree import Node
+from apeqe_core.spans import Edit, Span, apply_edits
+
+
+def read_xliff1(file: XmlFile, options: ReadOptions) -> Reading:
+    dialect = dialect_of(file)
+    reader = _Reader(Syntax(dialect.vocabulary, file.prefix, file.newline), dialect, options)
+    return Reading(dialect.format, scoped_units(file, "trans-unit", reader), first_fault=file.fault)
+
+
+class _Part(NamedTuple):
+    mid: str | None
+    extent: Span
+    source: MappedText
+    target: Target
+
+
+@dataclass(frozen=True, slots=True)
+class _Reader:
+    syntax: Syntax
+    dialect: Standard
+    options: ReadOptions
+
+    def __call__(self, scope: Scope, text: str) -> list[Entry]:
+        unit = self.syntax.parse(text, "trans-unit")
+        source, target = unit.find("source"), unit.find("target")
+        if source is None:
+            raise Malformed(0, unit.inner_start, "a <trans-unit> has no <source>")
+        parts = list(self._segments(text, unit, target))
+        trados = self.dialect.format is Format.TRADOS
+        if not parts:
+            original = self.syntax.text(text, source)
+            if trados and not has_text(original.text):
+                return []  # The structure between paragraphs, which Trados does not show either.
+            parts = [_Part(None, unit.span, original, self._whole(text, unit, source, target))]
+        languages = self.options.languages(
+            scope.source_lang or source.get("xml:lang"),
+            scope.target_lang or (target.get("xml:lang") if target else None),
+        )
+        marks = self.dialect.marks(unit)
+        unit_id = unit.get("id") or unit.get("resname") or "unit"
+        entries = []
+        for mid, extent, original, (translation, writer) in parts:
+            status, locked = marks(mid)
+            name = unit_id if mid is None else mid if trados else f"{unit_id}#{mid}"
+            # memoQ marks its locked segments as untranslatable too, for other tools to see.
+            translatable = locked or translates(unit, scope.translate)
+            texts = original, translation
+            entries.append(
+                Entry(name, extent, *texts, languages, writer, status, locked, translatable)
+            )
+        return entries
+
+    def _whole(self, text: str, unit: Node, source: Node, target: Node | None) -> Target:
+        if target:
+            return self.syntax.target(text, target)
+        previous = unit.find("seg-source") or source
+        return self.syntax.beside(text, previous, *self.syntax.tags("target"))
+
+    def _segments(self, text: str, unit: Node, target: Node | None) -> Iterator[_Part]:
+        """Nothing, unless the source is segmented and the target follows that or is empty."""
+        segmented = unit.find("seg-source")
+        sources = _segment_marks(segmented)
+        if segmented is None or not sources:
+            return
+        targets = {mark.get("mid"): mark for mark in _segment_marks(target)}
+        if not targets and self.syntax.text(text, target).text.strip():
+            return
+        previous = None
+        for mark in sources:
+            mid = mark.get("mid")
+            if translated := targets.pop(mid, None):
+                previous = translated
+                extent, slot = translated.span, self.syntax.target(text, translated)
+            elif previous or targets:
+                extent, slot = mark.span, self._new_mark(mid, previous, targets)
+            else:
+                extent, slot = mark.span, self._mirror(text, segmented, mark, target)
+            yield _Part(mid, extent, self.syntax.text(text, mark), slot)
+
+    def _new_mark(self, mid: str, previous: Node | None, later: dict[str, Node]) -> Target:
+        place = previous.end if previous else next(iter(later.values())).start
+        before, after = self.syntax.tags("mrk", f' mtype="seg" mid={quoteattr(mid)}')
+        spaced = (" " + before, after) if previous else (before, after + " ")
+        return self.syntax.instead(Span(place, place), *spaced)
+
+    def _mirror(self, text: str, segmented: Node, mark: Node, target: Node | None) -> Target:
+        """A target to be made as a copy of `<seg-source>` in which the other segments are empty."""
+        if target:
+            anchor, holder = self.syntax.inside(target, "", "")
+        else:
+            anchor, holder = self.syntax.beside(text, segmented, *self.syntax.tags("target"))
+
+        def finish(edits: list[Edit]) -> list[Edit]:
+            copy = [
+                Edit(e.inner_start, e.inner_end, "")
+                for e in _segment_marks(segmented)
+                if e is not mark
+            ]
+            own = self.syntax.inside(mark, "", "")[1].finish(edits)
+            copy += [Edit(mark.inner_start, mark.inner_end, ""), *own]
+            content = apply_edits(text[: segmented.inner_end], copy)[segmented.inner_start :]
+            return holder.finish([Edit(0, 0, content)])
+
+        return anchor, Writer(holder.escape, finish)
+
+
+def _segment_marks(element: Node | None) -> list[Node]:
+    marks = []
+    for child in element.children if element else ():
+        if child.name == "mrk" and child.get("mtype") == "seg":
+            marks.append(child)
+        elif child.children:
+            marks += _segment_marks(child)
+    return marks

@@ -1,0 +1,93 @@
+"""XLIFF 2.x. Each `<segment>` is read with its own target, whatever the targets' `order`."""
+
+from dataclasses import dataclass
+
+from apeqe_core.formats.options import ReadOptions
+from apeqe_core.formats.units import Entry, Format, Malformed, Progress, Reading, Status
+from apeqe_core.formats.xml.dialects import attribute_status
+from apeqe_core.formats.xml.inline import Vocabulary
+from apeqe_core.formats.xml.scanning import XmlFile
+from apeqe_core.formats.xml.scopes import Scope, scoped_units, translates
+from apeqe_core.formats.xml.targets import Syntax
+from apeqe_core.formats.xml.tree import Node
+
+_VOCABULARY = Vocabulary(("startRef", "id"))
+_PROGRESS = {
+    "translated": Progress.CONFIRMED,
+    "reviewed": Progress.SIGNED_OFF,
+    "final": Progress.SIGNED_OFF,
+}
+
+
+def read_xliff2(file: XmlFile, options: ReadOptions) -> Reading:
+    reader = _Reader(Syntax(_VOCABULARY, file.prefix, file.newline, 'cp hex="{:04X}"'), options)
+    return Reading(Format.XLIFF_2, scoped_units(file, "unit", reader), first_fault=file.fault)
+
+
+@dataclass(frozen=True, slots=True)
+class _Reader:
+    syntax: Syntax
+    options: ReadOptions
+
+    def __call__(self, scope: Scope, text: str) -> list[Entry]:
+        unit = self.syntax.parse(text, "unit")
+        languages = self.options.languages(scope.source_lang, scope.target_lang)
+        several = len(unit.find_all("segment")) > 1
+        ranges = _TranslateRanges(translates(unit, scope.translate))
+        entries: list[Entry] = []
+        for part in unit.children:
+            source, target = part.find("source"), part.find("target")
+            translatable = ranges.pass_through(text, source) if source else False
+            if part.name != "segment":
+                continue
+            if source is None:
+                raise Malformed(part.start, part.inner_start, "a <segment> has no <source>")
+            if target:
+                translation, writer = self.syntax.target(text, target)
+            else:
+                translation, writer = self.syntax.beside(text, source, *self.syntax.tags("target"))
+            name, extent = unit.get("id") or "unit", unit.span
+            if several:
+                name, extent = f"{name}#{part.get('id') or len(entries) + 1}", part.span
+            texts = self.syntax.text(text, source), translation
+            entries.append(
+                Entry(name, extent, *texts, languages, writer, _status(part), False, translatable)
+            )
+        return entries
+
+
+def _status(segment: Node) -> Status:
+    progress, write = attribute_status(segment, "state", _PROGRESS, "translated", "initial")
+    # The standard asks whoever changes `state` to update or delete `subState`.
+    return Status(progress, lambda confirmed: write(confirmed) + segment.set("subState", None))
+
+
+class _TranslateRanges:
+    """Follows the annotations that turn translation on or off, which may span segments."""
+
+    def __init__(self, default: bool) -> None:
+        self._default = default
+        self._open: dict[str, bool] = {}
+
+    def pass_through(self, text: str, source: Node) -> bool:
+        """Whether any of a source's text is to be translated."""
+        states = []
+        position = source.inner_start
+        for node in source.descendants():
+            if node.name not in ("sm", "em", "mrk"):
+                continue
+            if text[position : node.start].strip():
+                states.append(self._current())
+            position = max(position, node.end)
+            if node.name == "mrk":
+                states.append(translates(node, self._current()))
+            elif node.name == "em":
+                self._open.pop(node.get("startRef"), None)
+            elif node.get("translate"):
+                self._open[node.get("id")] = translates(node, self._default)
+        if text[position : source.inner_end].strip() or not states:
+            states.append(self._current())
+        return any(states)
+
+    def _current(self) -> bool:
+        return next(reversed(self._open.values()), self._default)
