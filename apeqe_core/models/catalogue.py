@@ -1,0 +1,102 @@
+"""The bundles on this machine, and which of them serves a language pair."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from apeqe_core.errors import ModelError
+from apeqe_core.languages import base_language
+from apeqe_core.models.manifest import MANIFEST_NAME, Manifest, read_manifest
+from apeqe_core.paths import model_dir
+
+SHIPPED_BUNDLES = Path(__file__).parent.parent / "bundles"
+
+
+@dataclass(frozen=True)
+class Bundle:
+    folder: Path
+    manifest: Manifest = field(compare=False)
+
+    @property
+    def name(self) -> str:
+        return self.manifest.name
+
+    def serves(self, source_lang: str | None, target_lang: str | None) -> bool:
+        """Whether neither language, as far as it is known, rules this bundle out."""
+        ours = (self.manifest.source_lang, self.manifest.target_lang)
+        return all(
+            not given or base_language(given) == base_language(own)
+            for given, own in zip((source_lang, target_lang), ours, strict=True)
+        )
+
+
+def installed_bundles() -> Path:
+    return model_dir() / "bundles"
+
+
+def bundle_folders() -> dict[str, Path]:
+    """By name, shipped ones first. An installed bundle hides a shipped one of its name."""
+    return {
+        manifest.parent.name: manifest.parent
+        for root in (SHIPPED_BUNDLES, installed_bundles())
+        for manifest in sorted(root.glob(f"[!.]*/{MANIFEST_NAME}"))
+    }
+
+
+def open_bundle(model: str) -> Bundle:
+    """The bundle of this name, or else in this folder."""
+    known = bundle_folders()
+    folder = known.get(model) or _bundle_at(model)
+    if folder is None:
+        raise ModelError(
+            f"there is no model {model!r}: name one of those here ({', '.join(known) or 'none'}), "
+            f"or a folder that holds a {MANIFEST_NAME}"
+        )
+    return Bundle(folder, read_manifest(folder))
+
+
+def readable_bundles() -> list[Bundle]:
+    """All but the damaged ones, which must not keep the others from being used."""
+    bundles = []
+    for folder in bundle_folders().values():
+        try:
+            bundles.append(Bundle(folder, read_manifest(folder)))
+        except ModelError:
+            continue
+    return bundles
+
+
+def find_bundle(
+    source_lang: str | None, target_lang: str | None, model: str | None = None
+) -> Bundle | None:
+    """The bundle named by `model`, or else the pair's own. None if it is for other languages."""
+    if model:
+        candidates = [open_bundle(model)]
+    elif source_lang and target_lang:
+        own = f"{base_language(source_lang)}-{base_language(target_lang)}"
+        candidates = [open_bundle(own)] if own in bundle_folders() else readable_bundles()
+    else:
+        candidates = []
+    return next((bundle for bundle in candidates if bundle.serves(source_lang, target_lang)), None)
+
+
+def no_model_message(
+    source_lang: str | None, target_lang: str | None, model: str | None = None
+) -> str:
+    """Why `find_bundle` found none."""
+    pair = f"{source_lang or '?'} to {target_lang or '?'}"
+    if model:
+        cause = f"the model {model} is not for {pair}"
+    elif source_lang and target_lang:
+        cause = f"there is no model for {pair}"
+    else:
+        unknown = "target" if source_lang else "source" if target_lang else "source or target"
+        cause = f"no model was chosen, because no {unknown} language is named"
+    return f"{cause}: only placeholders, tags and numbers are checked"
+
+
+def _bundle_at(path: str) -> Path | None:
+    try:
+        folder = Path(path).expanduser().resolve()
+        return folder if (folder / MANIFEST_NAME).is_file() else None
+    except (OSError, ValueError, RuntimeError):
+        return None

@@ -1,0 +1,20 @@
+"""From a bundle on disk to a reviewer."""
+
+from apeqe_core.errors import ModelError
+from apeqe_core.models.backbones import backbone_folder, missing_bytes
+from apeqe_core.models.catalogue import Bundle
+from apeqe_core.models.checksums import verify_files
+from apeqe_core.reviewer import Device, Reviewer
+
+
+def load_reviewer(bundle: Bundle, device: Device = Device.AUTO) -> Reviewer:
+    """Imports torch, and never downloads."""
+    backbone = bundle.manifest.backbone
+    if missing_bytes(backbone):
+        raise ModelError(f"{backbone.repository} is not installed: run apeqe models install")
+    verify_files(bundle.folder, bundle.manifest.files)
+    try:
+        from apeqe_core.neural.model import load_model
+    except (ImportError, OSError) as error:
+        raise ModelError(f"cannot load the model's libraries: {error}") from error
+    return load_model(bundle.folder, backbone_folder(backbone), device)

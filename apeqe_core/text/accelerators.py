@@ -1,0 +1,75 @@
+"""Accelerator marks: the `&`, `_` or `~` before a menu item's hot key.
+
+The same characters occur in `R&D` and `file_name`. A doubtful one counts as a mark only if the
+other side of the pair has one too.
+"""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from enum import IntEnum
+
+from apeqe_core.spans import Span
+from apeqe_core.text.protected import Protected, Role
+
+_CANDIDATE = re.compile(
+    r"""
+    (?P<appended>\ ?\((?P<appended_mark>[&_~])[^\W_]\))
+  | (?<![\w&~])(?P<before>(?:[^\W_][\u0300-\u036f]*+)*+)(?P<mark>[&_~])(?P<after>[^\W_]++)(?![&_~=])
+    """,
+    re.VERBOSE,
+)
+_CLOSING_UNDERSCORE = re.compile(r"[^\W_]_(?!\w)")
+
+
+class _Likelihood(IntEnum):
+    POSSIBLE = 1
+    LIKELY = 2
+    SURE = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Candidate(Span):
+    mark: str
+    word: str
+    likelihood: _Likelihood
+
+
+def find_candidates(text: str, stretches: Iterable[Span]) -> Iterator[Candidate]:
+    emphasis = _CLOSING_UNDERSCORE.search(text)
+    for stretch in stretches:
+        for match in _CANDIDATE.finditer(text, stretch.start, stretch.end):
+            if match["appended"]:
+                yield Candidate(*match.span(), match["appended_mark"], "", _Likelihood.SURE)
+            elif not (emphasis and match["mark"] == "_"):
+                likelihood = _likelihood(match["before"], match["mark"], match["after"])
+                yield Candidate(*match.span("mark"), match["mark"], match[0], likelihood)
+
+
+def _likelihood(before: str, mark: str, after: str) -> _Likelihood:
+    key = after[0]
+    if mark == "&":
+        sure = not before or key.islower()
+    elif before:
+        sure = mark == "~" and key.islower()
+    else:
+        sure = key.isupper()
+    if sure:
+        return _Likelihood.SURE
+    if key.islower() and (len(before) <= 1 or before.istitle()):
+        return _Likelihood.LIKELY
+    return _Likelihood.POSSIBLE
+
+
+def choose_accelerators(own: list[Candidate], other_side: list[Candidate]) -> list[Protected]:
+    chosen = [one for one in own if one.likelihood is _Likelihood.SURE]
+    if not chosen:
+        backed = [one for one in own if any(_confirms(other, one) for other in other_side)]
+        chosen = sorted(backed, key=lambda one: -one.likelihood)[:1]
+    return [Protected(one.start, one.end, Role.ACCELERATOR) for one in chosen]
+
+
+def _confirms(other: Candidate, one: Candidate) -> bool:
+    copied_identifier = other.word == one.word and not one.word[0].isupper()
+    likely = max(other.likelihood, one.likelihood) >= _Likelihood.LIKELY
+    return other.mark == one.mark and likely and not copied_identifier

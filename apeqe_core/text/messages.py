@@ -1,0 +1,106 @@
+"""Reads a pair: finds everything that is protected, and leaves the running text."""
+
+import dataclasses
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+from apeqe_core.pairs import InlineTag, Pair
+from apeqe_core.spans import OBJECT, Span
+from apeqe_core.text.accelerators import choose_accelerators, find_candidates
+from apeqe_core.text.branches import Branch, find_branches
+from apeqe_core.text.icu import Count
+from apeqe_core.text.markup import find_escapes, find_markup, find_tags
+from apeqe_core.text.placeholders import find_placeholders
+from apeqe_core.text.protected import Protected, Role
+from apeqe_core.text.reading import Reading
+from apeqe_core.text.verbatim import find_verbatim
+
+_Finder = Callable[[Span], Iterable[Protected]]
+
+
+@dataclass(frozen=True, slots=True)
+class Message:
+    """A pair's text, or one branch of its plural or select, ready to be checked."""
+
+    source: Reading
+    target: Reading
+    branch: Branch
+
+
+def read_pair(pair: Pair) -> list[Message]:
+    """Raises `IcuError` if the target's plural or select syntax is broken."""
+    return [_read_branch(pair, branch) for branch in find_branches(pair)]
+
+
+def read_other_source(pair: Pair, text: str) -> Reading:
+    """Reads one of the pair's `other_sources`."""
+    return Reading(text, _Scan(pair, text, (), [Span(0, len(text))]).found)
+
+
+def _read_branch(pair: Pair, branch: Branch) -> Message:
+    source = _Scan(pair, pair.source, pair.source_tags, branch.source)
+    target = _Scan(pair, pair.target, pair.target_tags, branch.target)
+    in_source = list(find_candidates(pair.source, source.free))
+    in_target = list(find_candidates(pair.target, target.free))
+    return Message(
+        Reading(pair.source, source.found + choose_accelerators(in_source, in_target)),
+        Reading(pair.target, target.found + choose_accelerators(in_target, in_source)),
+        branch,
+    )
+
+
+class _Scan:
+    """Runs the finders over one side. Each sees only what those before it have left free."""
+
+    def __init__(
+        self, pair: Pair, text: str, tags: Sequence[InlineTag], stretches: Sequence[Span]
+    ) -> None:
+        self._text, self._flags = text, pair.flags
+        self._tags = dict(zip((m.start() for m in re.finditer(OBJECT, text)), tags, strict=False))
+        self.found = [
+            Protected(gap.start, gap.end, Role.SYNTAX)
+            for gap in _gaps(Span(0, len(text)), stretches)
+        ]
+        self.found += [
+            Protected(span.start, span.end, Role.PLACEHOLDER, OBJECT, f"{{{span.name}}}", "#")
+            for span in stretches
+            if isinstance(span, Count)
+        ]
+        self.free = [span for span in stretches if not isinstance(span, Count)]
+        context = pair.source + pair.target
+        self._claim(lambda span: map(self._with_contents, find_markup(text, span, context)))
+        self._claim(lambda span: map(self._with_contents, find_verbatim(text, span)))
+        self._claim(self._find_tags)
+        self._claim(self._find_placeholders)
+        self._claim(lambda span: find_escapes(text, span))
+
+    def _claim(self, finder: _Finder) -> None:
+        free: list[Span] = []
+        for stretch in self.free:
+            items = list(finder(stretch))
+            self.found += items
+            free += _gaps(stretch, items) if items else [stretch]
+        self.free = free
+
+    def _find_tags(self, span: Span) -> Iterator[Protected]:
+        return find_tags(self._text, span, self._tags)
+
+    def _find_placeholders(self, span: Span) -> Iterator[Protected]:
+        return find_placeholders(self._text, span, self._flags)
+
+    def _with_contents(self, item: Protected) -> Protected:
+        # In an address, %20 and %C3 are escapes.
+        placeholders = [
+            inner
+            for inner in self._find_placeholders(item)
+            if not re.match("%[0-9A-Fa-f]{2}", self._text[inner.start : inner.start + 3])
+        ]
+        return dataclasses.replace(item, holds=(*self._find_tags(item), *placeholders))
+
+
+def _gaps(whole: Span, parts: Sequence[Span]) -> list[Span]:
+    """What `parts`, which are in order, leave of `whole`."""
+    starts = [whole.start, *(part.end for part in parts)]
+    ends = [*(part.start for part in parts), whole.end]
+    return [Span(start, end) for start, end in zip(starts, ends, strict=True) if start < end]

@@ -1,0 +1,71 @@
+"""The passages that a model reviews, and its findings carried back to the pair."""
+
+import dataclasses
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from apeqe_core.findings import Finding, Suggestion
+from apeqe_core.reviewer import Passage
+from apeqe_core.spans import OBJECT, Edit, Span
+from apeqe_core.text.messages import Message
+from apeqe_core.text.reading import Reading
+from apeqe_core.text.rewording import original_edit
+from apeqe_core.text.splitting import split_message
+
+
+@dataclass(frozen=True, slots=True)
+class Excerpt:
+    """A passage, and where it starts in a message's running text."""
+
+    passage: Passage
+    message: Message
+    source_start: int
+    target_start: int
+
+    def carried_back(self, finding: Finding) -> Finding | None:
+        """The finding in the pair's offsets. None if it is about protected things alone."""
+        span = _underlined(self.message.target, _moved(finding, self.target_start))
+        if span is None:
+            return None
+        sources = (
+            _underlined(self.message.source, _moved(source, self.source_start))
+            for source in finding.source_spans
+        )
+        return dataclasses.replace(
+            finding,
+            start=span.start,
+            end=span.end,
+            suggestions=tuple(filter(None, map(self._suggestion, finding.suggestions))),
+            source_spans=tuple(filter(None, sources)),
+        )
+
+    def _suggestion(self, offered: Suggestion) -> Suggestion | None:
+        span = _moved(offered, self.target_start)
+        edit = original_edit(self.message.target, Edit(span.start, span.end, offered.text))
+        return edit and Suggestion(edit.start, edit.end, edit.text, offered.preferred)
+
+
+def find_excerpts(message: Message) -> Iterator[Excerpt]:
+    """Leaves out a part that has no words on one side, such as `%s: %d`."""
+    for source, target in split_message(message):
+        passage = Passage(source.of(message.source.text), target.of(message.target.text))
+        if any(map(str.isalpha, passage.source)) and any(map(str.isalpha, passage.target)):
+            yield Excerpt(passage, message, source.start, target.start)
+
+
+def _moved(span: Span, by: int) -> Span:
+    return Span(span.start + by, span.end + by)
+
+
+def _underlined(reading: Reading, span: Span) -> Span | None:
+    """The span in the original, without objects at its ends, and within one branch."""
+    if span.start == span.end:
+        return reading.origin(span)
+    text = span.of(reading.text)
+    start = span.end - len(text.lstrip(OBJECT + " "))
+    end = span.start + len(text.rstrip(OBJECT + " "))
+    if start >= end:
+        return None
+    found = reading.origin(Span(start, end))
+    syntax = reading.syntax_within(found)
+    return Span(found.start, syntax.start) if syntax else found
