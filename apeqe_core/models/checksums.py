@@ -30,4 +30,4 @@ def verify_files(folder: Path, files: Iterable[RemoteFile]) -> None:
         except OSError as error:
             raise ModelError(f"cannot read {path}: {error.strerror}") from error
         if not intact:
-            raise ModelError(f"{path} is damaged: its checksum is not the one in the manifest")
+            raise ModelError(f"{path} is damaged: it has the wrong checksum; install it anew")

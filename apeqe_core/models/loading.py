@@ -9,12 +9,19 @@ from apeqe_core.reviewer import Device, Reviewer
 
 def load_reviewer(bundle: Bundle, device: Device = Device.AUTO) -> Reviewer:
     """Imports torch, and never downloads."""
-    backbone = bundle.manifest.backbone
-    if missing_bytes(backbone):
-        raise ModelError(f"{backbone.repository} is not installed: run apeqe models install")
-    verify_files(bundle.folder, bundle.manifest.files)
+    require_files(bundle)
     try:
         from apeqe_core.neural.model import load_model
     except (ImportError, OSError) as error:
         raise ModelError(f"cannot load the model's libraries: {error}") from error
-    return load_model(bundle.folder, backbone_folder(backbone), device)
+    return load_model(bundle.folder, backbone_folder(bundle.manifest.backbone), device)
+
+
+def require_files(bundle: Bundle) -> None:
+    """The quick check: the bundle's own checksums, and the sizes of the backbone's files."""
+    verify_files(bundle.folder, bundle.manifest.files)
+    backbone = bundle.manifest.backbone
+    if missing_bytes(backbone):
+        raise ModelError(
+            f"{backbone.repository} is not installed: run apeqe models install {bundle.name}"
+        )

@@ -1,0 +1,1 @@
+"""`apeqe`, the command line."""

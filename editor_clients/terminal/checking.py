@@ -1,0 +1,105 @@
+"""Checks opened files, each with the model of its language pair."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from rich.progress import MofNCompleteColumn
+
+from apeqe_core.checker import check_pairs
+from apeqe_core.errors import ModelError
+from apeqe_core.findings import Review
+from apeqe_core.formats import OpenedFile, Segment
+from apeqe_core.models import Bundle, find_bundle, load_reviewer, no_model_message
+from apeqe_core.pairs import Pair
+from apeqe_core.positions import Lines
+from apeqe_core.reviewer import Reviewer
+from apeqe_core.settings import Settings
+from editor_clients.terminal.console import Terminal
+from editor_clients.terminal.progress import download_with_progress, progress_bar
+from editor_clients.terminal.results import CheckedSegment, FileResult
+
+_PAIRS_PER_STEP = 32
+
+
+class FileChecker:
+    """Loads each model once. Where there is none, or it fails, it says so and runs the rules."""
+
+    def __init__(self, settings: Settings, terminal: Terminal) -> None:
+        self._settings = settings
+        self._terminal = terminal
+        self._reviewers: dict[Bundle, Reviewer | None] = {}
+
+    def check(self, opened: OpenedFile) -> FileResult:
+        document = opened.document
+        wanted: list[Segment] = []
+        skipped: dict[str, str] = {}
+        by_languages: dict[tuple[str | None, str | None], dict[Pair, None]] = {}
+        for segment in document.segments:
+            if segment.is_checked(self._settings.all):
+                wanted.append(segment)
+                pair = segment.pair
+                by_languages.setdefault((pair.source_lang, pair.target_lang), {})[pair] = None
+            else:
+                skipped[segment.id] = str(segment.skip_reason)
+        reviews: dict[Pair, Review] = {}
+        model = None
+        for languages, pairs in by_languages.items():
+            reviewer = self._reviewer(*languages)
+            try:
+                reviews |= self._review(list(pairs), reviewer, opened.path)
+                model = model or (reviewer.name if reviewer else None)
+            except ModelError as error:
+                self._terminal.error(f"{opened.path}: {error}")
+                reviews |= self._review(list(pairs), None, opened.path)
+        lines = Lines(document.text)
+        checked = [
+            CheckedSegment(s.id, lines.position(s.extent.start).line + 1, s.pair, reviews[s.pair])
+            for s in wanted
+        ]
+        languages = document.source_lang, document.target_lang
+        return FileResult(str(opened.path), *languages, model, checked, skipped)
+
+    def _review(
+        self, pairs: Sequence[Pair], reviewer: Reviewer | None, path: Path
+    ) -> dict[Pair, Review]:
+        # Longest first: like lengths batch well, and the time left is not promised too short.
+        pairs = sorted(pairs, key=lambda pair: -len(pair.target))
+        reviews: dict[Pair, Review] = {}
+        with progress_bar(self._terminal, path.name, MofNCompleteColumn()) as advance:
+            for start in range(0, len(pairs), _PAIRS_PER_STEP):
+                advance(start, len(pairs))
+                step = pairs[start : start + _PAIRS_PER_STEP]
+                found = check_pairs(step, reviewer, self._settings.review_options)
+                reviews.update(zip(step, found, strict=True))
+        return reviews
+
+    def _reviewer(self, source_lang: str | None, target_lang: str | None) -> Reviewer | None:
+        try:
+            bundle = find_bundle(source_lang, target_lang, self._settings.model)
+            if bundle is not None:
+                return self._loaded(bundle)
+        except ModelError as error:
+            self._terminal.error(str(error))
+            return None
+        message = no_model_message(source_lang, target_lang, self._settings.model)
+        sides = {"--source-lang": source_lang, "--target-lang": target_lang}
+        flags = " and ".join(flag for flag, language in sides.items() if not language)
+        self._terminal.warn(f"{message} (use {flags})" if flags else message)
+        return None
+
+    def _loaded(self, bundle: Bundle) -> Reviewer | None:
+        if bundle not in self._reviewers:
+            self._reviewers[bundle] = None  # A model that fails is not tried for every file.
+            download_with_progress(self._terminal, bundle.manifest.backbone)
+            with progress_bar(self._terminal, f"Loading {bundle.name}"):
+                self._reviewers[bundle] = load_reviewer(bundle, self._settings.device)
+        return self._reviewers[bundle]
+
+
+def why_nothing_was_checked(result: FileResult) -> str:
+    if not result.skipped:
+        return f"{result.path}: nothing was checked: it has no segments"
+    reasons = sorted(set(result.skipped.values()))
+    optional = [reason for reason in reasons if reason in ("locked", "signed-off")]
+    hint = f" (--all checks {' and '.join(optional)} ones)" if optional else ""
+    return f"{result.path}: nothing was checked: every segment is {' or '.join(reasons)}{hint}"

@@ -1,0 +1,162 @@
+"""The commands and their options. The work is imported late, so that `--help` is instant."""
+
+import os
+import sys
+from pathlib import Path
+from typing import Any, NoReturn
+
+import click
+
+from apeqe_core import __version__
+from apeqe_core.errors import ApeqeError
+from editor_clients.terminal.console import OutputClosed, Terminal
+from editor_clients.terminal.exits import Exit
+from editor_clients.terminal.options import PATH, parse_request, shared_options, source_option
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, prog_name="apeqe", message="%(prog)s %(version)s")
+def apeqe() -> None:
+    """A spell-checker for meaning, for translations. Your text never leaves this machine."""
+
+
+@apeqe.command()
+@click.argument("files", nargs=-1, required=True, type=PATH, metavar="FILE...")
+@click.option(
+    "--format",
+    "report",
+    type=click.Choice(["text", "json", "html"]),
+    default="text",
+    show_default=True,
+    help="What to print.",
+)
+@shared_options
+@source_option
+@click.pass_obj
+def check(terminal: Terminal, /, files: tuple[Path, ...], report: str, **options: Any) -> Exit:
+    """Mark what is likely wrong in files or folders.
+
+    Exits with 0 if there are no findings, 1 if there are, and 2 on an error or when nothing
+    could be checked.
+    """
+    from editor_clients.terminal.commands.check import check_files
+
+    return check_files(files, parse_request(**options), report, terminal)
+
+
+@apeqe.command()
+@click.argument("file", type=PATH)
+@click.option("--output", type=PATH, metavar="FILE", help="Write here, and leave FILE as it is.")
+@click.option("--diff", is_flag=True, help="Show the changes. Writes nothing, but for --output.")
+@shared_options
+@source_option
+@click.pass_obj
+def fix(terminal: Terminal, /, file: Path, output: Path | None, diff: bool, **options: Any) -> Exit:
+    """Apply the preferred fixes. In place, it keeps FILE.bak."""
+    from editor_clients.terminal.commands.fix import fix_file
+
+    return fix_file(file, parse_request(**options), output, diff, terminal)
+
+
+@apeqe.command()
+@click.argument("file", type=PATH)
+@click.option("--port", type=click.IntRange(0, 65535), metavar="N", help="Serve on this port.")
+@click.option("--no-browser", is_flag=True, help="Only print the address.")
+@shared_options
+def edit(file: Path, port: int | None, no_browser: bool, **options: Any) -> None:
+    """Open the bilingual editor in the browser."""
+    from editor_clients.web.launch import edit_file
+
+    request = parse_request(**options)
+    edit_file(
+        file, request.settings, encoding=request.encoding, port=port, open_browser=not no_browser
+    )
+
+
+@apeqe.group()
+def models() -> None:
+    """List, install, verify and remove models."""
+
+
+@models.command("list")
+@click.pass_obj
+def list_(terminal: Terminal, /) -> None:
+    """Show the models, and whether each is ready."""
+    from editor_clients.terminal.commands.models import list_models
+
+    list_models(terminal)
+
+
+@models.command()
+@click.argument("model", default="en-de", metavar="[NAME|PATH]")
+@click.option(
+    "--from",
+    "source",
+    type=PATH,
+    metavar="FOLDER",
+    help="Take the backbone's files from this folder instead of downloading them.",
+)
+@click.pass_obj
+def install(terminal: Terminal, /, model: str, source: Path | None) -> None:
+    """Make a model ready for use offline (default: en-de)."""
+    from editor_clients.terminal.commands.models import install_model
+
+    install_model(model, source, terminal)
+
+
+@models.command()
+@click.argument("model", required=False, metavar="[NAME|PATH]")
+@click.pass_obj
+def verify(terminal: Terminal, /, model: str | None) -> None:
+    """Compare the files of one model, or of all, with their checksums."""
+    from editor_clients.terminal.commands.models import verify_models
+
+    verify_models(model, terminal)
+
+
+@models.command()
+@click.argument("name")
+@click.pass_obj
+def remove(terminal: Terminal, /, name: str) -> None:
+    """Delete what was downloaded or installed for a model."""
+    from editor_clients.terminal.commands.models import remove_model
+
+    remove_model(name, terminal)
+
+
+def main() -> NoReturn:
+    terminal = Terminal()
+    try:
+        status = _run(terminal)
+    except OutputClosed:
+        _drop_pending_output()
+        status = Exit.OUTPUT_CLOSED
+    sys.exit(status)
+
+
+def _run(terminal: Terminal) -> int:
+    try:
+        status = apeqe.main(prog_name="apeqe", obj=terminal, standalone_mode=False)
+        return Exit.ERROR if terminal.errors else status or Exit.OK
+    except (click.Abort, KeyboardInterrupt):
+        return Exit.INTERRUPTED
+    except click.ClickException as error:
+        error.show()
+    except ApeqeError as error:
+        terminal.error(str(error))
+    except OutputClosed:
+        raise
+    except OSError as error:
+        _drop_pending_output()
+        terminal.error(f"{error.filename or 'input or output failed'}: {error.strerror or error}")
+    except Exception as error:
+        if os.environ.get("APEQE_DEBUG"):
+            raise
+        # Python's own status for a crash is 1, which scripts would take for "findings".
+        terminal.error(f"a bug in apeqe ({type(error).__name__}); APEQE_DEBUG=1 shows where")
+    return Exit.ERROR
+
+
+def _drop_pending_output() -> None:
+    """Or Python tries to write it once more at exit, and complains."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -1,0 +1,1 @@
+"""One module for each command. Each is imported only when its command runs."""

@@ -1,0 +1,55 @@
+"""`apeqe check`."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from apeqe_core.errors import ApeqeError
+from apeqe_core.formats import Document
+from editor_clients.terminal.checking import FileChecker, why_nothing_was_checked
+from editor_clients.terminal.console import Terminal
+from editor_clients.terminal.exits import Exit
+from editor_clients.terminal.inputs import open_all
+from editor_clients.terminal.options import Request
+from editor_clients.terminal.reports.html import html_report
+from editor_clients.terminal.reports.json import json_report
+from editor_clients.terminal.reports.text import print_findings, print_summary
+from editor_clients.terminal.results import FileResult, counted, summarise
+
+_PROBLEMS_TOLD = 5
+
+
+def check_files(paths: Sequence[Path], request: Request, report: str, terminal: Terminal) -> Exit:
+    if request.source and (len(paths) > 1 or paths[0].is_dir()):
+        raise ApeqeError("--source goes with exactly one file, its translation")
+    checker = FileChecker(request.settings, terminal)
+    results: list[FileResult] = []
+    for opened in open_all(paths, request, terminal):
+        _tell_problems(opened.document, terminal)
+        result = checker.check(opened)
+        results.append(result)
+        if not (result.checked or opened.document.problems):
+            terminal.warn(why_nothing_was_checked(result))
+        if report == "text":
+            print_findings(result, terminal.out)
+    summary = summarise(results)
+    if not (results or terminal.errors):
+        terminal.error("nothing was checked: no bilingual files were found")
+    if report == "json":
+        terminal.write(json_report(results, terminal.errors, terminal.warnings))
+    elif report == "html":
+        notices = [*terminal.errors, *terminal.warnings]
+        terminal.write(html_report(results, request.settings, notices))
+    if results:
+        print_summary(
+            summary, len(terminal.errors), terminal.out if report == "text" else terminal.err
+        )
+    if not summary.checked:
+        return Exit.ERROR
+    return Exit.FINDINGS if summary.flagged else Exit.OK
+
+
+def _tell_problems(document: Document, terminal: Terminal) -> None:
+    for problem in document.problems[:_PROBLEMS_TOLD]:
+        terminal.error(document.describe(problem))
+    if more := len(document.problems[_PROBLEMS_TOLD:]):
+        terminal.error(f"{document.name}: and {counted(more, 'more unreadable place')}")

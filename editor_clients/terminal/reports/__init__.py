@@ -1,0 +1,1 @@
+"""The results of a check, for a terminal, a script or a browser."""

@@ -1,0 +1,53 @@
+"""The report for scripts. Keys may be added to it; none may change."""
+
+import json
+from collections.abc import Sequence
+
+from apeqe_core.findings import Finding
+from editor_clients.terminal.results import CheckedSegment, FileResult
+
+_DECIMALS = 4
+
+
+def json_report(results: Sequence[FileResult], errors: list[str], warnings: list[str]) -> str:
+    """Pure ASCII, so it arrives whole through a console or a pipe of any encoding."""
+    files = [_file(result) for result in results]
+    return json.dumps({"files": files, "errors": errors, "warnings": warnings}) + "\n"
+
+
+def _file(result: FileResult) -> dict[str, object]:
+    return {
+        "path": result.path,
+        "source_lang": result.source_lang,
+        "target_lang": result.target_lang,
+        "model": result.model,
+        "skipped": [{"id": id_, "reason": reason} for id_, reason in result.skipped.items()],
+        "segments": [_segment(segment) for segment in result.checked],
+    }
+
+
+def _segment(segment: CheckedSegment) -> dict[str, object]:
+    return {
+        "id": segment.id,
+        "line": segment.line,
+        "source": segment.pair.source,
+        "target": segment.pair.target,
+        "score": round(segment.review.score, _DECIMALS),
+        "post_edit": segment.review.post_edit(segment.pair.target),
+        "findings": [_finding(finding) for finding in segment.review.findings],
+    }
+
+
+def _finding(finding: Finding) -> dict[str, object]:
+    return {
+        "kind": finding.kind,
+        "start": finding.start,
+        "end": finding.end,
+        "confidence": round(finding.confidence, _DECIMALS),
+        "message": finding.message,
+        "suggestions": [
+            {"start": fix.start, "end": fix.end, "text": fix.text, "preferred": fix.preferred}
+            for fix in finding.suggestions
+        ],
+        "source_spans": [{"start": span.start, "end": span.end} for span in finding.source_spans],
+    }

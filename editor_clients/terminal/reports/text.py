@@ -1,0 +1,124 @@
+"""The report for a terminal. Without colour, brackets mark what colour would."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+from rich.console import Console
+from rich.text import Text
+
+from apeqe_core.findings import Finding, Suggestion
+from apeqe_core.pairs import Pair
+from editor_clients.terminal.console import visible
+from editor_clients.terminal.reports import pieces
+from editor_clients.terminal.results import (
+    CheckedSegment,
+    FileResult,
+    Summary,
+    breakdown,
+    counted,
+)
+
+_WRONG, _RIGHT = "bold red underline", "bold green"
+_LABEL_WIDTH = 10
+
+
+def print_findings(result: FileResult, console: Console) -> None:
+    for segment in result.flagged:
+        pair, review = segment.pair, segment.review
+        place = Text(visible(f"{result.path}:{segment.line}"), "bold")
+        details = visible(f"  segment {segment.id}, score {review.score:.2f}")
+        console.print(Text.assemble(place, (details, "dim")))
+        _row(console, "source", _styled(pieces.source_pieces(segment), "underline", False))
+        target = pieces.target_pieces(pair, review.findings)
+        _row(console, "target", _styled(target, _WRONG, _lacks_colour(console)))
+        for finding in review.findings:
+            _print_finding(console, pair, finding)
+        if fixes := review.preferred_fixes():
+            _row(console, "fixed", _styled(pieces.fixed_pieces(pair, fixes), _RIGHT, False))
+        console.print()
+
+
+def _print_finding(console: Console, pair: Pair, finding: Finding) -> None:
+    confidence = (f" ({finding.kind}, {finding.confidence:.0%})", "dim")
+    _row(console, "     !", Text.assemble(visible(finding.message), confidence), "yellow")
+    for fix in finding.suggestions:
+        old, new = map(visible, pieces.change(pair, fix))
+        if old and new:
+            offer = Text.assemble((old, "red"), " -> ", (new, _RIGHT))
+        else:
+            offer = Text.assemble("delete " if old else "insert ", (f'"{old or new}"', _RIGHT))
+        _row(console, "", Text.assemble(("fix: " if fix.preferred else "try: ", "dim"), offer))
+
+
+def print_diff(
+    result: FileResult, fixes: Mapping[str, Sequence[Suggestion]], console: Console
+) -> None:
+    """By segment rather than by line, since a whole job may be one line."""
+    for segment in result.flagged:
+        if segment.id in fixes:
+            _print_change(console, result.path, segment, fixes[segment.id])
+
+
+def _print_change(
+    console: Console, path: str, segment: CheckedSegment, fixes: Sequence[Suggestion]
+) -> None:
+    pair = segment.pair
+    removed = [fix for fix in fixes if fix.start < fix.end]
+    console.print(Text(visible(f"@@ {path}:{segment.line} segment {segment.id} @@"), "cyan"))
+    for sign, style, line in (
+        ("  ", "dim", pieces.cut(pair.source, pair.source_tags, [])),
+        ("- ", "red", pieces.target_pieces(pair, removed)),
+        ("+ ", "green", pieces.fixed_pieces(pair, fixes)),
+    ):
+        console.print(Text.assemble(sign, _styled(line, "reverse", False), style=style))
+
+
+def print_summary(summary: Summary, errors: int, console: Console) -> None:
+    scope = f"Checked {counted(summary.checked, 'segment')} in {counted(summary.files, 'file')}"
+    if not summary.checked:
+        verdict = Text("Nothing was checked.", "bold red")
+    elif summary.flagged:
+        findings = counted(summary.findings.total(), "finding")
+        counts = f"{summary.flagged:,} flagged, with {findings} ({breakdown(summary.findings)})"
+        verdict = Text(f"{scope}: {counts}.", "bold")
+    else:
+        verdict = Text(f"{scope}: no findings.", "bold" if errors else _RIGHT)
+    console.print(verdict)
+    if summary.by_rules_only:
+        unseen = counted(summary.by_rules_only, "segment")
+        console.print(f"No model saw {unseen}: only the rules ran there.")
+    if summary.skipped:
+        skipped = counted(summary.skipped.total(), "segment")
+        console.print(f"Skipped {skipped}: {breakdown(summary.skipped)}.")
+    if summary.fixes:
+        console.print(f"apeqe fix would apply {counted(summary.fixes, 'preferred fix')}.")
+    if errors:
+        console.print(
+            f"The check is incomplete: see {counted(errors, 'error')} above.", style="red"
+        )
+
+
+def _lacks_colour(console: Console) -> bool:
+    return console.color_system is None or console.no_color
+
+
+def _styled(line: Iterable[pieces.Piece], style: str, brackets: bool) -> Text:
+    text = Text()
+    for piece in line:
+        inner = Text(style=style if piece.marked else "")
+        for part in piece.parts:
+            if isinstance(part, str):
+                inner.append(visible(part))
+            else:
+                inner.append(visible(part.label), "cyan")
+        if piece.marked and not piece.parts:
+            inner.append("^")
+        text.append(Text.assemble("[[", inner, "]]") if piece.marked and brackets else inner)
+    return text
+
+
+def _row(console: Console, label: str, text: Text, style: str = "dim") -> None:
+    """On a terminal, long text wraps under itself. In a pipe, it stays one line."""
+    width = max(20, console.width - _LABEL_WIDTH)
+    for line in text.wrap(console, width, overflow="fold") if console.is_terminal else [text]:
+        console.print(Text.assemble((f"  {label}".ljust(_LABEL_WIDTH), style), line))
+        label = ""
