@@ -1,0 +1,33 @@
+"""The little that the server needs to know about its client."""
+
+from dataclasses import dataclass
+
+from lsprotocol import types as lsp
+
+from apeqe_core.positions import Encoding
+
+
+@dataclass(frozen=True)
+class Capabilities:
+    encoding: Encoding = Encoding.UTF16
+    markdown: bool = False
+    versioned_edits: bool = False
+    progress: bool = False
+    configuration: bool = False
+    """Whether it answers `workspace/configuration`."""
+    status: bool = False
+    """Whether it wants `apeqe/status`."""
+
+
+def read_capabilities(client: lsp.ClientCapabilities, encoding: str) -> Capabilities:
+    hover = client.text_document and client.text_document.hover
+    edits = client.workspace and client.workspace.workspace_edit
+    experimental = client.experimental if isinstance(client.experimental, dict) else {}
+    return Capabilities(
+        encoding=Encoding(encoding),
+        markdown=bool(hover and lsp.MarkupKind.Markdown in (hover.content_format or ())),
+        versioned_edits=bool(edits and edits.document_changes),
+        progress=bool(client.window and client.window.work_done_progress),
+        configuration=bool(client.workspace and client.workspace.configuration),
+        status=bool(experimental.get("apeqeStatus")),
+    )

@@ -1,0 +1,188 @@
+"""Keeps the results for a list of segments up to date, the open one first. It knows no file."""
+
+import asyncio
+from collections.abc import Callable, Mapping
+from copy import copy
+from itertools import islice
+from typing import Protocol
+
+from apeqe_core.checker import check_pairs
+from apeqe_core.errors import Stopped
+from apeqe_core.findings import Review
+from apeqe_core.pairs import Pair
+from lsp_server.checks import Check, Question, Stage
+from lsp_server.engine import Engine
+from lsp_server.schedule import Batch, background_batch, urgent_batch
+from lsp_server.status import Status, summarise
+from lsp_server.tasks import Tasks, explain
+from lsp_server.worker import Priority
+
+_RULES_AT_A_TIME = 200
+"""The rules run on the event loop, which gets a turn after so many segments."""
+_BACKGROUND_REPORT_SECONDS = 0.5
+
+Listener = Callable[[set[str]], None]
+"""Gets the ids of the segments whose results changed; none if only the status did."""
+
+
+class Owner(Protocol):
+    """The session that a checklist works for."""
+
+    engine: Engine
+    checklists: set["Checklist"]
+
+    def question(self, pair: Pair) -> Question: ...
+
+    def tell_failure(self, message: str) -> None: ...
+
+
+class Checklist:
+    def __init__(self, owner: Owner, listener: Listener) -> None:
+        self.checks: dict[str, Check] = {}
+        self._owner = owner
+        self._listener = listener
+        self._open_id: str | None = None
+        self._tasks = Tasks()
+        self._ruling: asyncio.Task[None] | None = None
+        self._scoring: asyncio.Task[None] | None = None
+        self._batch: Batch | None = None
+        self._unreported: set[str] = set()
+        self._report: asyncio.TimerHandle | None = None
+        self._progressed = asyncio.Event()
+        owner.checklists.add(self)
+
+    def replace(self, pairs: Mapping[str, Pair]) -> None:
+        """Sets all the segments to check, by id and in order. Unchanged ones keep their results."""
+        before = self.checks
+        # In most formats an inserted entry renumbers the rest, so results are found by content.
+        known = {check.question: check for check in before.values()}
+        self.checks = {i: self._check(pair, before.get(i), known) for i, pair in pairs.items()}
+        self._changed({i for i, check in self.checks.items() if check is not before.get(i)})
+
+    def update(self, segment_id: str, pair: Pair) -> None:
+        self.checks[segment_id] = self._check(pair, self.checks.get(segment_id), {})
+        self._changed({segment_id})
+
+    def refresh(self) -> None:
+        """Catches up with new settings."""
+        self.replace({i: check.pair for i, check in self.checks.items()})
+
+    def resume(self) -> None:
+        """Catches up with a model's new state."""
+        self._reschedule()
+        self._report_soon()
+
+    def look_at(self, segment_id: str) -> None:
+        """Makes it the open segment."""
+        self._open_id = segment_id
+        self._reschedule()
+
+    async def finish_open_segment(self) -> None:
+        """Returns once the model has no more to say about it, or cannot yet say anything."""
+        while urgent_batch(self.checks, self._open_id):
+            self._progressed.clear()
+            await self._progressed.wait()
+
+    def status(self) -> Status:
+        return summarise(self.checks.values())
+
+    def close(self) -> None:
+        self.checks = {}
+        self._tasks.cancel()
+        if self._report:
+            self._report.cancel()
+        self._progressed.set()
+        self._owner.checklists.discard(self)
+
+    def _check(self, pair: Pair, before: Check | None, known: Mapping[Question, Check]) -> Check:
+        question = self._owner.question(pair)
+        if before and before.question == question:
+            return before
+        if question in known:
+            return copy(known[question])
+        if answer := self._owner.engine.recall(question):
+            return Check(question, answer.review, answer.stage)
+        return Check(question, before.carried_over(question) if before else Review())
+
+    def _changed(self, ids: set[str]) -> None:
+        self._unreported |= ids
+        if len(ids) <= _RULES_AT_A_TIME:
+            self._apply_rules({i: self.checks[i] for i in ids})
+        else:
+            if self._ruling:
+                self._ruling.cancel()
+            self._ruling = self._tasks.spawn(self._apply_all_rules())
+        self.resume()
+
+    async def _apply_all_rules(self) -> None:
+        remaining = iter(list(self.checks.items()))
+        while some := dict(islice(remaining, _RULES_AT_A_TIME)):
+            self._apply_rules(some)
+            self._report_soon(_BACKGROUND_REPORT_SECONDS)
+            await asyncio.sleep(0)
+        self._report_soon()
+
+    def _apply_rules(self, checks: dict[str, Check]) -> None:
+        waiting = {i: check for i, check in checks.items() if check.stage is Stage.WAITING}
+        reviews = check_pairs([check.pair for check in waiting.values()], None)
+        for check, review in zip(waiting.values(), reviews, strict=True):
+            check.add_rules(review)
+        self._unreported.update(waiting)
+
+    def _reschedule(self) -> None:
+        """Lets the batch under way go on, unless it is outdated or holds up the open segment."""
+        if self._scoring and self._batch and self._is_wanted(self._batch):
+            return
+        if self._scoring:
+            self._scoring.cancel()
+        self._batch = None
+        self._scoring = self._tasks.spawn(self._score())
+
+    def _is_wanted(self, batch: Batch) -> bool:
+        if urgent := urgent_batch(self.checks, self._open_id):
+            return batch == urgent
+        return any(self.checks.get(i) is check for i, check in batch.checks.items())
+
+    async def _score(self) -> None:
+        self._batch = self._next_batch()
+        while batch := self._batch:
+            await self._run(batch)
+            self._batch = self._next_batch()
+            can_wait = self._batch and batch.priority is Priority.BACKGROUND
+            self._report_soon(_BACKGROUND_REPORT_SECONDS if can_wait else 0)
+            self._progressed.set()
+        self._progressed.set()
+
+    def _next_batch(self) -> Batch | None:
+        return urgent_batch(self.checks, self._open_id) or background_batch(
+            self.checks, self._open_id
+        )
+
+    async def _run(self, batch: Batch) -> None:
+        questions = [check.question for check in batch.checks.values()]
+        try:
+            answers = await self._owner.engine.answer(questions, batch.stage, batch.priority)
+        except Stopped:
+            return
+        except Exception as error:
+            failure = f"The model could not check some segments: {explain(error)}"
+            for check in batch.checks.values():
+                check.failure = failure
+            self._owner.tell_failure(failure)
+        else:
+            for check in batch.checks.values():
+                check.review, check.stage = answers[check.question]
+        self._unreported.update(batch.checks)
+
+    def _report_soon(self, seconds: float = 0) -> None:
+        loop = asyncio.get_running_loop()
+        if self._report and self._report.when() <= loop.time() + seconds:
+            return
+        if self._report:
+            self._report.cancel()
+        self._report = loop.call_later(seconds, self._report_now)
+
+    def _report_now(self) -> None:
+        changed = {i for i in self._unreported if i in self.checks}
+        self._report, self._unreported = None, set()
+        self._listener(changed)

@@ -1,0 +1,91 @@
+"""What is known about one segment, from nothing to the model's last word."""
+
+from dataclasses import dataclass, replace
+from enum import IntEnum
+from typing import NamedTuple, TypeVar
+
+from apeqe_core.findings import Finding, Kind, Review
+from apeqe_core.pairs import Pair
+from apeqe_core.reviewer import ReviewOptions
+from apeqe_core.spans import Span
+from lsp_server.difference import difference
+from lsp_server.models import Model
+
+_Place = TypeVar("_Place", bound=Span)
+
+MODEL_KINDS = frozenset({Kind.WORD, Kind.OMISSION})
+
+
+class Stage(IntEnum):
+    WAITING = 0
+    RULES = 1
+    """The model has not seen this text, though what it said before an edit may still be shown."""
+    UNDERLINES = 2
+    """Suggestions are still to come."""
+    COMPLETE = 3
+
+
+class Question(NamedTuple):
+    """All that a result depends on."""
+
+    pair: Pair
+    model: Model
+    options: ReviewOptions
+
+
+class Answer(NamedTuple):
+    review: Review
+    stage: Stage
+
+
+@dataclass(slots=True)
+class Check:
+    question: Question
+    review: Review
+    stage: Stage = Stage.WAITING
+    failure: str | None = None
+    """Why the model could not review this text."""
+
+    @property
+    def pair(self) -> Pair:
+        return self.question.pair
+
+    def is_due(self) -> bool:
+        """Whether the model could now add to it."""
+        return (
+            self.stage < Stage.COMPLETE
+            and self.question.model.reviewer is not None
+            and self.failure is None
+        )
+
+    def add_rules(self, rules: Review) -> None:
+        findings = sorted([*rules.findings, *self.review.findings], key=lambda f: (f.start, f.end))
+        self.review = Review(tuple(findings), max(rules.score, self.review.score))
+        self.stage = Stage.RULES
+
+    def carried_over(self, question: Question) -> Review:
+        """The model's findings that an edit of the target left alone, at their new places.
+
+        They stand in until the model has seen the new text, so that underlines do not flicker
+        and one fix can be accepted right after another.
+        """
+        before, after = self.pair.target, question.pair.target
+        if question._replace(pair=replace(question.pair, target=before)) != self.question:
+            return Review()
+        changed = difference(before, after)
+        growth = len(after) - len(before)
+
+        def moved(place: _Place) -> _Place:
+            shift = growth if place.start >= changed.end else 0
+            return replace(place, start=place.start + shift, end=place.end + shift)
+
+        kept = (
+            replace(moved(finding), suggestions=tuple(map(moved, finding.suggestions)))
+            for finding in self.review.findings
+            if finding.kind in MODEL_KINDS and not _is_touched(finding, changed)
+        )
+        return Review(tuple(kept), self.review.score)
+
+
+def _is_touched(finding: Finding, changed: Span) -> bool:
+    return any(changed.touches(place) for place in (finding, *finding.suggestions))

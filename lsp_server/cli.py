@@ -1,0 +1,96 @@
+"""`apeqe-lsp`. The server is imported only after the arguments are read, and torch later still."""
+
+import logging
+import os
+import sys
+
+import click
+
+from apeqe_core import __version__
+from apeqe_core.errors import ApeqeError
+from apeqe_core.reviewer import Sensitivity
+from apeqe_core.settings import Settings
+from lsp_server.engine import Engine
+from lsp_server.models import ModelLibrary
+
+_LANGUAGETOOL_PORT = 8081
+_DEADLINE_SECONDS = 1.5
+
+
+@click.command(context_settings={"help_option_names": ["-h", "--help"]})
+@click.option("--stdio", is_flag=True, help="Serve one editor on stdin and stdout (the default).")
+@click.option("--ws", is_flag=True, help="Serve websocket clients on this computer.")
+@click.option("--languagetool", is_flag=True, help="Serve OmegaT, as a LanguageTool server.")
+@click.option(
+    "--port",
+    type=click.IntRange(0, 65535),
+    metavar="N",
+    help=f"[default: any free one for --ws, {_LANGUAGETOOL_PORT} for --languagetool]",
+)
+@click.option(
+    "--deadline",
+    type=click.FloatRange(0, min_open=True),
+    metavar="SECONDS",
+    help=f"How long --languagetool waits for the model. [default: {_DEADLINE_SECONDS}]",
+)
+@click.option(
+    "--sensitivity",
+    type=click.Choice([choice.value for choice in Sensitivity]),
+    help="How much to underline, unless the editor says otherwise.",
+)
+@click.version_option(__version__)
+@click.pass_obj
+def main(
+    library: ModelLibrary | None,
+    stdio: bool,
+    ws: bool,
+    languagetool: bool,
+    port: int | None,
+    deadline: float | None,
+    sensitivity: str | None,
+) -> None:
+    """A language server that underlines doubtful words in translations, and offers fixes."""
+    if stdio + ws + languagetool > 1:
+        raise click.UsageError("choose one of --stdio, --ws and --languagetool")
+    if port is not None and not (ws or languagetool):
+        raise click.UsageError("--port needs --ws or --languagetool")
+    if deadline is not None and not languagetool:
+        raise click.UsageError("--deadline needs --languagetool")
+    logging.basicConfig(format="apeqe-lsp: %(message)s")
+    engine, settings = Engine(library), Settings().updated({"sensitivity": sensitivity})
+    try:
+        if languagetool:
+            code = _serve_omegat(engine, settings, port, deadline or _DEADLINE_SECONDS)
+        else:
+            code = _serve_editors(engine, settings, (port or 0) if ws else None)
+    except ApeqeError as error:
+        _tell(str(error))
+        code = 2
+    sys.stderr.flush()
+    # An orderly exit would have to wait for the worker, which may be loading a model.
+    os._exit(code)
+
+
+def _serve_editors(engine: Engine, settings: Settings, websocket_port: int | None) -> int:
+    from lsp_server.server import create_server
+    from lsp_server.stdio import serve_stdio
+
+    if websocket_port is None:
+        return serve_stdio(create_server(engine, settings))
+    from lsp_server.websocket import serve_clients
+
+    serve_clients(lambda: create_server(engine, settings), websocket_port)
+    return 0
+
+
+def _serve_omegat(engine: Engine, settings: Settings, port: int | None, deadline: float) -> int:
+    from lsp_server.languagetool.checking import DeadlineChecker
+    from lsp_server.languagetool.endpoint import serve_languagetool
+
+    checker = DeadlineChecker(engine, settings, deadline, _tell)
+    serve_languagetool(checker, _LANGUAGETOOL_PORT if port is None else port)
+    return 0
+
+
+def _tell(message: str) -> None:
+    click.echo(f"apeqe-lsp: {message}", err=True)

@@ -1,0 +1,55 @@
+"""Findings, and what could not be read, as diagnostics."""
+
+from collections.abc import Mapping
+
+from lsprotocol import types as lsp
+
+from apeqe_core.findings import Finding
+from apeqe_core.formats import Document, Segment
+from apeqe_core.positions import Lines
+from apeqe_core.spans import Span
+from lsp_server.checks import MODEL_KINDS, Check
+from lsp_server.conversions import to_range
+from lsp_server.display import one_line
+from lsp_server.snapshot import Snapshot
+
+_SOURCE = "apeqe"
+
+
+def diagnose(snapshot: Snapshot, checks: Mapping[str, Check]) -> list[lsp.Diagnostic]:
+    lines, document = snapshot.lines, snapshot.document
+    if document is None:
+        return [_unreadable(lines, Span(0, 0), snapshot.refusal)] if snapshot.is_bilingual else []
+    diagnostics = [_unreadable(lines, problem, problem.message) for problem in document.problems]
+    for segment_id, check in checks.items():
+        if check.review.findings and (segment := document.segment(segment_id)):
+            diagnostics += [
+                to_diagnostic(lines, document, segment, finding)
+                for finding in check.review.findings
+            ]
+    return diagnostics
+
+
+def to_diagnostic(
+    lines: Lines, document: Document, segment: Segment, finding: Finding
+) -> lsp.Diagnostic:
+    """What a rule finds is a fact, and a warning; what the model finds is a doubt."""
+    is_doubt = finding.kind in MODEL_KINDS
+    return lsp.Diagnostic(
+        range=to_range(lines, document.file_span(segment, finding)),
+        message=one_line(finding.message),
+        severity=lsp.DiagnosticSeverity.Information if is_doubt else lsp.DiagnosticSeverity.Warning,
+        code=finding.kind.value,
+        source=_SOURCE,
+        data={"segment": segment.id, "confidence": round(finding.confidence, 3)},
+    )
+
+
+def _unreadable(lines: Lines, span: Span, message: str) -> lsp.Diagnostic:
+    return lsp.Diagnostic(
+        range=to_range(lines, span),
+        message=one_line(f"Not checked: {message}"),
+        severity=lsp.DiagnosticSeverity.Error,
+        code="unreadable",
+        source=_SOURCE,
+    )

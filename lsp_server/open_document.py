@@ -1,0 +1,130 @@
+"""A text that an editor holds: its current version, read in the background, and its results."""
+
+import asyncio
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+
+from lsprotocol import types as lsp
+
+from apeqe_core.errors import ApeqeError
+from apeqe_core.formats import Segment
+from apeqe_core.positions import Lines
+from apeqe_core.settings import Settings
+from apeqe_core.spans import Edit
+from lsp_server.checklist import Checklist
+from lsp_server.conversions import to_span
+from lsp_server.difference import difference
+from lsp_server.snapshot import Snapshot, read_snapshot
+from lsp_server.tasks import Tasks, explain
+from lsp_server.worker import run_aside
+
+
+class OpenDocument:
+    def __init__(
+        self, unread: Snapshot, checklist: Checklist, on_read: Callable[[Snapshot], None]
+    ) -> None:
+        self.uri = unread.uri
+        self.checklist = checklist
+        self.current: Snapshot | None = None
+        """The latest version, once it has been read."""
+        self._unread = unread
+        self._on_read = on_read
+        self._cursor: int | None = None
+        self._is_open = True
+        self._outdated = asyncio.Event()
+        self._caught_up = asyncio.Event()
+        self._tasks = Tasks()
+        self._tasks.spawn(self._keep_reading())
+        self._move_on(unread)
+
+    @property
+    def version(self) -> int:
+        return self._unread.version
+
+    @property
+    def lines(self) -> Lines:
+        return self._unread.lines
+
+    def change(self, version: int, changes: Sequence[lsp.TextDocumentContentChangeEvent]) -> None:
+        lines = self.lines
+        for change in changes:
+            if isinstance(change, lsp.TextDocumentContentChangePartial):
+                span = to_span(lines, change.range)
+                edit = Edit(span.start, span.end, change.text)
+            else:
+                edit = difference(lines.text, change.text)
+            lines = lines.edited(edit)
+            self._cursor = edit.start
+        self._move_on(replace(self._unread, version=version, lines=lines))
+
+    def configure(self, settings: Settings) -> None:
+        self._move_on(replace(self._unread, settings=settings))
+
+    def look_at(self, offset: int) -> None:
+        """Makes the segment at this place the open one."""
+        self._cursor = offset
+        if self.current and (segment := self.current.segment_at(offset)):
+            self.checklist.look_at(segment.id)
+
+    async def snapshot(self) -> Snapshot:
+        """Waits until the latest version has been read."""
+        while self.current is None:
+            if not self._is_open:
+                raise ApeqeError("the document has been closed")
+            await self._caught_up.wait()
+        return self.current
+
+    def close(self) -> None:
+        self._is_open, self.current = False, None
+        self._caught_up.set()
+        self._tasks.cancel()
+        self.checklist.close()
+
+    def _move_on(self, unread: Snapshot) -> None:
+        self._unread, self.current = unread, None
+        self._caught_up.clear()
+        self._outdated.set()
+
+    async def _keep_reading(self) -> None:
+        """Versions that arrive while one is being read are skipped, but for the last."""
+        read: Snapshot | None = None
+        while await self._outdated.wait():
+            self._outdated.clear()
+            unread, previous = self._unread, read
+            try:
+                read = await run_aside(partial(read_snapshot, unread, previous))
+                self._update_checklist(read, previous)
+            except Exception as error:
+                read = replace(unread, refusal=f"The file could not be read: {explain(error)}")
+                self.checklist.replace({})
+            if unread is self._unread:
+                self.current = read
+                self._caught_up.set()
+                if self._cursor is not None:
+                    self.look_at(self._cursor)
+                self._on_read(read)
+
+    def _update_checklist(self, read: Snapshot, previous: Snapshot | None) -> None:
+        if (edited := _edited_in_place(read, previous)) is not None:
+            for segment in edited:
+                self.checklist.update(segment.id, segment.pair)
+        else:
+            segments = read.document.segments if read.document else ()
+            self.checklist.replace(
+                {s.id: s.pair for s in segments if s.is_checked(read.settings.all)}
+            )
+
+
+def _edited_in_place(read: Snapshot, previous: Snapshot | None) -> list[Segment] | None:
+    """The checked segments that were read again, if the list of them is otherwise the same."""
+    before, after = previous and previous.document, read.document
+    if not before or not after or after.changed is None:
+        return None
+    if len(before.segments) != len(after.segments):
+        return None
+    old, new = (
+        [s for i in after.changed if (s := document.segments[i]).is_checked(read.settings.all)]
+        for document in (before, after)
+    )
+    return new if [s.id for s in old] == [s.id for s in new] else None

@@ -1,0 +1,71 @@
+"""The requests about a place in a document. Each also tells where the user is working."""
+
+import asyncio
+import contextlib
+
+from lsprotocol import types as lsp
+from pygls.exceptions import JsonRpcException
+
+from lsp_server.actions import quick_fixes
+from lsp_server.checks import Stage
+from lsp_server.conversions import to_offset, to_span
+from lsp_server.hover import describe
+from lsp_server.open_document import OpenDocument
+from lsp_server.session import Session
+from lsp_server.snapshot import Snapshot
+
+_FIX_PATIENCE_SECONDS = 8.0
+"""Emacs gives up on a request after ten."""
+_HOVER_PATIENCE_SECONDS = 2.0
+
+
+async def code_actions(session: Session, params: lsp.CodeActionParams) -> list[lsp.CodeAction]:
+    only = params.context.only
+    document = session.documents.get(params.text_document.uri)
+    if document is None or (only and lsp.CodeActionKind.QuickFix not in only):
+        return []
+    place = to_span(document.lines, params.range)
+    snapshot = await _visit(document, place.start)
+
+    def actions() -> list[lsp.CodeAction]:
+        checks = document.checklist.checks
+        return quick_fixes(snapshot, checks, place, session.capabilities.versioned_edits)
+
+    segment = snapshot.segment_at(place.start)
+    check = segment and document.checklist.checks.get(segment.id)
+    if check and check.is_due() and (check.stage is Stage.UNDERLINES or not actions()):
+        await _wait_for_model(document, snapshot, _FIX_PATIENCE_SECONDS)
+    return actions()
+
+
+async def hover(session: Session, params: lsp.HoverParams) -> lsp.Hover | None:
+    if (document := session.documents.get(params.text_document.uri)) is None:
+        return None
+    offset = to_offset(document.lines, params.position)
+    snapshot = await _visit(document, offset)
+    if (segment := snapshot.segment_at(offset)) is None:
+        return None
+    await _wait_for_model(document, snapshot, _HOVER_PATIENCE_SECONDS)
+    check = document.checklist.checks.get(segment.id)
+    return describe(segment, check, session.capabilities.markdown)
+
+
+async def _visit(document: OpenDocument, offset: int) -> Snapshot:
+    version = document.version
+    document.look_at(offset)
+    snapshot = await document.snapshot()
+    if snapshot.version != version:
+        raise _content_modified()
+    return snapshot
+
+
+async def _wait_for_model(document: OpenDocument, snapshot: Snapshot, seconds: float) -> None:
+    with contextlib.suppress(TimeoutError):
+        async with asyncio.timeout(seconds):
+            await document.checklist.finish_open_segment()
+    if document.current is not snapshot:
+        raise _content_modified()
+
+
+def _content_modified() -> JsonRpcException:
+    return JsonRpcException("the document has changed", int(lsp.LSPErrorCodes.ContentModified))

@@ -1,0 +1,118 @@
+"""Builds the server for one client, and routes its messages."""
+
+import contextlib
+from collections.abc import Collection
+from functools import partial
+
+import attrs
+from lsprotocol import types as lsp
+from pygls.exceptions import JsonRpcException
+
+from apeqe_core.settings import Settings
+from lsp_server import requests
+from lsp_server.bilingual import features as bilingual
+from lsp_server.capabilities import read_capabilities
+from lsp_server.conversions import to_offset
+from lsp_server.engine import Engine
+from lsp_server.protocol import Connection
+from lsp_server.session import Session
+
+CURSOR = "apeqe/cursor"
+DOWNLOAD_MODEL = "apeqe.downloadModel"
+
+_SECTION = "apeqe"
+
+
+@attrs.frozen
+class CursorParams:
+    uri: str
+    position: lsp.Position
+
+
+class Server(Connection):
+    def __init__(self, engine: Engine, defaults: Settings, fixed: Collection[str]) -> None:
+        super().__init__()
+        self.session = Session(self, engine, defaults, fixed)
+        self.bilingual = bilingual.register(self, self.session)
+
+    def close(self) -> None:
+        self.session.close()
+
+
+def create_server(
+    engine: Engine, defaults: Settings | None = None, fixed: Collection[str] = ()
+) -> Server:
+    """`fixed` names the settings that the client may not change."""
+    server = Server(engine, defaults or Settings(), fixed)
+    _register_lifecycle(server)
+    _register_settings(server)
+    _register_synchronisation(server)
+    _register_requests(server)
+    return server
+
+
+def _register_lifecycle(server: Server) -> None:
+    @server.feature(lsp.INITIALIZE)
+    def initialize(params: lsp.InitializeParams) -> None:
+        encoding = server.workspace.position_encoding or lsp.PositionEncodingKind.Utf16
+        server.session.start(read_capabilities(params.capabilities, encoding))
+        _configure(server, params.initialization_options)
+
+    server.feature(lsp.SHUTDOWN)(lambda _: server.close())
+    server.command(DOWNLOAD_MODEL)(lambda *_: server.session.fetch_models())
+
+
+def _register_settings(server: Server) -> None:
+    async def ask() -> None:
+        question = lsp.ConfigurationParams([lsp.ConfigurationItem(section=_SECTION)])
+        with contextlib.suppress(JsonRpcException):
+            for values in await server.workspace_configuration_async(question) or ():
+                _configure(server, values)
+
+    def changed(params: lsp.DidChangeConfigurationParams) -> None:
+        if isinstance(params.settings, dict) and _SECTION in params.settings:
+            _configure(server, params.settings)
+        elif server.session.capabilities.configuration:
+            server.session.tasks.spawn(ask())
+
+    server.handle(lsp.WORKSPACE_DID_CHANGE_CONFIGURATION, lsp.DidChangeConfigurationParams, changed)
+
+
+def _configure(server: Server, values: object) -> None:
+    """Takes the settings with or without their section around them."""
+    if isinstance(values, dict) and isinstance(section := values.get(_SECTION, values), dict):
+        server.session.configure(section)
+
+
+def _register_synchronisation(server: Server) -> None:
+    session = server.session
+
+    def opened(params: lsp.DidOpenTextDocumentParams) -> None:
+        item = params.text_document
+        session.open(item.uri, item.version, item.text)
+
+    def changed(params: lsp.DidChangeTextDocumentParams) -> None:
+        item = params.text_document
+        session.document(item.uri).change(item.version, params.content_changes)
+
+    def closed(params: lsp.DidCloseTextDocumentParams) -> None:
+        session.close_document(params.text_document.uri)
+
+    def moved(params: CursorParams) -> None:
+        document = session.document(params.uri)
+        document.look_at(to_offset(document.lines, params.position))
+
+    server.handle(lsp.TEXT_DOCUMENT_DID_OPEN, lsp.DidOpenTextDocumentParams, opened)
+    server.handle(lsp.TEXT_DOCUMENT_DID_CHANGE, lsp.DidChangeTextDocumentParams, changed)
+    server.handle(lsp.TEXT_DOCUMENT_DID_CLOSE, lsp.DidCloseTextDocumentParams, closed)
+    server.handle(CURSOR, CursorParams, moved)
+
+
+def _register_requests(server: Server) -> None:
+    server.handle(
+        lsp.TEXT_DOCUMENT_CODE_ACTION,
+        lsp.CodeActionParams,
+        partial(requests.code_actions, server.session),
+        lsp.CodeActionOptions(code_action_kinds=[lsp.CodeActionKind.QuickFix]),
+    )
+    server.handle(lsp.TEXT_DOCUMENT_HOVER, lsp.HoverParams, partial(requests.hover, server.session))

@@ -1,0 +1,62 @@
+"""One version of an editor's text, read as a bilingual file."""
+
+from dataclasses import dataclass, replace
+from urllib.parse import unquote, urlsplit
+
+from apeqe_core.formats import (
+    Document,
+    FormatError,
+    ReadOptions,
+    Segment,
+    UnknownFormatError,
+    read_document,
+)
+from apeqe_core.positions import Lines
+from apeqe_core.settings import Settings
+from lsp_server.difference import difference
+
+_TABLES = (".csv", ".tsv", ".tab", ".txt")
+"""Most files with these endings are not translations, though they can be read as two columns."""
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    uri: str
+    version: int
+    lines: Lines
+    settings: Settings
+    document: Document | None = None
+    refusal: str = ""
+    """Why there is no document."""
+    is_bilingual: bool = True
+
+    def segment_at(self, offset: int) -> Segment | None:
+        if self.document is None or (index := self.document.index_at(offset)) is None:
+            return None
+        return self.document.segments[index]
+
+
+def read_snapshot(unread: Snapshot, previous: Snapshot | None) -> Snapshot:
+    """Adds the document, reading only what has changed since `previous` where that is possible."""
+    name = unquote(urlsplit(unread.uri).path).rpartition("/")[2]
+    is_table = name.lower().endswith(_TABLES)
+    try:
+        document = _read(unread, previous, name)
+    except FormatError as error:
+        is_bilingual = not (is_table or isinstance(error, UnknownFormatError))
+        return replace(unread, refusal=str(error), is_bilingual=is_bilingual)
+    if is_table and document.target_lang is None:
+        refusal = (
+            f"{name}: to have a table checked, name its languages in its header "
+            "or in the settings sourceLang and targetLang"
+        )
+        return replace(unread, refusal=refusal, is_bilingual=False)
+    return replace(unread, document=document)
+
+
+def _read(unread: Snapshot, previous: Snapshot | None, name: str) -> Document:
+    text, settings = unread.lines.text, unread.settings
+    if previous and previous.document and previous.settings == settings:
+        return previous.document.edited([difference(previous.lines.text, text)])
+    options = ReadOptions(settings.source_lang, settings.target_lang, fallback=True)
+    return read_document(text, name, options)
