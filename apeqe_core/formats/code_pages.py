@@ -55,11 +55,13 @@ def _fit(sample: bytes, page: str) -> float:
     """The share of the characters beyond ASCII that one language could have written."""
     text = sample.decode(page, "replace")
     characters = re.sub(r"[\x00-\x7f]+", "", text)
-    # Neither a capital nor a sign other than an apostrophe or a dash stands inside a word.
+    # Neither a capital nor a sign other than an apostrophe or a dash stands inside a word,
+    # and few signs start one.
     misplaced = sum(
         unicodedata.category(each) != "Ll" and each not in "’–—…·\u00a0"
         for each in re.findall(r"(?<=[a-z])[^\x00-\x7f](?=[a-z])", text)
     )
+    misplaced += len(re.findall(r"[…€£§©®™×][a-z]{2}", text))
     fitting = max(
         sum(characters.count(each) for each in set(letters + letters.upper() + _PUNCTUATION))
         for letters in _LETTERS[page]

@@ -31,7 +31,7 @@ class UnitEditor:
             edits = self.entry.writer.finish(edits)
             if self._reads_back(edits, revision):
                 return edits
-        if revision.keys != tuple(tag.key for tag in self.entry.target.tags):
+        if revision.keys and revision.keys != tuple(tag.key for tag in self.entry.target.tags):
             raise EditError("each opening tag needs its closing tag after it, properly nested")
         raise EditError("the file would not read back with this text")
 

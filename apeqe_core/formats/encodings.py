@@ -77,7 +77,8 @@ def decode(data: bytes, chosen: str | None = None) -> Decoded:
     if known := _utf16_without_mark(data[:_HEAD]) or chosen:
         return Decoded(_strictly(data, known), known)
     if b"\0" in data[:_HEAD]:
-        raise UnknownFormatError("is not a text file")
+        place = line_number(data[:_HEAD].decode("latin-1"), data.index(b"\0"))
+        raise UnknownFormatError(f"is not a text file: line {place} holds a NUL byte")
     declared = declared_charset(data[:_HEAD].decode("latin-1"))
     if declared and codecs.lookup(declared).name not in ("utf-8", "ascii"):
         return _as_declared(data, declared)

@@ -70,7 +70,7 @@ def from_header(titles: list[Title], width: int, wanted: Languages) -> Columns:
     sources = _with_role(titles, "source")
     if not sources:
         others = [title for title in unnamed if title not in _in_language(unnamed, wanted.target)]
-        english = _in_language(others, "en") if len(others) > 2 else []
+        english = _in_language(others, "en") if len(unnamed) > 2 else []
         sources = (_in_language(unnamed, wanted.source) or english or others or unnamed)[:1]
     targets = targets or [title for title in unnamed if title not in sources]
     sources = _in_language(sources, wanted.source) or sources
@@ -102,7 +102,7 @@ def _in_language(titles: list[Title], tag: str | None) -> list[Title]:
 def from_content(rows: Sequence[Sequence[str]]) -> Columns:
     """The two columns of text in a table without a header."""
     widths = Counter(len(row) for row in rows if len(row) > 1)
-    if not widths:
+    if 2 * widths.total() < len(rows) or not widths:
         raise FormatError("has only one column; if it is plain text, name its source with --source")
     width = min(widths, key=lambda each: (-widths[each], each))
     cells = [[row[i].strip() for row in rows if len(row) == width] for i in range(width)]
@@ -110,15 +110,25 @@ def from_content(rows: Sequence[Sequence[str]]) -> Columns:
         raise UnknownFormatError("is a table without text")
     filled = [index for index in range(width) if any(cells[index])]
     chosen = filled if len(filled) <= 2 else [index for index in filled if _is_text(cells[index])]
+    if len(chosen) > 2:
+        chosen = [index for index in chosen if not _repeats_itself(cells[index])]
     if width == 2 or filled == [0]:
         chosen = [0, 1]
     if len(chosen) != 2:
         raise FormatError(f"has {width} columns, and no header that says which to check; {_ADVICE}")
-    return Columns(chosen[0], chosen[1], width)
+    source, target = chosen
+    note = f"has no header; read column {source + 1} as the source and {target + 1} as the target"
+    return Columns(source, target, width, notes=(note,) if len(filled) > 2 else ())
 
 
 def _has_letter(cell: str) -> bool:
     return any(character.isalpha() for character in cell)
+
+
+def _repeats_itself(column: list[str]) -> bool:
+    """As a column of statuses or names does."""
+    cells = [cell for cell in column if cell]
+    return 3 * len(set(cells)) <= 2 * len(cells)
 
 
 def _is_text(column: list[str]) -> bool:

@@ -59,6 +59,9 @@ def read_table(text: str, options: ReadOptions, expected: bool) -> Reading | Non
             notes = (f"the rows above the header in line {line_number(text, start)} are not read",)
     elif expected or hint or (tabbed and _has_two_columns(sample)):
         chosen = columns.from_content(sample.rows)
+        if titles := next(index for index, row in enumerate(sample.rows) if len(row) > 1):
+            start = sample.spans[titles].start
+            notes = (f"the text above the table in line {line_number(text, start)} is not read",)
     else:
         return None
     if '"' not in text:

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 
 from apeqe_core.formats.mapped import MappedText, TextBuilder
 from apeqe_core.formats.units import Malformed
-from apeqe_core.formats.xml.tree import CDATA, COMMENT, REFERENCE, Node, resolve, unescape
+from apeqe_core.formats.xml.tree import CDATA, COMMENT, REFERENCE, TAG, Node, resolve, unescape
 from apeqe_core.pairs import InlineTag
 
 _ESCAPES = re.compile(rf"{REFERENCE.pattern}|\r\n?")
 _LINE_END = re.compile(r"\r\n?")
-_ANY_MARKUP = re.compile(r"<!\[CDATA\[|\]\]>|<[^<>]*>")
+_ANY_MARKUP = re.compile(rf"<!\[CDATA\[(?P<text>.*?)\]\]>|{TAG.pattern}", re.DOTALL)
 _OPENING = frozenset({"bpt", "bx", "sc"})
 _CLOSING = frozenset({"ept", "ex", "ec"})
 _PAIRED = frozenset({"g", "pc", "hi"})
@@ -42,6 +42,7 @@ class _ContentReader:
         self.builder = TextBuilder(unit, anchor)
         self._unit = unit
         self._vocabulary = vocabulary
+        self._openers: dict[str, str] = {}
 
     def content(self, element: Node) -> None:
         position = element.inner_start
@@ -95,9 +96,12 @@ class _ContentReader:
         native = self._native(node.inner_start, node.inner_end)
         identity = self._identity(node, native)
         shown = native or node.get("disp") or node.get("equiv-text") or node.get("equiv")
+        link = node.get("i") or node.get("rid") or node.get("id")
         if node.name in _OPENING:
+            self._openers[link] = identity
             return InlineTag(f"g:{identity}", _label(shown or f"<g{identity}>"))
         if node.name in _CLOSING:
+            identity = self._openers.get(link, identity)
             return InlineTag(f"/g:{identity}", _label(shown or f"</g{identity}>"))
         # Angular writes line breaks and both ends of an element as placeholders.
         role = node.get("equiv") or identity
@@ -116,7 +120,8 @@ class _ContentReader:
         return native + (node.get("ctype") or node.get("type"))
 
     def _native(self, start: int, end: int) -> str:
-        return unescape(_ANY_MARKUP.sub("", self._unit[start:end])) if start < end else ""
+        """The text in a stretch of markup."""
+        return unescape(_ANY_MARKUP.sub(r"\g<text>", self._unit[start:end])) if start < end else ""
 
     def _text(self, start: int, end: int) -> None:
         if codes := self._vocabulary.text_codes:

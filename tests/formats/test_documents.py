@@ -1,0 +1,135 @@
+"""What holds for every format: detection, limits, keys and cheap updates."""
+
+import pytest
+
+from apeqe_core.formats import (
+    EditError,
+    Format,
+    FormatError,
+    UnknownFormatError,
+    limits,
+    open_file,
+    read_document,
+)
+from apeqe_core.spans import Edit, Span
+from tests.formats.samples import SAMPLES, po, read_sample, reasons, texts, unit, xliff
+
+
+@pytest.mark.parametrize("name", [name for name in SAMPLES if name != "a.txt"])
+@pytest.mark.parametrize("disguise", ["job", "job.xml", "job.csv", "job.po"])
+def test_the_format_is_told_by_the_content(name, disguise):
+    document, expected = read_document(SAMPLES[name], disguise), read_sample(name)
+    assert (document.format, texts(document)) == (expected.format, texts(expected))
+
+
+def test_every_format_has_a_sample():
+    assert {read_sample(name).format for name in SAMPLES} == set(Format)
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("app.ts", "export function f(a, b) {\n\treturn a;\n}\n"),
+        ("pom.xml", '<?xml version="1.0"?><project/>'),
+        ("notes.txt", "Dear all, hello.\nSee you, soon.\n"),
+        ("empty.po", " \n"),
+    ],
+)
+def test_other_files_are_told_apart_from_broken_ones(name, text):
+    with pytest.raises(UnknownFormatError, match=f"^{name}: "):
+        read_document(text, name)
+
+
+@pytest.mark.parametrize("declaration", ['<!ENTITY a "b">', '<!ENTITY % a SYSTEM "own.dtd">'])
+def test_entity_declarations_are_refused(declaration):
+    text = xliff(unit("&a;")).replace("<xliff", f"<!DOCTYPE xliff [{declaration}]><xliff")
+    with pytest.raises(FormatError, match="declares XML entities"):
+        read_document(text, "a.xlf")
+
+
+def test_an_external_dtd_is_not_loaded(tmp_path):
+    dtd = tmp_path / "own.dtd"
+    dtd.write_text('<!ENTITY a "loaded">')
+    doctype = f'<!DOCTYPE xliff SYSTEM "{dtd.as_uri()}"><xliff'
+    document = read_document(xliff(unit("&a;")).replace("<xliff", doctype), "a.xlf")
+    assert not document.segments
+    assert "undefined entity" in document.problems[0].message
+
+
+def test_a_file_over_the_size_limit_is_refused_unread(tmp_path):
+    path = tmp_path / "huge.po"
+    with path.open("wb") as sparse:
+        sparse.truncate(limits.MAX_MEGABYTES * 2**20 + 1)
+    with pytest.raises(FormatError, match="larger than the limit of 256 MB"):
+        open_file(path)
+
+
+@pytest.mark.parametrize(
+    ("name", "repeated"),
+    [
+        ("a.po", 'msgid "a"\nmsgstr "b"\n'),
+        ("a.tsv", "a\tb\n"),
+        ("a.xlf", "<trans-unit></trans-unit>"),
+    ],
+)
+def test_too_many_segments_are_refused(name, repeated):
+    text = repeated * (limits.MAX_SEGMENTS + 100)
+    with pytest.raises(FormatError, match="limit of 500,000 segments"):
+        read_document(xliff(text) if name == "a.xlf" else text, name)
+
+
+@pytest.mark.parametrize(
+    ("target", "message"),
+    [
+        ("a" * (limits.MAX_SEGMENT_LENGTH + 1), "limit of 1,000,000 characters"),
+        ("<g>" * 5000 + "</g>" * 5000, "nested deeper"),
+    ],
+    ids=["long", "deep"],
+)
+def test_an_outsized_unit_costs_only_itself(target, message):
+    document = read_document(xliff(unit(target) + unit("Gut")), "a.xlf")
+    assert texts(document) == [("Source", "Gut")]
+    assert message in document.problems[0].message
+
+
+def test_reading_ends_after_very_many_problems():
+    document = read_document('msgid "a"\n' * 5000, "a.po")
+    assert len(document.problems) == limits.MAX_PROBLEMS + 1
+    assert "the rest is not read" in document.problems[-1].message
+
+
+@pytest.mark.parametrize(
+    ("sources", "expected"),
+    [
+        (["menu.save", "not_found", "TITLE_MAIN", "note", "Real text"], ["key"] * 4 + [None]),
+        (["Sa_ve", "E_xit", "node.js", "read_only", "Open", "app.menu.save"], [None] * 5 + ["key"]),
+    ],
+)
+def test_sources_that_are_keys_are_skipped(sources, expected):
+    text = po("".join(f'msgid "{source}"\nmsgstr "Text"\n\n' for source in sources))
+    assert reasons(read_document(text, "a.po")) == expected
+
+
+def test_an_edit_within_a_unit_reads_only_that_unit_and_moves_the_rest():
+    document = read_document(xliff("\n".join(unit(f"Wort {n}", unit_id=n) for n in range(9))), "a")
+    for index, word in [(4, "Langes Wort"), (0, "W"), (8, "Ende"), (4, "Kurz")]:
+        document = document.edited(document.rewrite(document.segments[index], f"{word} {index}"))
+        assert document.changed == range(index, index + 1)
+    assert list(document.segments) == list(read_document(document.text, "a").segments)
+    segment = document.segment("7")
+    assert document.file_span(segment, Span(0, 6)).of(document.text) == "Wort 7"
+    assert document.index_at(segment.extent.start + 1) == 7
+    assert document.index_at(0) is None
+
+
+def test_an_edit_that_adds_an_entry_reads_everything():
+    document = read_document('msgid "a"\nmsgstr "A"', "a.po")
+    end = len(document.text)
+    document = document.edited([Edit(end, end, '\nmsgid "b"\nmsgstr "B"')])
+    assert (document.changed, texts(document)) == (None, [("a", "A"), ("b", "B")])
+
+
+def test_fixes_that_would_change_how_the_file_is_read_are_refused():
+    document = read_document("source\tQuelle\nOpen\tÖffnen\n", "a.tsv")
+    with pytest.raises(EditError, match="more than their own text"):
+        document.with_fixes({"1": [Edit(0, 6, "target")]})
