@@ -1,0 +1,1 @@
+"""The neural models. Importing any module here but this one imports torch."""

@@ -1,0 +1,67 @@
+"""What a member adds to the backbone: a low-rank change to each of its linear layers."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import torch
+from safetensors.torch import load_file, save_file
+from torch import Tensor
+
+from apeqe_core.neural.backbone import Backbone
+
+
+@dataclass(frozen=True)
+class Adapter:
+    """The layer `name` computes with `weight + up[name] @ down[name]`."""
+
+    down: dict[str, Tensor]  # [rank, in]
+    up: dict[str, Tensor]  # [out, rank]
+
+    @property
+    def rank(self) -> int:
+        return len(next(iter(self.down.values())))
+
+    def tensors(self) -> dict[str, Tensor]:
+        return {f"{name}.down": tensor for name, tensor in self.down.items()} | {
+            f"{name}.up": tensor for name, tensor in self.up.items()
+        }
+
+
+def new_adapter(backbone: Backbone, rank: int) -> Adapter:
+    """An adapter that changes nothing yet. At rank 0 it stands for the bare backbone."""
+    down, up = {}, {}
+    for name, weight in backbone.linears.items():
+        outputs, inputs = weight.shape
+        down[name] = (torch.randn(rank, inputs) / inputs**0.5).to(weight.device)
+        up[name] = weight.new_zeros(outputs, rank)
+    return Adapter(down, up)
+
+
+def join_adapters(adapters: Sequence[Adapter], scale: float = 1.0) -> Adapter:
+    """Lays the ranks side by side, which adds up the changes."""
+    names = adapters[0].down
+    return Adapter(
+        {name: torch.cat([adapter.down[name] for adapter in adapters]) for name in names},
+        {name: torch.cat([adapter.up[name] for adapter in adapters], 1) * scale for name in names},
+    )
+
+
+def save_adapter(adapter: Adapter, path: Path) -> None:
+    save_file({name: t.detach().half().cpu() for name, t in adapter.tensors().items()}, path)
+
+
+def load_adapter(path: Path, backbone: Backbone) -> Adapter:
+    stored = {name: t.float().to(backbone.device) for name, t in load_file(path).items()}
+    misfit = ValueError(f"{path.name} does not fit the backbone")
+    if set(stored) != {f"{name}.{half}" for name in backbone.linears for half in ("down", "up")}:
+        raise misfit
+    adapter = Adapter(
+        {name: stored[f"{name}.down"] for name in backbone.linears},
+        {name: stored[f"{name}.up"] for name in backbone.linears},
+    )
+    for name, weight in backbone.linears.items():
+        expected = (adapter.rank, weight.shape[1]), (weight.shape[0], adapter.rank)
+        if (adapter.down[name].shape, adapter.up[name].shape) != expected:
+            raise misfit
+    return adapter

@@ -1,0 +1,73 @@
+"""The frozen T5 that all members share: its sizes and its weights, under our own names."""
+
+import json
+from dataclasses import dataclass, fields
+from pathlib import Path
+
+import torch
+from safetensors.torch import load_file
+from torch import Tensor
+
+
+@dataclass(frozen=True)
+class Shape:
+    """Named as in the checkpoint's `config.json`."""
+
+    d_model: int
+    d_kv: int
+    num_heads: int
+    num_layers: int
+    relative_attention_num_buckets: int
+    layer_norm_epsilon: float
+
+
+@dataclass(frozen=True)
+class Backbone:
+    shape: Shape
+    embedding: Tensor  # [vocabulary, width]; also the output layer
+    linears: dict[str, Tensor]  # [out, in]
+    norms: dict[str, Tensor]  # [width]
+    position_biases: dict[str, Tensor]  # [buckets, heads], for "encoder" and "decoder"
+
+    @property
+    def device(self) -> torch.device:
+        return self.embedding.device
+
+
+def load_backbone(folder: Path, device: torch.device) -> Backbone:
+    config = json.loads((folder / "config.json").read_text(encoding="utf-8"))
+    if config.get("model_type") != "t5" or config.get("feed_forward_proj", "relu") != "relu":
+        raise ValueError("only the original T5 architecture can be a backbone")
+    shape = Shape(**{field.name: config[field.name] for field in fields(Shape)})
+    stored = load_file(folder / "model.safetensors")
+
+    def take(*names: str) -> Tensor:
+        # Projections of the same input are joined, so that they cost one product.
+        return torch.cat([stored.pop(f"{name}.weight") for name in names]).float().to(device)
+
+    linears, norms, biases = {}, {}, {}
+    for side, blocks in _BLOCKS.items():
+        norms[side] = take(f"{side}.final_layer_norm")
+        biases[side] = take(f"{side}.block.0.layer.0.SelfAttention.relative_attention_bias")
+        for layer in range(shape.num_layers):
+            for index, block in enumerate(blocks):
+                ours, theirs = f"{side}.{layer}.{block}", f"{side}.block.{layer}.layer.{index}"
+                norms[ours] = take(f"{theirs}.layer_norm")
+                for name, parts in _LINEARS[block].items():
+                    linears[f"{ours}.{name}"] = take(*(f"{theirs}.{part}" for part in parts))
+    return Backbone(shape, take("shared"), linears, norms, biases)
+
+
+_BLOCKS = {"encoder": ("self", "feed"), "decoder": ("self", "cross", "feed")}
+_LINEARS = {
+    "self": {
+        "qkv": ("SelfAttention.q", "SelfAttention.k", "SelfAttention.v"),
+        "out": ("SelfAttention.o",),
+    },
+    "cross": {
+        "q": ("EncDecAttention.q",),
+        "kv": ("EncDecAttention.k", "EncDecAttention.v"),
+        "out": ("EncDecAttention.o",),
+    },
+    "feed": {"in": ("DenseReluDense.wi",), "out": ("DenseReluDense.wo",)},
+}

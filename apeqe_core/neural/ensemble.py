@@ -1,0 +1,88 @@
+"""Members that write one output together, by a weighted sum of their log-probabilities."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import torch
+from torch import Tensor
+
+from apeqe_core.models.manifest import MemberInput
+from apeqe_core.neural.adapter import Adapter
+from apeqe_core.neural.backbone import Backbone
+from apeqe_core.neural.batching import pad
+from apeqe_core.neural.inputs import Sentence, member_input
+from apeqe_core.neural.stack import Cache, Memory, Stack
+from apeqe_core.neural.tokeniser import PAD, Tokeniser
+
+
+@dataclass(frozen=True)
+class Member:
+    input: MemberInput
+    adapter: Adapter
+    weight: float = 1.0
+
+
+class Ensemble:
+    def __init__(self, backbone: Backbone, tokeniser: Tokeniser, members: Sequence[Member]) -> None:
+        self.backbone = backbone
+        self.tokeniser = tokeniser
+        self.members = members
+        self.stack = Stack(backbone, [member.adapter for member in members])
+        self.weights = torch.tensor([member.weight for member in members], device=backbone.device)
+
+    def encode(self, sentences: Sequence[Sentence]) -> list[Memory]:
+        inputs = [
+            [member_input(member.input, sentence, self.tokeniser) for sentence in sentences]
+            for member in self.members
+        ]
+        return self.stack.encode([pad(rows, self.backbone.device) for rows in inputs])
+
+    def start(self, memories: Sequence[Memory], prefixes: Sequence[Sequence[int]]) -> "Decoding":
+        """One hypothesis for each sentence of `memories`, which has written its prefix."""
+        # Positions are relative, so padding on the left changes nothing.
+        device = self.backbone.device
+        pieces = pad([[*prefix[::-1], PAD] for prefix in prefixes], device).flip(1)[:, None]
+        is_real = pad([[1] * (len(prefix) + 1) for prefix in prefixes], device).flip(1)[:, None]
+        decoded = self.stack.decode(pieces, memories, is_real=is_real.bool())
+        return Decoding(self, memories, decoded.cache, decoded.output[:, :, :, -1])
+
+
+@dataclass(frozen=True)
+class Decoding:
+    """K partly written hypotheses for each of B sentences. It never changes, so it can fork."""
+
+    ensemble: Ensemble
+    memories: Sequence[Memory]
+    cache: Cache
+    output: Tensor  # [M, B, K, D], which predicts the next piece
+
+    def next_scores(self) -> Tensor:
+        """[B, K, vocabulary]."""
+        return torch.tensordot(self.ensemble.weights, self.ensemble.stack.log_probs(self.output), 1)
+
+    def select(self, sentences: Tensor, hypotheses: Tensor) -> "Decoding":
+        """Keeps `hypotheses`, [B', K'], of `sentences`, [B']. Either may repeat."""
+        memories = self.memories
+        if sentences.tolist() != list(range(self.output.shape[1])):
+            memories = [memory.select(sentences) for memory in memories]
+        cache = self.cache.select(sentences, hypotheses)
+        output = self.output[:, sentences[:, None], hypotheses]
+        return Decoding(self.ensemble, memories, cache, output)
+
+    def advance(self, pieces: Tensor) -> "Decoding":
+        """Appends `pieces`, [B, K]."""
+        decoded = self.ensemble.stack.decode(pieces[..., None], self.memories, self.cache)
+        return replace(self, cache=decoded.cache, output=decoded.output[:, :, :, -1])
+
+    def score(self, continuations: Sequence[Sequence[int]]) -> Tensor:
+        """[B, M]: each member's log-probability of each sentence's continuation. K must be 1."""
+        stack = self.ensemble.stack
+        pieces = pad(continuations, self.output.device)  # [B, T]
+        later = stack.decode(pieces[:, None], self.memories, self.cache).output[:, :, 0, :-1]
+        outputs = torch.cat([self.output, later], 2)  # [M, B, T, D]
+        is_real = pieces != PAD
+        scores = outputs.new_zeros(outputs.shape[:-1])
+        for member, output in enumerate(outputs):
+            log_probs = stack.log_probs(output[is_real])
+            scores[member, is_real] = log_probs.gather(1, pieces[is_real][:, None])[:, 0]
+        return scores.sum(-1).T

@@ -1,0 +1,85 @@
+"""From probabilities to the stretches that get an underline, and what is said of them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+from torch import Tensor
+
+from apeqe_core.alignment import Tags
+from apeqe_core.findings import Finding, Kind, Suggestion
+from apeqe_core.neural.estimator import Doubts
+from apeqe_core.neural.inputs import Sentence
+from apeqe_core.spans import OBJECT, Span
+
+_LINKED_FROM = 0.25
+"""The share of a word's attention from which a source word is named as the one it renders."""
+_QUOTED_LENGTH = 60
+
+
+@dataclass(frozen=True, slots=True)
+class Highlight:
+    words: Span
+    """By index. Empty for a gap."""
+    confidence: float
+
+    def place(self, sentence: Sentence) -> Span:
+        """In the target's code points. A gap lies at the end of the word before it."""
+        end = sentence.words[self.words.end - 1].end if self.words.end else 0
+        is_gap = self.words.start == self.words.end
+        return Span(end if is_gap else sentence.words[self.words.start].start, end)
+
+
+def open_doubts(sentence: Sentence, doubts: Doubts) -> Doubts:
+    """Clears the words that the model may not doubt."""
+    words = [p * word.is_open for word, p in zip(sentence.words, doubts.words, strict=True)]
+    return Doubts(words, doubts.gaps)
+
+
+def highlights(doubts: Doubts, tags: Tags) -> list[Highlight]:
+    """Neighbouring bad words make one highlight, which takes in the bad gaps that it touches."""
+    found = []
+    for is_bad, group in groupby(range(len(tags.words)), tags.words.__getitem__):
+        if is_bad:
+            run = list(group)
+            found.append(Highlight(Span(run[0], run[-1] + 1), max(doubts.words[i] for i in run)))
+    for index, is_bad in enumerate(tags.gaps):
+        if is_bad and not any(tags.words[max(index - 1, 0) : index + 1]):
+            found.append(Highlight(Span(index, index), doubts.gaps[index]))
+    return sorted(found, key=lambda highlight: highlight.words)
+
+
+def describe(
+    highlight: Highlight, sentence: Sentence, links: Tensor, suggestions: tuple[Suggestion, ...]
+) -> Finding:
+    place = highlight.place(sentence)
+    sources = _linked_sources(highlight, sentence, links)
+    if place.start == place.end:
+        kind, message = Kind.OMISSION, "Something may be missing here."
+    else:
+        kind, words = Kind.WORD, _quote(sentence.passage.target, [place])
+        message = f"{words} may be wrong here."
+        if sources:
+            rendered = _quote(sentence.passage.source, sources)
+            message = f"{words} may be wrong for {rendered}."
+            if rendered == words:
+                message = f"{words} is left as in the source, and may need translating."
+    return Finding(
+        place.start, place.end, kind, highlight.confidence, message, suggestions, sources
+    )
+
+
+def _linked_sources(highlight: Highlight, sentence: Sentence, links: Tensor) -> tuple[Span, ...]:
+    source = sentence.passage.source
+    is_linked = (links[highlight.words.start : highlight.words.end] >= _LINKED_FROM).any(0)
+    spans: list[Span] = []
+    for word, linked in zip(sentence.source_words, is_linked.tolist(), strict=True):
+        if linked and word.of(source)[0].isalnum() and OBJECT not in word.of(source):
+            is_next = spans and source[spans[-1].end : word.start].isspace()
+            spans.append(Span(spans.pop().start if is_next else word.start, word.end))
+    return tuple(spans)
+
+
+def _quote(text: str, spans: Sequence[Span]) -> str:
+    words = " … ".join(span.of(text) for span in spans)
+    return f"“{words}”" if len(words) <= _QUOTED_LENGTH else f"“{words[:_QUOTED_LENGTH].rstrip()}…”"

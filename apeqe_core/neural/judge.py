@@ -1,0 +1,69 @@
+"""Decides which proposals are offered, and which one is sure enough to be preferred."""
+
+import math
+from collections.abc import Sequence
+from difflib import SequenceMatcher
+
+from apeqe_core.findings import Suggestion
+from apeqe_core.models.manifest import JudgeSpec, MemberSpec
+from apeqe_core.neural.estimator import Doubts
+from apeqe_core.neural.inputs import Sentence
+from apeqe_core.neural.proposals import Proposal
+from apeqe_core.spans import Edit
+from apeqe_core.text.words import word_spans
+
+MAX_SUGGESTIONS = 3
+
+Evidence = dict[str, float]
+
+
+def evidence(
+    proposal: Proposal,
+    rivals: Sequence[Proposal],
+    sentence: Sentence,
+    doubts: Doubts,
+    members: Sequence[MemberSpec],
+) -> Evidence:
+    """What is known of a proposal, by name. `rivals` are all those for the same finding."""
+    edit = proposal.edit
+    old, new = edit.of(sentence.passage.target), edit.text
+    replaced = [
+        p for word, p in zip(sentence.words, doubts.words, strict=True) if word.overlaps(edit)
+    ]
+    gap = doubts.gaps[sum(word.end <= edit.start for word in sentence.words)]
+    growth = len(word_spans(new)) - len(word_spans(old))
+
+    def total(candidate: Proposal) -> float:
+        return sum(m.weight * gain for m, gain in zip(members, candidate.gains, strict=True))
+
+    return {
+        "bias": 1.0,
+        **{f"gain {m.name}": _squash(g) for m, g in zip(members, proposal.gains, strict=True)},
+        "lag": _squash(max(map(total, rivals)) - total(proposal)),
+        "least doubt": min(replaced, default=gap),
+        "most doubt": max(replaced, default=gap),
+        "words replaced": math.log1p(len(replaced)),
+        "words added": math.log1p(max(growth, 0)),
+        "words dropped": math.log1p(max(-growth, 0)),
+        "deletion": float(not new),
+        "likeness": SequenceMatcher(None, old.lower(), new.lower()).ratio(),
+    }
+
+
+def _squash(nats: float) -> float:
+    return math.copysign(math.log1p(abs(nats)), nats)
+
+
+def chance(spec: JudgeSpec, facts: Evidence) -> float:
+    """The probability that the edit moves the target closer to a human's post-edit."""
+    logit = sum(spec.weights[name] * value for name, value in facts.items())
+    return (1 + math.tanh(logit / 2)) / 2
+
+
+def choose(spec: JudgeSpec, candidates: Sequence[tuple[Edit, Evidence]]) -> tuple[Suggestion, ...]:
+    ranked = sorted(((chance(spec, facts), edit) for edit, facts in candidates), reverse=True)
+    return tuple(
+        Suggestion(edit.start, edit.end, edit.text, rank == 0 and odds >= spec.prefer_from)
+        for rank, (odds, edit) in enumerate(ranked[:MAX_SUGGESTIONS])
+        if odds >= spec.offer_from
+    )

@@ -1,0 +1,148 @@
+"""Asks the ensemble for other ways to write each doubted stretch, and weighs each edit alone."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import torch
+
+from apeqe_core.errors import Stopped
+from apeqe_core.neural.batching import batches_by_length
+from apeqe_core.neural.edits import cut_into_edits
+from apeqe_core.neural.ensemble import Decoding, Ensemble
+from apeqe_core.neural.inputs import Sentence
+from apeqe_core.neural.search import Goal, beam_search
+from apeqe_core.neural.stack import Memory
+from apeqe_core.neural.tokeniser import END
+from apeqe_core.reviewer import ShouldStop
+from apeqe_core.spans import Edit, Span, apply_edits
+
+BEAM_WIDTH = 4
+_RUN_OUT = 6
+"""Pieces that are decoded past a doubted stretch, to see a hypothesis rejoin the target."""
+_LOOK_AHEAD = 24
+"""Code points after a doubted stretch whose probability counts for or against an edit."""
+_LONGEST_EDIT = 5
+"""In words: a longer edit cannot be judged at a glance."""
+_SEARCH_BUDGET = 400
+_SCORING_BUDGET = 500
+
+
+@dataclass(frozen=True, slots=True)
+class Question:
+    """A doubted stretch of the target of the batch's sentence `row`."""
+
+    row: int
+    sentence: Sentence
+    place: Span
+
+
+@dataclass(frozen=True, slots=True)
+class Proposal:
+    edit: Edit
+    gains: tuple[float, ...]
+    """How many nats likelier each member finds the target with this edit than without."""
+
+
+def propose(
+    ensemble: Ensemble,
+    memories: Sequence[Memory],
+    questions: Sequence[Question],
+    should_stop: ShouldStop,
+) -> list[list[Proposal]]:
+    """The edits for each question, which need not be better than the target as it is."""
+    proposals: list[list[Proposal]] = [[] for _ in questions]
+    windows = [_window(question) for question in questions]
+    for batch in batches_by_length([window.end + _RUN_OUT for window in windows], _SEARCH_BUDGET):
+        asked, spans = [questions[i] for i in batch], [windows[i] for i in batch]
+        rows = torch.tensor([question.row for question in asked], device=ensemble.backbone.device)
+        prefixes = [q.sentence.target.ids[: w.start] for q, w in zip(asked, spans, strict=True)]
+        state = ensemble.start([memory.select(rows) for memory in memories], prefixes)
+        edits = _search(state, asked, spans, should_stop)
+        for index, found in zip(
+            batch, _weigh(state, asked, spans, edits, should_stop), strict=True
+        ):
+            proposals[index] = found
+    return proposals
+
+
+def _window(question: Question) -> Span:
+    """The pieces that a hypothesis must not simply repeat.
+
+    They start a word early, so that an article can change with its noun, and end a piece late,
+    so that a word can gain an ending.
+    """
+    target, place = question.sentence.target, question.place
+    before = target.view[: place.start].rstrip()
+    cut = len(before[: before.rfind(" ") + 1].rstrip())
+    start = sum(span.end <= cut for span in target.spans) if cut else 0
+    return Span(start, sum(span.end <= place.end for span in target.spans) + 1)
+
+
+def _search(
+    state: Decoding, questions: Sequence[Question], windows: Sequence[Span], should_stop: ShouldStop
+) -> list[list[Edit]]:
+    goals = []
+    for question, window in zip(questions, windows, strict=True):
+        avoid = (*question.sentence.target.ids, END)[window.start : window.end]
+        goals.append(Goal(len(avoid) + _RUN_OUT, avoid))
+    beams = beam_search(state, goals, BEAM_WIDTH, should_stop)
+    found = []
+    for question, window, beam in zip(questions, windows, beams, strict=True):
+        sentence = question.sentence
+        prefix = sentence.target.ids[: window.start]
+        edits = [
+            edit
+            for hypothesis in beam
+            for edit in cut_into_edits(
+                sentence, prefix + hypothesis.pieces, state.ensemble.tokeniser
+            )
+            if answers(edit, question.place)
+            and max(len(edit.text.split()), len(edit.of(sentence.target.view).split()))
+            <= _LONGEST_EDIT
+        ]
+        found.append(list(dict.fromkeys(edits)))
+    return found
+
+
+def answers(edit: Span, place: Span) -> bool:
+    """Whether the edit changes the doubted words, or fills the doubted gap."""
+    return edit.touches(place) if place.start == place.end else edit.overlaps(place)
+
+
+def _weigh(
+    state: Decoding,
+    questions: Sequence[Question],
+    windows: Sequence[Span],
+    edits: Sequence[list[Edit]],
+    should_stop: ShouldStop,
+) -> list[list[Proposal]]:
+    """Scores the same stretch of each target as it is, and then with each of its edits."""
+    rows, continuations = [], []
+    for row, (question, window, options) in enumerate(zip(questions, windows, edits, strict=True)):
+        if not options:
+            continue
+        view = question.sentence.target.view
+        stop = view.find(" ", max(span.end for span in [question.place, *options]) + _LOOK_AHEAD)
+        text, ending = (view, (END,)) if stop < 0 else (view[:stop], ())
+        for version in [text, *(apply_edits(text, [edit]) for edit in options)]:
+            rows.append(row)
+            continuations.append(
+                (state.ensemble.tokeniser.encode(version).ids + ending)[window.start :]
+            )
+
+    scores = torch.zeros(len(rows), len(state.memories))
+    for batch in batches_by_length([len(pieces) for pieces in continuations], _SCORING_BUDGET):
+        if should_stop():
+            raise Stopped
+        chosen = torch.tensor([rows[index] for index in batch], device=state.output.device)
+        forked = state.select(chosen, torch.zeros_like(chosen)[:, None])
+        scores[batch] = forked.score([continuations[index] for index in batch]).cpu()
+
+    versions = scores.split([len(options) + bool(options) for options in edits])
+    return [
+        [
+            Proposal(edit, tuple(gains))
+            for edit, gains in zip(options, (scored[1:] - scored[:1]).tolist(), strict=True)
+        ]
+        for options, scored in zip(edits, versions, strict=True)
+    ]

@@ -1,0 +1,153 @@
+"""One teacher-forced pass over the target, boiled down to what the estimator reads of each word.
+
+T target pieces with the end mark, W words with the end mark, S source pieces, M readers.
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from apeqe_core.models.manifest import EstimatorSpec, MemberInput
+from apeqe_core.neural.adapter import new_adapter
+from apeqe_core.neural.backbone import Backbone
+from apeqe_core.neural.batching import pad
+from apeqe_core.neural.ensemble import Ensemble, Member
+from apeqe_core.neural.inputs import Sentence
+from apeqe_core.neural.stack import Memory, Stack
+from apeqe_core.neural.tokeniser import END, PAD, Tokeniser
+from apeqe_core.spans import Span
+
+BATCH_PIECES = 800
+"""Source and target pieces in one pass: large enough to keep a CPU busy, and soon over."""
+
+
+@dataclass(frozen=True)
+class Reading:
+    signals: Tensor  # [W, few]: probabilities, attention and the look of the word
+    states: Tensor  # [W, many]: the backbone's hidden states
+    links: Tensor  # [W, source words]: the share of attention on each
+
+
+class Reader:
+    """The members, and in front of them the bare backbone, which has seen no training triple."""
+
+    def __init__(
+        self,
+        backbone: Backbone,
+        tokeniser: Tokeniser,
+        members: Sequence[Member],
+        spec: EstimatorSpec,
+    ) -> None:
+        bare = Member(MemberInput.SRC, new_adapter(backbone, 0))
+        self._readers = Ensemble(backbone, tokeniser, [bare, *members])
+        self._spec = spec
+
+    def read(self, sentences: Sequence[Sentence]) -> tuple[list[Reading], list[Memory]]:
+        """Also gives the members' memories, from which they can go on to decode."""
+        stack, backbone = self._readers.stack, self._readers.backbone
+        memories = self._readers.encode(sentences)
+        pieces = pad([[PAD, *s.target.ids, END] for s in sentences], backbone.device)
+        decoded = stack.decode(pieces[:, None], memories)
+        first = len(self._readers.tokeniser.prompt)
+        attention = decoded.attention[self._spec.attention_layer][0].mean(1)[..., first:]
+
+        is_real = pieces[:, 1:] != PAD
+        outputs = decoded.output[:, :, 0, :-1][:, is_real]  # [M, all pieces, D]
+        nats = torch.stack([_nats(stack, own, pieces[:, 1:][is_real]) for own in outputs], 1)
+        nats_by_row = nats.split(is_real.sum(1).tolist(), -1)
+
+        readings = []
+        for row, sentence in enumerate(sentences):
+            length, source_length = len(sentence.target.ids) + 1, len(sentence.source.ids)
+            written = pieces[row, 1 : length + 1]
+            spans = [*(word.pieces for word in sentence.words), Span(length - 1, length)]
+            owns = _membership(spans, length, backbone.device)  # [W, T]
+            mean = owns / owns.sum(1, keepdim=True)
+            starts = [span.start for span in spans]
+            focus = attention[row, :length, :source_length]  # [T, S]
+            source_spans = [word.pieces for word in sentence.source_words]
+            links = mean @ focus @ _membership(source_spans, source_length, backbone.device).T
+
+            # The state at a piece's place predicts it, and the next one has read it.
+            layers = [decoded.layers[n][0, row, 0, : length + 1] for n in self._spec.state_layers]
+            states = [
+                *(layer[starts] for layer in layers),
+                *(mean @ layer[1:] for layer in layers),
+                mean @ backbone.embedding[written],
+                mean @ focus @ memories[0].states[row, first : first + source_length],
+                *(mean @ out[row, 0, :length] for out in decoded.output[1:]),
+            ]
+            signals = [
+                _surprise(nats_by_row[row], owns, starts),
+                _coverage(focus, mean),
+                torch.tensor(_looks(sentence), device=backbone.device),
+            ]
+            normalised = [functional.rms_norm(part, part.shape[1:]) for part in states]
+            readings.append(Reading(torch.cat(signals, 1), torch.cat(normalised, 1), links))
+        return readings, memories[1:]
+
+
+def _membership(spans: Sequence[Span], length: int, device: torch.device) -> Tensor:
+    matrix = torch.zeros(len(spans), length)
+    for row, span in enumerate(spans):
+        matrix[row, span.start : span.end] = 1
+    return matrix.to(device)
+
+
+def _nats(stack: Stack, outputs: Tensor, written: Tensor) -> Tensor:
+    """[3, pieces]: each piece's surprisal, its lag behind the likeliest one, and the entropy."""
+    log_probs = stack.log_probs(outputs)
+    surprisal = -log_probs.gather(1, written[:, None])[:, 0]
+    entropy = -log_probs.exp().mul_(log_probs).sum(1)
+    return torch.stack([surprisal, surprisal + log_probs.amax(1), entropy])
+
+
+def _surprise(by_piece: Tensor, owns: Tensor, starts: list[int]) -> Tensor:
+    """How unexpected each word is to each reader, and how sure the reader was of anything."""
+    surprisal, regret, entropy = by_piece  # each [M, T]
+    nats = torch.cat(
+        [
+            surprisal @ owns.T,
+            surprisal[:, starts],
+            (regret[:, None] * owns).amax(-1),
+            entropy[:, starts],
+            (entropy[:, None] * owns).amax(-1),
+        ]
+    ).T.clamp(min=0)
+    # A member that copies tells most in values near 0, and one that translates in large ones.
+    return torch.cat([nats.log1p(), (nats + 1e-3).log() / 4], 1)
+
+
+def _coverage(focus: Tensor, mean: Tensor) -> Tensor:
+    """Whether a word rests on source words, shares them with others, or leaves some unread."""
+    received = focus.sum(0)  # [S]
+    unread = (1 - 3 * received).clamp(min=0)
+    beside_unread = functional.pad(unread, (1, 1))
+    beside_unread = beside_unread[2:] + beside_unread[:-2]
+    sharpest = functional.pad(focus, (0, 1)).amax(1)
+    by_piece = torch.stack([focus.sum(1), sharpest, focus @ received, focus @ beside_unread], 1)
+    length_ratio = math.log(len(focus) / (len(received) + 1))
+    whole = torch.stack([unread.sum() / (len(unread) + 1), unread.new_tensor(length_ratio)])
+    return torch.cat([mean @ by_piece, whole.expand(len(mean), -1)], 1)
+
+
+def _looks(sentence: Sentence) -> list[list[float]]:
+    source = {word.of(sentence.source.view).lower() for word in sentence.source_words}
+    words = [word.of(sentence.target.view) for word in sentence.words]
+    return [
+        [
+            word.lower() in source,
+            word[:1].isupper(),
+            word[:1].isdigit(),
+            word[:1].isalnum(),
+            not word,
+            math.log1p(len(word)) / 2,
+            words.count(word) > 1,
+            math.log1p(len(words)) / 3,
+        ]
+        for word in [*words, ""]
+    ]

@@ -1,0 +1,199 @@
+"""T5's forward pass for several members at once.
+
+The rows of all members go through each of the backbone's products together. The adapters' ranks
+lie side by side, and a mask lets each row use only those of its own member.
+
+Shapes: M members, B sentences, K hypotheses of a sentence, T target pieces, S input pieces,
+H heads, E width of a head, D width of the model, N rows, R the sum of all ranks.
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from apeqe_core.neural.adapter import Adapter, join_adapters
+from apeqe_core.neural.backbone import Backbone
+from apeqe_core.neural.tokeniser import PAD
+
+_MASKED = -1e9
+_MAX_DISTANCE = 128
+
+
+@dataclass(frozen=True)
+class Memory:
+    """One member's encoded inputs, ready for each decoder layer to attend to."""
+
+    states: Tensor  # [B, S, D]
+    keys_values: list[Tensor]  # for each layer [B, 2, H, S, E]
+    padding: Tensor  # [B, 1, 1, S], added to attention scores
+
+    def select(self, sentences: Tensor) -> "Memory":
+        layers = [layer[sentences] for layer in self.keys_values]
+        return Memory(self.states[sentences], layers, self.padding[sentences])
+
+
+@dataclass(frozen=True)
+class Cache:
+    """The decoder's keys and values for the pieces that it has read."""
+
+    keys_values: list[Tensor]  # for each layer [M, B, K, 2, H, T, E]
+    is_real: Tensor  # [B, K, T]; False where a shorter prefix is padded on the left
+
+    def select(self, sentences: Tensor, hypotheses: Tensor) -> "Cache":
+        """`sentences` is [B'] and `hypotheses` [B', K']."""
+        rows = sentences[:, None]
+        layers = [layer[:, rows, hypotheses] for layer in self.keys_values]
+        return Cache(layers, self.is_real[rows, hypotheses])
+
+
+@dataclass(frozen=True)
+class Decoded:
+    output: Tensor  # [M, B, K, T, D]
+    layers: list[Tensor]  # the state after each layer, shaped like `output`
+    attention: list[list[Tensor]]  # for each layer and member [B, H, K * T, S]
+    cache: Cache
+
+
+class Stack:
+    def __init__(self, backbone: Backbone, adapters: Sequence[Adapter]) -> None:
+        self._backbone = backbone
+        self._shape = backbone.shape
+        self._joined = join_adapters(adapters)
+        ranks = [torch.ones(1, adapter.rank) for adapter in adapters]
+        self._own_ranks = torch.block_diag(*ranks).to(backbone.device)  # [M, R]
+
+    def encode(self, inputs: Sequence[Tensor]) -> list[Memory]:
+        """`inputs` has a [B, S] for each member, padded on the right to its own S."""
+        sizes = [ids.numel() for ids in inputs]
+        own = self._row_mask(sizes)
+        paddings = [(ids == PAD)[:, None, None] * _MASKED for ids in inputs]
+        biases = [self._position_bias("encoder", 0, p.shape[-1]) + p for p in paddings]
+
+        def by_member(rows: Tensor, parts: int) -> list[Tensor]:  # each [B, parts, H, S, E]
+            shares = zip(rows.split(sizes), inputs, strict=True)
+            return [self._split_heads(share, ids.shape, parts) for share, ids in shares]
+
+        x = self._backbone.embedding[torch.cat([ids.flatten() for ids in inputs])]  # [N, D]
+        for layer in range(self._shape.num_layers):
+            block = f"encoder.{layer}.self"
+            projected = by_member(self._linear(f"{block}.qkv", self._norm(block, x), own), 3)
+            mixed = [
+                _merge_heads(_attend(qkv[:, 0], qkv[:, 1], bias) @ qkv[:, 2])
+                for qkv, bias in zip(projected, biases, strict=True)
+            ]
+            x = x + self._linear(f"{block}.out", torch.cat(mixed), own)
+            x = x + self._feed_forward(f"encoder.{layer}.feed", x, own)
+        x = self._norm("encoder", x)
+        layers = [
+            by_member(self._linear(f"decoder.{layer}.cross.kv", x, own), 2)
+            for layer in range(self._shape.num_layers)
+        ]
+        return [
+            Memory(states.view(*ids.shape, -1), [kv[m].contiguous() for kv in layers], paddings[m])
+            for m, (states, ids) in enumerate(zip(x.split(sizes), inputs, strict=True))
+        ]
+
+    def decode(
+        self,
+        pieces: Tensor,
+        memories: Sequence[Memory],
+        cache: Cache | None = None,
+        is_real: Tensor | None = None,
+    ) -> Decoded:
+        """Reads `pieces`, [B, K, T], after those in `cache`. Only left padding needs `is_real`."""
+        members, (sentences, _, length) = len(memories), pieces.shape
+        rows = (members, *pieces.shape)
+        own = self._row_mask([pieces.numel()] * members)
+        is_real = torch.ones_like(pieces, dtype=torch.bool) if is_real is None else is_real
+        if cache:
+            is_real = torch.cat([cache.is_real, is_real], -1)
+        total = is_real.shape[-1]
+        bias = self._position_bias("decoder", total - length, total)
+        bias = bias + ~is_real[:, :, None, None] * _MASKED  # [B, K, H, T, total]
+
+        x = self._backbone.embedding[pieces.flatten()].repeat(members, 1)  # [N, D]
+        states, attention, cached = [], [], []
+        for layer in range(self._shape.num_layers):
+            block = f"decoder.{layer}.self"
+            qkv = self._linear(f"{block}.qkv", self._norm(block, x), own)
+            query, kv = self._split_heads(qkv, rows, 3).split([1, 2], 3)
+            cached.append(torch.cat([cache.keys_values[layer], kv], -2) if cache else kv)
+            keys, values = cached[-1].unbind(3)
+            mixed = _merge_heads(_attend(query.squeeze(3), keys, bias) @ values)
+            x = x + self._linear(f"{block}.out", mixed, own)
+
+            # A sentence's hypotheses query its memory together, so that it is not copied K times.
+            block = f"decoder.{layer}.cross"
+            query = self._linear(f"{block}.q", self._norm(block, x), own)
+            queries = self._split_heads(query, (members, sentences, pieces[0].numel()), 1)
+            weights = [
+                _attend(query[:, 0], memory.keys_values[layer][:, 0], memory.padding)
+                for query, memory in zip(queries, memories, strict=True)
+            ]
+            read = [w @ m.keys_values[layer][:, 1] for w, m in zip(weights, memories, strict=True)]
+            x = x + self._linear(f"{block}.out", _merge_heads(torch.stack(read)), own)
+
+            x = x + self._feed_forward(f"decoder.{layer}.feed", x, own)
+            states.append(x.view(*rows, -1))
+            attention.append(weights)
+        output = self._norm("decoder", x).view(*rows, -1)
+        return Decoded(output, states, attention, Cache(cached, is_real))
+
+    def log_probs(self, output: Tensor) -> Tensor:
+        """[..., D] to [..., vocabulary]."""
+        logits = functional.linear(output * self._shape.d_model**-0.5, self._backbone.embedding)
+        return logits.float().log_softmax(-1)
+
+    def _row_mask(self, sizes: Sequence[int]) -> Tensor:  # [N, R]
+        shares = zip(self._own_ranks, sizes, strict=True)
+        return torch.cat([ranks.expand(size, -1) for ranks, size in shares])
+
+    def _linear(self, name: str, x: Tensor, own: Tensor) -> Tensor:
+        shared = functional.linear(x, self._backbone.linears[name])
+        low = functional.linear(x, self._joined.down[name]) * own
+        return shared.addmm_(low, self._joined.up[name].T)
+
+    def _norm(self, name: str, x: Tensor) -> Tensor:
+        weight = self._backbone.norms[name]
+        return functional.rms_norm(x, weight.shape, weight, self._shape.layer_norm_epsilon)
+
+    def _feed_forward(self, block: str, x: Tensor, own: Tensor) -> Tensor:
+        hidden = self._linear(f"{block}.in", self._norm(block, x), own).relu_()
+        return self._linear(f"{block}.out", hidden, own)
+
+    def _split_heads(self, x: Tensor, rows: Sequence[int], parts: int) -> Tensor:
+        """[N, parts * H * E] to [..., parts, H, T, E], where `rows` is (..., T)."""
+        return x.view(*rows, parts, self._shape.num_heads, self._shape.d_kv).movedim(-4, -2)
+
+    def _position_bias(self, side: str, first: int, total: int) -> Tensor:
+        """[H, total - first, total]. The decoder's also hides the future."""
+        places = torch.arange(total, device=self._backbone.device)
+        ahead = places - places[first:, None]
+        table = self._backbone.position_biases[side]
+        if side == "encoder":
+            half = len(table) // 2
+            return table[_bucket(ahead.abs(), half) + (ahead > 0) * half].permute(2, 0, 1)
+        bias = table[_bucket(-ahead.clamp(max=0), len(table))].permute(2, 0, 1)
+        return bias + (ahead > 0) * _MASKED
+
+
+def _bucket(distance: Tensor, buckets: int) -> Tensor:
+    """Half of the buckets hold one distance each, and the rest grow logarithmically."""
+    exact = buckets // 2
+    growth = (distance.clamp(min=1) / exact).log() / math.log(_MAX_DISTANCE / exact)
+    far = (exact + (growth * (buckets - exact)).long()).clamp(max=buckets - 1)
+    return torch.where(distance < exact, distance, far)
+
+
+def _attend(queries: Tensor, keys: Tensor, bias: Tensor) -> Tensor:
+    """Attention weights. T5 does not scale its scores."""
+    return (queries @ keys.transpose(-1, -2) + bias).softmax(-1)
+
+
+def _merge_heads(x: Tensor) -> Tensor:
+    """[..., H, T, E] to [N, H * E]."""
+    return x.transpose(-2, -3).reshape(-1, x.shape[-3] * x.shape[-1])

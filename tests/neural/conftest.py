@@ -1,0 +1,34 @@
+import pytest
+import torch
+
+from apeqe_core.models import backbone_folder, find_bundle, load_reviewer
+from apeqe_core.neural.backbone import load_backbone
+from apeqe_core.neural.tokeniser import Tokeniser
+from tests import toy
+
+
+@pytest.fixture(scope="session")
+def tiny_folder(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("tiny")
+    toy.write_backbone(folder)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def tiny(tiny_folder):
+    return load_backbone(tiny_folder, torch.device("cpu"))
+
+
+@pytest.fixture(scope="session")
+def t5_folder(model_dir):
+    return backbone_folder(find_bundle("en", "de").manifest.backbone)
+
+
+@pytest.fixture(scope="session")
+def tokeniser(t5_folder):
+    return Tokeniser(t5_folder, "en", "de")
+
+
+@pytest.fixture(scope="session")
+def shipped(model_dir):
+    return load_reviewer(find_bundle("en", "de"))

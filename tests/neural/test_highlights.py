@@ -1,0 +1,30 @@
+from apeqe_core.alignment import Tags
+from apeqe_core.models.manifest import JudgeSpec
+from apeqe_core.neural.estimator import Doubts
+from apeqe_core.neural.highlights import Highlight, highlights
+from apeqe_core.neural.judge import choose
+from apeqe_core.spans import Edit, Span
+
+
+def test_neighbouring_bad_words_and_their_gaps_form_one_highlight():
+    doubts = Doubts(words=[0.6, 0.9, 0.1, 0.1, 0.7], gaps=[0.0, 0.8, 0.8, 0.55, 0.0, 0.8])
+    tags = Tags(tuple(p > 0.5 for p in doubts.words), tuple(p > 0.5 for p in doubts.gaps))
+    assert highlights(doubts, tags) == [
+        Highlight(Span(0, 2), 0.9),
+        Highlight(Span(3, 3), 0.55),
+        Highlight(Span(4, 5), 0.7),
+    ]
+
+
+def offered(**logits):
+    judge = JudgeSpec({"logit": 1.0}, offer_from=0.2, prefer_from=0.7)
+    candidates = [(Edit(0, 1, text), {"logit": logit}) for text, logit in logits.items()]
+    return [(suggestion.text, suggestion.preferred) for suggestion in choose(judge, candidates)]
+
+
+def test_only_the_best_of_three_suggestions_is_preferred():
+    assert offered(a=2, b=4, c=1, d=3) == [("b", True), ("d", False), ("a", False)]
+
+
+def test_an_unsure_suggestion_is_not_preferred_and_an_unlikely_one_not_offered():
+    assert offered(a=0, b=-5) == [("a", False)]

@@ -1,0 +1,80 @@
+import itertools
+
+import pytest
+import torch
+
+from apeqe_core.errors import Stopped
+from apeqe_core.models.manifest import MemberInput
+from apeqe_core.neural.ensemble import Ensemble, Member
+from apeqe_core.neural.inputs import prepare
+from apeqe_core.neural.search import Goal, beam_search
+from apeqe_core.neural.tokeniser import END, Tokeniser
+from apeqe_core.reviewer import Passage
+from tests.neural.test_stack import random_adapter
+
+PASSAGES = [
+    Passage("save file", "sparen Datei"),
+    Passage("open new drive window", "öffnen neu Fahrt Fenster"),
+    Passage("print", "drucken"),
+]
+
+
+@pytest.fixture(params=[(0.3, 0.7), (1.2, -0.2)], ids=["positive", "negative"])
+def start(request, tiny, tiny_folder):
+    torch.manual_seed(2)
+    kinds = MemberInput.SRC, MemberInput.SRC_MT
+    members = [
+        Member(kind, random_adapter(tiny, 4), weight)
+        for kind, weight in zip(kinds, request.param, strict=True)
+    ]
+    ensemble = Ensemble(tiny, Tokeniser(tiny_folder, "en", "de"), members)
+
+    def start(passages, prefixes):
+        sentences = [prepare(passage, ensemble.tokeniser) for passage in passages]
+        return ensemble.start(ensemble.encode(sentences), prefixes)
+
+    return start
+
+
+def weighted_score(state, pieces):
+    return float(state.score([pieces])[0] @ state.ensemble.weights)
+
+
+def test_scoring_a_hypothesis_alone_gives_the_score_from_a_batched_search(start):
+    prefixes = [(5, 6, 7), (), (9,)]
+    beams = beam_search(start(PASSAGES, prefixes), [Goal(3), Goal(8), Goal(5)], width=3)
+    for passage, prefix, beam in zip(PASSAGES, prefixes, beams, strict=True):
+        assert len(set(beam)) == 3
+        for hypothesis in beam:
+            alone = weighted_score(start([passage], [prefix]), hypothesis.pieces)
+            assert hypothesis.score == pytest.approx(alone, abs=1e-3)
+
+
+def test_a_prefix_only_moves_where_the_score_starts(start):
+    whole = weighted_score(start(PASSAGES[:1], [()]), (5, 6, 7, 8))
+    head = weighted_score(start(PASSAGES[:1], [()]), (5, 6))
+    tail = weighted_score(start(PASSAGES[:1], [(5, 6)]), (7, 8))
+    assert head + tail == pytest.approx(whole, abs=1e-3)
+
+
+def test_a_beam_as_wide_as_the_vocabulary_finds_the_best_of_all(start):
+    state = start(PASSAGES[:1], [()])
+    outputs = [(END,), *itertools.product(range(2, 32), range(1, 32))]
+    rows = torch.zeros(len(outputs), dtype=torch.long)
+    scores = state.select(rows, rows[:, None]).score(outputs) @ state.ensemble.weights
+    best = max(zip(scores.tolist(), outputs, strict=True), key=lambda pair: pair[0] / len(pair[1]))
+    assert beam_search(state, [Goal(2)], width=30)[0][0].pieces == best[1]
+
+
+def test_the_beam_goes_around_what_it_must_avoid_in_different_ways(start):
+    state = start(PASSAGES[:1], [()])
+    favourite = beam_search(state, [Goal(6)], width=4)[0][0].pieces[:2]
+    [beam] = beam_search(state, [Goal(6, avoid=favourite)], width=4)
+    assert all(hypothesis.pieces[:2] != favourite for hypothesis in beam)
+    assert len({hypothesis.pieces[:3] for hypothesis in beam}) == 4
+
+
+def test_a_search_stops_between_steps(start):
+    answers = iter([False, False, True])
+    with pytest.raises(Stopped):
+        beam_search(start(PASSAGES, [()] * 3), [Goal(50)] * 3, 4, lambda: next(answers))

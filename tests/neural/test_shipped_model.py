@@ -1,0 +1,95 @@
+import json
+import shutil
+from dataclasses import replace
+
+import pytest
+import torch
+
+from apeqe_core.errors import ModelError, Stopped
+from apeqe_core.findings import Kind
+from apeqe_core.models import find_bundle
+from apeqe_core.neural.model import load_model
+from apeqe_core.reviewer import Device, Passage, ReviewOptions, Sensitivity, Tagger
+from apeqe_core.spans import OBJECT
+
+WRONG = Passage("Enter your password.", "Geben Sie Ihr Fahrrad ein.")
+RIGHT = Passage("Enter your password.", "Geben Sie Ihr Passwort ein.")
+LONGER = Passage(
+    "The museum was closed in 1972, after a fire had destroyed the roof.",
+    "Das Museum wurde 1972 geschlossen, nachdem ein Hund das Dach zerstört hatte.",
+)
+
+
+@pytest.mark.parametrize("tagger", Tagger)
+def test_a_wrong_word_is_found_explained_and_mended(shipped, tagger):
+    wrong, right = shipped.review([WRONG, RIGHT], ReviewOptions(tagger=tagger))
+    [finding] = wrong.findings
+    assert (finding.kind, finding.of(WRONG.target)) == (Kind.WORD, "Fahrrad")
+    assert finding.message == "“Fahrrad” may be wrong for “password”."
+    assert [span.of(WRONG.source) for span in finding.source_spans] == ["password"]
+    assert wrong.post_edit(WRONG.target) == RIGHT.target
+    assert not right.findings
+    assert right.score < wrong.score
+
+
+def test_a_passage_gets_the_same_review_alone_as_in_a_batch(shipped):
+    [alone] = shipped.review([WRONG], ReviewOptions())
+    _, batched = shipped.review([LONGER, WRONG], ReviewOptions())
+    assert batched.score == pytest.approx(alone.score, abs=1e-4)
+    assert [replace(f, confidence=0) for f in batched.findings] == [
+        replace(f, confidence=0) for f in alone.findings
+    ]
+
+
+@pytest.mark.parametrize(
+    "text", ["東京", "😋", "{ } ^ ~ \\", "Łódź", OBJECT, "\u200b", "\ud800", "\x00"]
+)
+def test_what_the_vocabulary_lacks_is_neither_flagged_nor_changed(shipped, text):
+    passage = Passage(f"{WRONG.source} {text}", f"{WRONG.target} {text}")
+    bare = Passage(text, text)
+    review, nothing = shipped.review([passage, bare], ReviewOptions(Sensitivity.HIGH))
+    assert all(f.end <= len(WRONG.target) for f in review.findings if f.kind is Kind.WORD)
+    assert review.post_edit(passage.target).endswith(text)
+    assert nothing.post_edit(text) == text
+
+
+def test_a_review_can_be_stopped_in_the_middle_of_decoding(shipped):
+    answers = iter([False, False, True])
+    with pytest.raises(Stopped):
+        shipped.review([WRONG], ReviewOptions(), lambda: next(answers))
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("member-src.safetensors", "rubbish", "cannot load the model en-de: "),
+        ("manifest.json", "{", "manifest.json is damaged: "),
+        ("manifest.json", json.dumps({"format_version": 1}), "damaged: name is missing"),
+        ("manifest.json", json.dumps({"format_version": 99}), "format 99.*upgrade apeqe"),
+    ],
+)
+def test_a_damaged_bundle_is_refused_with_its_cause(t5_folder, tmp_path, name, content, message):
+    folder = shutil.copytree(find_bundle("en", "de").folder, tmp_path / "bundle")
+    (folder / name).write_text(content)
+    with pytest.raises(ModelError, match=message):
+        load_model(folder, t5_folder, Device.CPU)
+
+
+def test_a_device_that_is_absent_is_named(t5_folder):
+    absent = Device.MPS if torch.cuda.is_available() else Device.CUDA
+    with pytest.raises(ModelError, match=f"the device {absent} is not available"):
+        load_model(find_bundle("en", "de").folder, t5_folder, absent)
+
+
+@pytest.mark.skipif(
+    not (torch.cuda.is_available() or torch.backends.mps.is_available()), reason="needs a GPU"
+)
+def test_a_gpu_agrees_with_the_cpu(t5_folder):
+    folder = find_bundle("en", "de").folder
+    on_cpu, on_gpu = (
+        load_model(folder, t5_folder, device).review([WRONG, LONGER], ReviewOptions())
+        for device in (Device.CPU, Device.AUTO)
+    )
+    for passage, expected, found in zip([WRONG, LONGER], on_cpu, on_gpu, strict=True):
+        assert found.score == pytest.approx(expected.score, abs=1e-3)
+        assert found.post_edit(passage.target) == expected.post_edit(passage.target)

@@ -1,0 +1,49 @@
+import random
+from statistics import correlation
+
+import pytest
+
+from apeqe_core.neural.judge import chance
+from training.calibration import fit_judge, fit_thresholds
+from training.metrics import confusion
+
+
+def calibrated_cases(count=1000):
+    generator = random.Random(0)
+    chances = [generator.random() ** 3 for _ in range(count)]
+    return [(p, generator.random() < p) for p in chances]
+
+
+def counts_at(threshold, cases):
+    return confusion([p >= threshold for p, _ in cases], [is_bad for _, is_bad in cases])
+
+
+def test_mcc_is_the_correlation_of_the_tags():
+    cases = calibrated_cases()
+    expected = correlation([float(p >= 0.4) for p, _ in cases], [float(bad) for _, bad in cases])
+    assert counts_at(0.4, cases).mcc == pytest.approx(expected)
+
+
+def test_f1_mult_multiplies_the_f1_of_both_classes():
+    counts = confusion([True, True, False, False, False], [True, False, True, False, False])
+    assert counts.f1_mult == pytest.approx(1 / 2 * 2 / 3)
+
+
+def test_high_has_the_best_mcc_and_the_others_their_precision():
+    cases = calibrated_cases()
+    thresholds = fit_thresholds(cases)
+    best = max(counts_at(p, cases).mcc for p, _ in cases)
+    assert counts_at(thresholds.high, cases).mcc == pytest.approx(best)
+    assert counts_at(thresholds.normal, cases).precision >= 0.60
+    assert 0.75 <= counts_at(thresholds.low, cases).precision < 0.77
+    assert thresholds.high <= thresholds.normal <= thresholds.low
+
+
+def test_the_judge_recovers_the_odds_that_made_its_data():
+    generator = random.Random(1)
+    gains = [generator.uniform(-3, 3) for _ in range(3000)]
+    judge = fit_judge(
+        [[({"bias": 1, "gain": g}, generator.random() < 1 / (1 + 2.718 ** (1 - g)))] for g in gains]
+    )
+    assert chance(judge, {"bias": 1, "gain": 1}) == pytest.approx(0.5, abs=0.05)
+    assert judge.weights["gain"] == pytest.approx(1, abs=0.15)

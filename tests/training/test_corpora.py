@@ -1,0 +1,93 @@
+import pytest
+from babel.messages import Catalog
+from babel.messages.mofile import write_mo
+
+from apeqe_core.errors import ApeqeError
+from apeqe_core.reviewer import Passage
+from apeqe_core.spans import OBJECT
+from training.catalogues import read_catalogues
+from training.corpora import read_triples
+from training.planting import Planter
+from training.recipe import RECIPES, read_recipe
+
+GOOD = {
+    "src": 'Save " it " , please .\n',
+    "mt": 'Sparen Sie " es " bitte .\n',
+    "pe": 'Speichern Sie " es " , bitte .\n',
+}
+
+
+def read(folder, **changed):
+    for part, text in (GOOD | changed).items():
+        (folder / f"train.{part}").write_text(text, encoding="utf-8")
+    return read_triples(folder / "train", "en", "de")
+
+
+def test_tags_are_carried_over_to_running_text(tmp_path):
+    [triple] = read(tmp_path)
+    assert (triple.source, triple.mt) == ('Save "it", please.', 'Sparen Sie "es" bitte.')
+    assert [token.of(triple.mt) for token in triple.bad_tokens()] == ["Sparen"]
+    assert [triple.mt[: gap.start] for gap in triple.bad_gaps()] == ['Sparen Sie "es"']
+
+
+def test_a_tags_file_outranks_the_aligner(tmp_path):
+    [triple] = read(tmp_path, tags="OK OK OK BAD" + " OK" * 11)
+    assert [token.of(triple.mt) for token in triple.bad_tokens()] == ["Sie"]
+
+
+@pytest.mark.parametrize(
+    ("changed", "message"),
+    [
+        ({"pe": "a\nb\n"}, r"train.pe has 2 lines, but .*train.src has 1"),
+        ({"mt": " \n"}, "train.mt:1: the line is empty"),
+        ({"tags": "OK OK\n"}, "train.tags:1: 7 words need 15 tags, not 2"),
+        ({"tags": "OK fine\n"}, "train.tags:1: 'fine' is neither OK nor BAD"),
+    ],
+)
+def test_a_fault_is_named_by_file_and_line(tmp_path, changed, message):
+    with pytest.raises(ApeqeError, match=message):
+        read(tmp_path, **changed)
+
+
+def test_a_catalogue_gives_what_a_model_would_be_shown(tmp_path):
+    catalogue = Catalog("de", fuzzy=False)
+    catalogue.add("_Open %s", "%s öff_nen")
+    catalogue.add("%d%%", "%d %%")
+    with (tmp_path / "app.mo").open("wb") as file:
+        write_mo(file, catalogue)
+    assert read_catalogues(tmp_path, "en", "de") == [Passage(f"Open {OBJECT}", f"{OBJECT} öffnen")]
+
+
+def test_planted_errors_are_varied_tagged_and_seeded():
+    correct = Passage("The window cannot be opened.", "Das Fenster lässt sich nicht öffnen.")
+
+    def plant():
+        planter = Planter([correct.target, "Der Drucker soll starten."], seed=3)
+        return [planter.plant(correct) for _ in range(200)]
+
+    triples = plant()
+    assert triples == plant()
+    assert all(t.pe == correct.target and (t.bad_tokens() or t.bad_gaps()) for t in triples)
+    assert {triple.mt for triple in triples} >= {
+        "Das Fenster lässt sich öffnen.",
+        "Das Fenster lässt sich nicht schließen.",
+        "Das Drucker lässt sich nicht öffnen.",
+        "Das Window lässt sich nicht öffnen.",
+    }
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("folds = 2", "folds = 1", "folds must be at least 2"),
+        ("folds = 2", "fold = 2", "fold is not a known field"),
+        ("rank = 4", 'rank = "4"', r"members\[0\].rank must be a whole number"),
+        ('input = "src"', 'input = "ref"', r"members\[0\].input must be one of src"),
+        ("seed = 1", "", "seed is missing"),
+    ],
+)
+def test_a_faulty_recipe_is_refused_by_field(tmp_path, old, new, message):
+    path = tmp_path / "mine.toml"
+    path.write_text((RECIPES / "en-de.toml").read_text().replace(old, new))
+    with pytest.raises(ApeqeError, match=message):
+        read_recipe(str(path))

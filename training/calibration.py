@@ -1,0 +1,111 @@
+"""Fits a model's thresholds and its judge on held-out triples."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import torch
+
+from apeqe_core.errors import ApeqeError
+from apeqe_core.models.manifest import JudgeSpec, Thresholds
+from apeqe_core.neural.judge import Evidence, chance
+from apeqe_core.neural.model import Analysis, Model
+from apeqe_core.reviewer import ReviewOptions, Sensitivity
+from training.corpora import Triple, gaps_between
+from training.metrics import Confusion, progress_of
+from training.progress import track
+
+NORMAL_PRECISION = 0.60
+LOW_PRECISION = 0.75
+PREFERRED_PRECISION = 0.65
+"""The share of preferred fixes that are to bring the MT closer to the post-edit."""
+OFFER_FROM = 0.15
+_JUDGED = 600
+"""Triples that are decoded for the judge: plenty for its dozen weights."""
+_FEWEST = 20
+"""A precision that rests on fewer cases is taken for chance."""
+
+Scored = list[tuple[float, bool]]
+"""Probabilities, each with whether what it predicts is true."""
+
+
+def calibrate(model: Model, triples: Sequence[Triple]) -> None:
+    """Replaces the thresholds and the judge in the model's manifest."""
+    words: Scored = []
+    gaps: Scored = []
+    for triple, analysis in _analyse(model, triples, ReviewOptions(suggest=False), "thresholds"):
+        own, doubts = analysis.sentence.words, analysis.doubts
+        for token, is_bad in zip(triple.tokens, triple.tags.words, strict=True):
+            inside = [p for word, p in zip(own, doubts.words, strict=True) if word.overlaps(token)]
+            words.append((max(inside, default=0.0), is_bad))
+        for gap, p in zip(gaps_between(own, len(triple.mt)), doubts.gaps, strict=True):
+            gaps.append((p, any(map(gap.touches, triple.bad_gaps()))))
+    model.manifest = replace(
+        model.manifest, word_thresholds=fit_thresholds(words), gap_thresholds=fit_thresholds(gaps)
+    )
+    judged = triples[:_JUDGED]
+    findings = [
+        [(facts, progress_of(edit, triple) > 0) for edit, facts in candidates]
+        for triple, analysis in _analyse(model, judged, ReviewOptions(Sensitivity.HIGH), "judge")
+        for candidates in analysis.candidates.values()
+        if candidates
+    ]
+    model.manifest = replace(model.manifest, judge=fit_judge(findings))
+
+
+def _analyse(
+    model: Model, triples: Sequence[Triple], options: ReviewOptions, name: str
+) -> Iterator[tuple[Triple, Analysis]]:
+    analyses = model.analyse([triple.passage for triple in triples], options)
+    for _, (index, analysis) in zip(track(triples, name), analyses, strict=True):
+        yield triples[index], analysis
+
+
+def fit_thresholds(scored: Scored) -> Thresholds:
+    high, _ = max(_cuts(scored), key=lambda cut: cut[1].mcc, default=(NORMAL_PRECISION, None))
+    normal = max(high, threshold_for(NORMAL_PRECISION, scored))
+    return Thresholds(max(normal, threshold_for(LOW_PRECISION, scored)), normal, high)
+
+
+def threshold_for(precision: float, scored: Scored) -> float:
+    """The lowest that is so precise. If none is, the probabilities are taken at their word."""
+    return min(
+        (
+            threshold
+            for threshold, counts in _cuts(scored)
+            if counts.precision >= precision and counts.hits + counts.false_alarms >= _FEWEST
+        ),
+        default=precision,
+    )
+
+
+def _cuts(scored: Scored) -> Iterator[tuple[float, Confusion]]:
+    """Each threshold that flags at least one more true case, from the highest down."""
+    ranked = sorted(scored, key=lambda case: (-case[0], case[1]))
+    positives = sum(is_true for _, is_true in ranked)
+    hits = 0
+    for flagged, (probability, is_true) in enumerate(ranked, 1):
+        hits += is_true
+        if is_true and probability > 0:
+            misses = positives - hits
+            yield (
+                probability,
+                Confusion(hits, flagged - hits, misses, len(ranked) - flagged - misses),
+            )
+
+
+def fit_judge(findings: Sequence[Sequence[tuple[Evidence, bool]]]) -> JudgeSpec:
+    """Logistic regression, by Newton's method, on each finding's edits and whether they helped."""
+    cases = [case for finding in findings for case in finding]
+    if not cases:
+        raise ApeqeError("the model proposes no edit on the held-out triples: more are needed")
+    names = list(cases[0][0])
+    x = torch.tensor([[facts[name] for name in names] for facts, _ in cases], dtype=torch.float64)
+    y = torch.tensor([helped for _, helped in cases], dtype=torch.float64)
+    weights, ridge = x.new_zeros(len(names)), torch.eye(len(names), dtype=torch.float64)
+    for _ in range(25):
+        p = (x @ weights).sigmoid()
+        curvature = x.T @ (x * (p * (1 - p))[:, None]) + ridge
+        weights -= torch.linalg.solve(curvature, x.T @ (p - y) + weights)
+    spec = JudgeSpec(dict(zip(names, weights.tolist(), strict=True)), OFFER_FROM, prefer_from=1.0)
+    best = [max((chance(spec, facts), helped) for facts, helped in found) for found in findings]
+    return replace(spec, prefer_from=threshold_for(PREFERRED_PRECISION, best))

@@ -1,0 +1,53 @@
+"""The triples that one of a recipe's corpora contributes."""
+
+import random
+from collections.abc import Sequence
+from itertools import islice
+from pathlib import Path
+
+from apeqe_core.errors import ApeqeError
+from apeqe_core.reviewer import Passage
+from training import planting
+from training.catalogues import read_catalogues
+from training.corpora import Triple, make_triple, read_triples
+from training.recipe import CorpusFormat, CorpusRecipe, Recipe
+
+_FULL_WEIGHT_WORDS = 8
+
+
+def find_corpus(name: str, folders: Sequence[Path]) -> Path:
+    for folder in folders:
+        if (folder / name).exists() or (folder / f"{name}.src").exists():
+            return folder / name
+    raise ApeqeError(f"the corpus {name} is not in {' or '.join(map(str, folders))}")
+
+
+def corpus_triples(corpus: CorpusRecipe, recipe: Recipe, folders: Sequence[Path]) -> list[Triple]:
+    path = find_corpus(corpus.path, folders)
+    if corpus.format is CorpusFormat.CATALOGUES:
+        triples, correct = [], read_catalogues(path, recipe.source_lang, recipe.target_lang)
+    else:
+        triples = read_triples(path, recipe.source_lang, recipe.target_lang)
+        correct = [
+            Passage(triple.source, triple.pe) for triple in triples if triple.pe != triple.mt
+        ]
+
+    generator = random.Random(recipe.seed)
+    for passage in _shuffled(correct, generator)[: corpus.correct_examples]:
+        triples.append(make_triple(passage.source, passage.target, passage.target))
+    if corpus.planted_examples:
+        if recipe.target_lang != planting.LANGUAGE:
+            raise ApeqeError(f"{corpus.name}: errors can be planted in German only")
+        planter = planting.Planter((passage.target for passage in correct), recipe.seed)
+        planted = filter(None, map(planter.plant, _shuffled(correct, generator)))
+        triples += islice(planted, corpus.planted_examples)
+    return triples
+
+
+def _shuffled(passages: Sequence[Passage], generator: random.Random) -> list[Passage]:
+    """Longer ones tend to come first, or a catalogue would give little but one-word labels."""
+
+    def turn(passage: Passage) -> float:
+        return generator.expovariate(min(len(passage.source.split()), _FULL_WEIGHT_WORDS))
+
+    return sorted(passages, key=turn)

@@ -1,0 +1,147 @@
+"""A recipe's stages, from corpora to bundle.
+
+The estimator must learn how members behave on sentences that are new to them. So each member is
+trained once for each fold, without that fold's sentences, and reads only those. The member that
+ships is the mean of these.
+"""
+
+import random
+import zlib
+from collections import defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+
+import torch
+
+from apeqe_core.models import backbone_folder
+from apeqe_core.neural.adapter import join_adapters, load_adapter, save_adapter
+from apeqe_core.neural.backbone import load_backbone
+from apeqe_core.neural.devices import choose_device
+from apeqe_core.neural.ensemble import Member
+from apeqe_core.neural.estimator import Network, load_network, save_network
+from apeqe_core.neural.inputs import Sentence, prepare
+from apeqe_core.neural.readings import Reader
+from apeqe_core.neural.tokeniser import Tokeniser
+from apeqe_core.reviewer import Device, Passage
+from training.bundling import draft_manifest, write_bundle
+from training.corpora import Triple, read_triples
+from training.estimator import Example, labels_of, load_readings, train_network, write_readings
+from training.members import train_member
+from training.mixing import corpus_triples, find_corpus
+from training.recipe import MemberRecipe, Recipe
+from training.stages import run_stage
+
+_SHARD = 500
+"""Passages whose readings are stored together: the most work that a kill can cost."""
+
+
+class Run:
+    def __init__(self, recipe: Recipe, data: Sequence[Path], folder: Path, device: Device) -> None:
+        """Reads every corpus, so that a fault in one shows before any training."""
+        self._recipe = recipe
+        self._folder = folder
+        self._device = device
+        languages = recipe.source_lang, recipe.target_lang
+        self._corpora = [corpus_triples(corpus, recipe, data) for corpus in recipe.corpora]
+        self._dev = read_triples(find_corpus(recipe.dev, data), *languages)
+        self._backbone = load_backbone(backbone_folder(recipe.backbone), choose_device(device))
+        self._tokeniser = Tokeniser(backbone_folder(recipe.backbone), *languages)
+
+    def make_bundle(self, output: Path) -> None:
+        recipe = self._recipe
+        folds = [self._fold_members(fold) for fold in range(recipe.folds)]
+        adapters = [
+            join_adapters([load_adapter(path, self._backbone) for path in paths], 1 / len(paths))
+            for paths in zip(*folds, strict=True)
+        ]
+        examples, shards = self._examples(folds)
+        networks = [self._network(n, examples, shards) for n in range(recipe.estimator.networks)]
+        write_bundle(draft_manifest(recipe), adapters, networks, self._dev, output, self._device)
+
+    def _fold_of(self, source: str) -> int:
+        return zlib.crc32(source.encode()) % self._recipe.folds
+
+    def _fold_members(self, fold: int) -> list[Path]:
+        triples = [
+            triple
+            for corpus, triples in zip(self._recipe.corpora, self._corpora, strict=True)
+            for triple in triples
+            if corpus.teaches_members and self._fold_of(triple.source) != fold
+        ]
+        return [self._member(member, triples, fold) for member in self._recipe.members]
+
+    def _member(self, member: MemberRecipe, triples: Sequence[Triple], fold: int) -> Path:
+        seed = self._recipe.seed + fold
+
+        def make(stem: Path, path: Path) -> None:
+            adapter = train_member(member, triples, self._backbone, self._tokeniser, seed, stem)
+            save_adapter(adapter, path)
+
+        texts = [(triple.source, triple.mt, triple.pe) for triple in triples]
+        causes = self._recipe.backbone, member.input, member.rank, member.schedule, seed, texts
+        return run_stage(self._folder, f"{member.name}-fold{fold}", causes, make)
+
+    def _examples(self, folds: Sequence[Sequence[Path]]) -> tuple[list[Example], list[Path]]:
+        opinions: dict[Passage, list[Triple]] = defaultdict(list)
+        for corpus, triples in zip(self._recipe.corpora, self._corpora, strict=True):
+            generator = random.Random(self._recipe.seed)
+            for triple in triples:
+                if generator.random() < corpus.estimator_share:
+                    opinions[triple.passage].append(triple)
+        examples, shards = [], []
+        for fold, members in enumerate(folds):
+            passages = [passage for passage in opinions if self._fold_of(passage.source) == fold]
+            prepared = sorted((prepare(p, self._tokeniser) for p in passages), key=_shape)
+            for start in range(0, len(prepared), _SHARD):
+                sentences = prepared[start : start + _SHARD]
+                shards.append(self._readings(f"readings-fold{fold}-{start}", members, sentences))
+                readings = load_readings(shards[-1], self._backbone.device)
+                examples += [
+                    Example(reading, labels_of(sentence, opinions[sentence.passage]))
+                    for sentence, reading in zip(sentences, readings, strict=True)
+                ]
+        return examples, shards
+
+    def _readings(self, name: str, adapters: Sequence[Path], sentences: Sequence[Sentence]) -> Path:
+        spec = self._recipe.estimator
+
+        def make(stem: Path, path: Path) -> None:
+            members = [
+                Member(member.input, load_adapter(adapter, self._backbone))
+                for member, adapter in zip(self._recipe.members, adapters, strict=True)
+            ]
+            reader = Reader(self._backbone, self._tokeniser, members, spec)
+            write_readings(reader, sentences, stem.name, path)
+
+        passages = [sentence.passage for sentence in sentences]
+        causes = [path.name for path in adapters], spec.state_layers, spec.attention_layer, passages
+        return run_stage(self._folder, name, causes, make)
+
+    def _network(self, index: int, examples: Sequence[Example], shards: Sequence[Path]) -> Network:
+        spec, seed = self._recipe.estimator, self._recipe.seed + index
+
+        def make(stem: Path, path: Path) -> None:
+            torch.manual_seed(seed)
+            first = examples[0].reading
+            network = Network(
+                first.signals.shape[1], first.states.shape[1], spec.width, spec.dropout
+            )
+            train_network(network.to(self._backbone.device), examples, spec.schedule, seed, stem)
+            save_network(network, path)
+
+        labels = [example.labels.tolist() for example in examples]
+        causes = (
+            [path.name for path in shards],
+            labels,
+            spec.width,
+            spec.dropout,
+            spec.schedule,
+            seed,
+        )
+        path = run_stage(self._folder, f"estimator-{index}", causes, make)
+        return load_network(path, spec, self._backbone.device)
+
+
+def _shape(sentence: Sentence) -> tuple[int, int]:
+    """Sorted by this, a batch needs little padding on either side."""
+    return sentence.length, len(sentence.target.ids)
