@@ -8,9 +8,14 @@ from apeqe_core.rules.numbers import check_numbers
 from apeqe_core.rules.placeholders import check_placeholders
 from apeqe_core.text.messages import Message, read_other_source
 
+_CREDITS = ("translator-credits", "translator_credits")
+"""Sources that ask for the translators' names and years instead of a translation."""
+
 
 def apply_rules(pair: Pair, messages: Sequence[Message]) -> Iterator[Finding]:
     """Each message is compared with its own source, and may borrow from the other forms'."""
+    if pair.source in _CREDITS:
+        return
     forms = [message.source for message in messages]
     forms += [read_other_source(pair, text) for text in pair.other_sources]
     for message in messages:

@@ -6,6 +6,9 @@ from apeqe_core.findings import Finding, Kind, Suggestion
 from apeqe_core.spans import Span
 from apeqe_core.text.messages import Message
 
+MAX_FINDINGS = 100
+"""Of one rule in one message. Past that, the two texts have little to do with each other."""
+
 
 @dataclass(frozen=True, slots=True)
 class Item(Span):

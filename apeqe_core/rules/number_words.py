@@ -24,6 +24,7 @@ _IDIOMS = {
     4: r"quad|quart|viertel",
     6: r"half a |halbes",
     7: r"week|woche|rund um die uhr",
+    9: r"sept\b",
     10: r"decade|decimal|jahrzehnt|dekade|dezimal",
     12: r"dozen|noon|midday|dutzend|mittag",
     14: r"fortnight|two weeks|zwei wochen",
@@ -31,7 +32,8 @@ _IDIOMS = {
     24: r"midnight|mitternacht|rund um die uhr|a?round.the.clock",
     30: r"half|halb",
     50: r"half|halb|hälfte",
-    100: r"hundred|century|hundert|jahrhundert",
+    100: r"hundred|centur|centen|hundert|jahrhundert",
+    200: r"bicenten",
     1000: r"thousand|millenni|tausend|jahrtausend",
 }
 _ROMAN = [(10, "X"), (9, "IX"), (5, "V"), (4, "IV"), (1, "I")]

@@ -3,11 +3,13 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import filterfalse
 
 from apeqe_core.findings import Finding, Kind, Suggestion
-from apeqe_core.rules.differences import Differences, Item
+from apeqe_core.rules.differences import MAX_FINDINGS, Differences, Item
 from apeqe_core.rules.number_words import is_spelled_in
 from apeqe_core.rules.numerals import Numeral, find_numerals, separators
+from apeqe_core.rules.units import is_about, metric_amounts
 from apeqe_core.text.messages import Message
 from apeqe_core.text.reading import Reading
 
@@ -16,11 +18,6 @@ _SCALE = re.compile(
     r" ?(?:(?:[mb]illi[aoó]|trillio|thousand|tausend|lakh|crore|млн|млрд|тыс)|[万萬億亿千만억]"
     r"|(?:mio|mrd|tsd|bn|mil|mille|[km])\b)",
     re.IGNORECASE,
-)
-_CONVERTIBLE_UNIT = re.compile(
-    r"""[- ]?(?:°\ ?F|["”′″]|(?:miles?|mi|mph|f[eo]+t|ft|inch(?:es)?|yards?|yd|pounds?|lbs?
-    |ounces?|oz|gallons?|acres?|degrees|floor)\b)""",
-    re.IGNORECASE | re.VERBOSE,
 )
 _CLOCK = re.compile(r"\d:00|\d\.00 ?(?:Uhr|h\b|[ap]\.?m)")
 _CENTURY = re.compile(r"centur|jahrhundert|jh\.|siècle|siglo|secolo", re.IGNORECASE)
@@ -39,6 +36,18 @@ class _Side:
     def is_followed_by(self, numeral: Numeral, pattern: re.Pattern[str]) -> bool:
         return bool(pattern.match(self.reading.text, numeral.end))
 
+    def in_metric(self, numeral: Numeral) -> list[float]:
+        return [
+            amount
+            for value in numeral.values
+            for amount in metric_amounts(float(value), self.reading.text, numeral.end)
+        ]
+
+    def is_in_name(self, numeral: Numeral) -> bool:
+        """As in MP3."""
+        before = self.reading.text[numeral.start - 1 : numeral.start]
+        return before.isascii() and before.isalpha()
+
 
 def check_numbers(
     message: Message,
@@ -50,10 +59,14 @@ def check_numbers(
     source = _Side(message.source, source_lang, find_numerals(message.source.text, source_lang))
     target = _Side(message.target, target_lang, find_numerals(message.target.text))
     missing, added = _unmatched(source, target), _unmatched(target, source)
+    if not (missing or added):
+        return
     if _digits(missing) == _digits(added) and len(missing) != len(added):
         return  # A telephone number, grouped another way.
-    missing = [one for one in missing if not _is_said_otherwise(one, source, target, added)]
-    added = [one for one in added if not _is_said_otherwise(one, target, source, missing)]
+    in_target = {one for one in missing if _is_said_otherwise(one, source, target, added)}
+    in_source = {one for one in added if _is_said_otherwise(one, target, source, missing)}
+    missing = _without_parts([one for one in missing if one not in in_target], in_source)
+    added = _without_parts([one for one in added if one not in in_source], in_target)
     if message.branch.is_plural:
         borrowed = {"0", "1", "2"}.union(
             *(one.values for form in other_forms for one in find_numerals(form.text))
@@ -68,40 +81,46 @@ def _digits(numerals: list[Numeral]) -> str:
 
 
 def _unmatched(side: _Side, other: _Side) -> list[Numeral]:
-    """The numerals that the other side has neither whole nor group by group."""
+    """The numerals that the other side lacks, each once. 25.12.2024 matches 12/25/2024."""
     written = {numeral.written for numeral in other.numerals}
     values = {value for numeral in other.numerals for value in numeral.values}
-    own_values = {value for numeral in side.numerals for value in numeral.values}
-    free = [numeral for numeral in other.numerals if not numeral.values & own_values]
-    return [
-        numeral
-        for numeral in side.numerals
-        if not (numeral.written in written or numeral.values & values)
-        and not _matches_in_groups(numeral, values, free)
-    ]
+    values.update(*(numeral.groups for numeral in other.numerals if numeral.is_date))
+    unmatched: dict[str, Numeral] = {}
+    for numeral in side.numerals:
+        if not (numeral.written in written or numeral.values & values):
+            unmatched.setdefault(numeral.written, numeral)
+    return list(unmatched.values())[:MAX_FINDINGS]
 
 
-def _matches_in_groups(numeral: Numeral, values: set[str], free: list[Numeral]) -> bool:
-    """25.12.2024 matches 12/25/2024, and 1,2,3 matches 1, 2, 3. But 1.5 does not match 5.1."""
-    if len(numeral.groups) == 1:
-        return any(numeral.groups[0] in other.groups for other in free)
-    return set(numeral.groups) <= values or any(
-        sorted(numeral.groups) == sorted(other.groups)
-        for other in free
-        if numeral.is_date or other.is_date
-    )
+def _without_parts(numerals: list[Numeral], wholes: set[Numeral]) -> list[Numeral]:
+    """The 30 of 3:30 is accounted for once 15.30 is."""
+    groups = {group for whole in wholes for group in whole.groups}
+    return [numeral for numeral in numerals if not numeral.values & groups]
 
 
 def _is_said_otherwise(numeral: Numeral, side: _Side, other: _Side, rivals: list[Numeral]) -> bool:
     """`rivals` are the other side's unmatched numerals."""
     if any(_is_rescaled(numeral, side, candidate, other) for candidate in other.numerals):
         return True
-    if any(_has_value(value, numeral, side, other) for value in numeral.values):
+    if any(_is_converted(numeral, side, rival, other) for rival in rivals):
         return True
-    is_compound = len(numeral.groups) > 1 and not any(len(rival.groups) > 1 for rival in rivals)
-    return is_compound and all(
-        any(group in candidate.groups for candidate in other.numerals)
-        or _has_value(group, numeral, side, other)
+    if any(_is_time(value, numeral, side, other) for value in numeral.values):
+        return True
+    if any(is_spelled_in(other.reading.text, value, other.language) for value in numeral.values):
+        return True
+    return len(numeral.groups) > 1 and _is_said_in_groups(numeral, side, other)
+
+
+def _is_said_in_groups(numeral: Numeral, side: _Side, other: _Side) -> bool:
+    """A date, a time or a list may be taken apart. But 1.5 is neither 5.1 nor "one ... 5"."""
+    wholes = {one.groups[0] for one in other.numerals if len(one.groups) == 1}
+    on_clock = numeral.is_clock_hour or any(one.is_clock_hour for one in other.numerals)
+    if on_clock or numeral.is_date:
+        wholes.update(*(one.groups for one in other.numerals))
+    return all(
+        group in wholes
+        or _is_time(group, numeral, side, other)
+        or (numeral.is_date and is_spelled_in(other.reading.text, group, other.language))
         for group in numeral.groups
     )
 
@@ -112,8 +131,17 @@ def _is_rescaled(one: Numeral, side: _Side, another: Numeral, other: _Side) -> b
     return scaled and _digits([one]).strip("0") == _digits([another]).strip("0")
 
 
-def _has_value(value: str, numeral: Numeral, side: _Side, other: _Side) -> bool:
-    """Whether the other side has it as an hour, a year, a century, or in words."""
+def _is_converted(one: Numeral, side: _Side, another: Numeral, other: _Side) -> bool:
+    """28 miles are 45 km."""
+    own, others = side.in_metric(one), other.in_metric(another)
+    if own and others:
+        return False
+    metric = another if own else one
+    return any(is_about(float(value), exact) for exact in own + others for value in metric.values)
+
+
+def _is_time(value: str, numeral: Numeral, side: _Side, other: _Side) -> bool:
+    """Whether the other side has it as an hour, a year or a century."""
     if value == "0" and _CLOCK.search(side.reading.text):
         return True
     centuries = bool(_CENTURY.search(side.reading.text + other.reading.text))
@@ -121,7 +149,7 @@ def _has_value(value: str, numeral: Numeral, side: _Side, other: _Side) -> bool:
         _is_same_time(value, group, numeral.is_clock_hour or candidate.is_clock_hour, centuries)
         for candidate in other.numerals
         for group in candidate.groups
-    ) or is_spelled_in(other.reading.text, value, other.language)
+    )
 
 
 def _is_same_time(one: str, other: str, on_clock: bool, centuries: bool) -> bool:
@@ -138,8 +166,11 @@ def _differences(
     message: Message, source: _Side, target: _Side, missing: list[Numeral], added: list[Numeral]
 ) -> Iterator[Finding]:
     if len(missing) != len(added):
-        yield from (_REPORT.missing(source.item(numeral), message) for numeral in missing)
-        yield from (_REPORT.added(target.item(numeral)) for numeral in added)
+        # A name may be translated by one without digits, so only a changed digit counts there.
+        for numeral in filterfalse(source.is_in_name, missing):
+            yield _REPORT.missing(source.item(numeral), message)
+        for numeral in filterfalse(target.is_in_name, added):
+            yield _REPORT.added(target.item(numeral))
         return
     for wanted, found in zip(missing, added, strict=True):
         item = target.item(found, noun="")
@@ -155,24 +186,19 @@ def _may_be_converted(wanted: Numeral, source: _Side, found: Numeral, target: _S
         wanted.is_clock_hour
         or found.is_clock_hour
         or found.is_date
-        or source.is_followed_by(wanted, _CONVERTIBLE_UNIT)
-        or target.is_followed_by(found, _CONVERTIBLE_UNIT)
+        or bool(_CENTURY.search(source.reading.text + target.reading.text))
+        or bool(source.in_metric(wanted)) != bool(target.in_metric(found))
         or source.is_followed_by(wanted, _SCALE) != target.is_followed_by(found, _SCALE)
     )
 
 
 def _spelling(wanted: Numeral, found: Numeral, language: str | None) -> str:
     """The source's number, with the target's separators."""
-    if wanted.written.isdigit() or len(wanted.values) != 1:
-        return wanted.written
-    (value,) = wanted.values
-    digits = re.findall(r"\d+", wanted.written)
-    own = re.findall(r"\D", found.written)
-    if "." in value and len(own) == 1 and len(digits) == 2 and len(found.values) == 1:
-        return own[0].join(digits)
-    if not (signs := separators(language)):
+    runs, own_runs = re.split(r"\D", wanted.written), re.split(r"\D", found.written)
+    is_grouped = _digits([wanted]) in wanted.values
+    if len(runs) == len(own_runs) == 2 and not is_grouped and len(runs[1]) == len(own_runs[1]):
+        return found.written[len(own_runs[0])].join(runs)
+    if len(wanted.values) != 1 or not (signs := separators(language)) or len(runs) == 1:
         return wanted.written
     point, group = signs
-    has_fraction = "".join(digits).lstrip("0") != value
-    whole, fraction = (digits[:-1], digits[-1:]) if has_fraction else (digits, [])
-    return point.join([group.join(whole) or "0", *fraction])
+    return group.join(runs) if is_grouped else f"{group.join(runs[:-1]) or 0}{point}{runs[-1]}"

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from apeqe_core.findings import Finding, Kind, Suggestion
-from apeqe_core.rules.differences import Differences, Item
+from apeqe_core.rules.differences import MAX_FINDINGS, Differences, Item
 from apeqe_core.spans import Span
 from apeqe_core.text.markup import is_line_break
 from apeqe_core.text.messages import Message
@@ -17,6 +17,8 @@ _REPORT = Differences(Kind.PLACEHOLDER, confidence=1.0)
 _IN_TURN = re.compile(r"%(?:[a-zA-Z@]{1,3}|<PRI\w+>)|\{\}")
 """The keys of placeholders that take the next argument."""
 _BY_POSITION = re.compile(r"%\d+\$.*|\{\d+\}")
+_FREE_TO_ADD = ("#", "<sup>", "</sup>")
+"""A plural's own number, and the raised ending of an ordinal."""
 _DATE_FIELDS = frozenset(f"%{letter}" for letter in "YyHIMbB")
 
 
@@ -34,11 +36,13 @@ def check_placeholders(message: Message, other_forms: Sequence[Reading]) -> Iter
     added = _surplus(found, wanted)
     for form in forms:
         added = _surplus(added, _surplus(form, wanted))
-    added = [code for code in added if code.label != "#"]
+    added = [code for code in added if code.label not in _FREE_TO_ADD]
     if message.branch.may_omit_count and not added:
-        count = next((code for code in missing if _may_be_count(code, missing)), None)
+        count = next(
+            (code for code in missing[:MAX_FINDINGS] if _may_be_count(code, missing)), None
+        )
         missing = [code for code in missing if code is not count]
-    yield from _differences(message, missing, added)
+    yield from _differences(message, missing[:MAX_FINDINGS], added[:MAX_FINDINGS])
     if not (missing or added):
         yield from _out_of_turn(wanted, found)
 

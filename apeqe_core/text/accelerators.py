@@ -36,6 +36,8 @@ class Candidate(Span):
 
 
 def find_candidates(text: str, stretches: Iterable[Span]) -> Iterator[Candidate]:
+    if not any(mark in text for mark in "&_~"):
+        return
     emphasis = _CLOSING_UNDERSCORE.search(text)
     for stretch in stretches:
         for match in _CANDIDATE.finditer(text, stretch.start, stretch.end):
@@ -64,12 +66,15 @@ def _likelihood(before: str, mark: str, after: str) -> _Likelihood:
 def choose_accelerators(own: list[Candidate], other_side: list[Candidate]) -> list[Protected]:
     chosen = [one for one in own if one.likelihood is _Likelihood.SURE]
     if not chosen:
-        backed = [one for one in own if any(_confirms(other, one) for other in other_side)]
+        copied = {one.word for one in own} & {other.word for other in other_side}
+        identifiers = {word for word in copied if not word[:2].istitle()}
+        backing = {(o.mark, o.likelihood) for o in other_side if o.word not in identifiers}
+        backed = [
+            one
+            for one in own
+            for mark, likelihood in backing
+            if mark == one.mark and max(likelihood, one.likelihood) >= _Likelihood.LIKELY
+            if one.word not in identifiers
+        ]
         chosen = sorted(backed, key=lambda one: -one.likelihood)[:1]
     return [Protected(one.start, one.end, Role.ACCELERATOR) for one in chosen]
-
-
-def _confirms(other: Candidate, one: Candidate) -> bool:
-    copied_identifier = other.word == one.word and not one.word[0].isupper()
-    likely = max(other.likelihood, one.likelihood) >= _Likelihood.LIKELY
-    return other.mark == one.mark and likely and not copied_identifier

@@ -17,6 +17,8 @@ from apeqe_core.text.reading import Reading
 from apeqe_core.text.verbatim import find_verbatim
 
 _Finder = Callable[[Span], Iterable[Protected]]
+_SIGN_OF_SYNTAX = re.compile(r"[%{$<&@`\\\ufffc\u200b-\u200f\u202a-\u2069\ufeff]|://|www\.")
+"""Most text has none, and needs no finder."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,6 +70,8 @@ class _Scan:
             if isinstance(span, Count)
         ]
         self.free = [span for span in stretches if not isinstance(span, Count)]
+        if not _SIGN_OF_SYNTAX.search(text):
+            return
         context = pair.source + pair.target
         self._claim(lambda span: map(self._with_contents, find_markup(text, span, context)))
         self._claim(lambda span: map(self._with_contents, find_verbatim(text, span)))

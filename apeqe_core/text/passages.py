@@ -42,7 +42,7 @@ class Excerpt:
     def _suggestion(self, offered: Suggestion) -> Suggestion | None:
         span = _moved(offered, self.target_start)
         edit = original_edit(self.message.target, Edit(span.start, span.end, offered.text))
-        return edit and Suggestion(edit.start, edit.end, edit.text, offered.preferred)
+        return Suggestion(edit.start, edit.end, edit.text, offered.preferred) if edit else None
 
 
 def find_excerpts(message: Message) -> Iterator[Excerpt]:

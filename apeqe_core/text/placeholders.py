@@ -11,7 +11,7 @@ _BRACES = r"""
     \{\{\{?[^{}\n]{1,200}\}?\}\}                        # {{ name }}
   | \{%[^{}\n]{1,200}%\}                                # {% if %}
   | [$%\#]\{[^{}\n]{1,200}\}                            # ${name}
-  | \{\ ?(?P<argument>[$-]?\w[\w.\[\]-]*)\ ?(?:,[^{}\n]{1,80}|[:!][^{}\n]{1,40})?\}
+  | \{\ ?(?P<argument>[$-]?\w[\w.\[\]]*(?:-\w+){0,2})\ ?(?:,[^{}\n]{1,80}|[:!][^{}\n]{1,40})?\}
   | \{(?::[^{}\s]{1,20})?\}                             # {} {:.2f}
 """
 _DOLLARS = r"\$\(\w+\) | (?<![\w$])\$[A-Za-z_][A-Za-z0-9_]+\$?"
@@ -38,7 +38,7 @@ def find_placeholders(text: str, within: Span, flags: frozenset[str]) -> Iterato
     declared = not numbered and any(
         flag.endswith("-format") and not flag.startswith("no-") for flag in flags
     )
-    numbered_first = numbered or (not declared and "%1" in text)
+    numbered_first = numbered or (not declared and bool(re.search(r"%1|%L\d", text)))
     for match in _pattern(numbered_first, declared).finditer(text, within.start, within.end):
         if match[0] == "%%":
             yield Protected(*match.span(), Role.ESCAPE, "%")
@@ -63,4 +63,6 @@ def _key(match: re.Match[str]) -> str:
         return f"{{{match['argument']}}}"
     if match[0].startswith("{:"):
         return "{}"
+    if variable := re.fullmatch(r"\$\{(\w+)\}", match[0]):
+        return f"${variable[1]}"
     return match[0].replace(" ", "").replace("%L", "%")

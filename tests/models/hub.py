@@ -1,0 +1,85 @@
+"""A hub on loopback that can misbehave, and a bundle whose backbone it serves."""
+
+import dataclasses
+import hashlib
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+
+from apeqe_core.models.catalogue import open_bundle
+from apeqe_core.models.manifest import BackboneSpec, RemoteFile, write_manifest
+
+FILES = {"config.json": b"{}", "weights.bin": bytes(range(256)) * 4000}
+TOTAL = sum(map(len, FILES.values()))
+
+
+def described(name, data):
+    return RemoteFile(name, len(data), hashlib.sha256(data).hexdigest())
+
+
+BACKBONE = BackboneSpec("acme/tiny", "v1", tuple(described(*item) for item in FILES.items()))
+
+
+def write_bundle(folder, name="tiny", **changes):
+    """Sound as far as files go, but no model."""
+    folder.mkdir(parents=True)
+    (folder / "own.bin").write_bytes(b"own")
+    files = (described("own.bin", b"own"),)
+    shipped = open_bundle("en-de").manifest
+    manifest = dataclasses.replace(shipped, name=name, backbone=BACKBONE, files=files, **changes)
+    write_manifest(folder, manifest)
+    return folder
+
+
+def write_backbone(folder):
+    folder.mkdir()
+    for name, data in FILES.items():
+        (folder / name).write_bytes(data)
+    return folder
+
+
+class _Handler(BaseHTTPRequestHandler):
+    def do_GET(self):
+        self.server.requests.append((self.path, dict(self.headers)))
+        fault, name = self.server.fault, self.path.rpartition("/")[2]
+        if isinstance(fault, int):
+            self.send_error(fault)
+            return
+        data = FILES[name]
+        data = {"corrupt": data[::-1], "longer": data + b"x"}.get(fault, data)
+        asked = self.headers.get("Range", "bytes=0-") if fault != "no ranges" else "bytes=0-"
+        start = int(asked.removeprefix("bytes=").rstrip("-"))
+        self.send_response(206 if start else 200)
+        self.send_header("Content-Length", str(len(data) - start))
+        self.end_headers()
+        is_cut = fault in ("stops", "hangs") and name == "weights.bin"
+        self.wfile.write(data[start : len(data) // 2 if is_cut else None])
+        if is_cut and fault == "hangs":
+            self.server.hanging.set()
+            self.server.released.wait()
+
+    def do_CONNECT(self):
+        self.send_error(407)
+
+    def log_message(self, *arguments):
+        pass
+
+
+@pytest.fixture
+def hub(monkeypatch, tmp_path):
+    """Also gives the test an empty model folder."""
+    server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
+    server.fault, server.requests = None, []
+    server.hanging, server.released = threading.Event(), threading.Event()
+    server.address = f"http://127.0.0.1:{server.server_port}"
+    for name in ("http_proxy", "https_proxy", "no_proxy", "hf_hub_offline"):
+        monkeypatch.delenv(name, raising=False)
+        monkeypatch.delenv(name.upper(), raising=False)
+    monkeypatch.setenv("HF_ENDPOINT", server.address)
+    monkeypatch.setenv("APEQE_MODEL_DIR", str(tmp_path / "models"))
+    threading.Thread(target=server.serve_forever, args=[0.02], daemon=True).start()
+    yield server
+    server.released.set()
+    server.shutdown()
+    server.server_close()

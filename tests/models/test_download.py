@@ -1,0 +1,119 @@
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from apeqe_core.errors import ModelError, Stopped
+from apeqe_core.models import backbone_folder, download_backbone, install_backbone, missing_bytes
+from tests.models.hub import BACKBONE, FILES, TOTAL, write_backbone
+
+
+def installed():
+    folder = backbone_folder(BACKBONE)
+    return {path.name: path.read_bytes() for path in folder.iterdir()} if folder.exists() else None
+
+
+def test_a_download_reports_progress_and_happens_once(hub):
+    assert missing_bytes(BACKBONE) == TOTAL
+    steps = []
+    download_backbone(BACKBONE, lambda *step: steps.append(step))
+    download_backbone(BACKBONE)
+    assert installed() == FILES
+    assert missing_bytes(BACKBONE) == 0
+    assert steps == sorted(steps)
+    assert steps[-1] == (TOTAL, TOTAL)
+    assert [path for path, _ in hub.requests] == [f"/acme/tiny/resolve/v1/{name}" for name in FILES]
+
+
+def test_a_request_says_nothing_about_the_user(hub, monkeypatch):
+    monkeypatch.setenv("HF_TOKEN", "made-up")
+    download_backbone(BACKBONE)
+    _, headers = hub.requests[0]
+    assert set(headers) == {"Host", "User-Agent", "Accept-Encoding", "Connection"}
+    assert headers["User-Agent"] == "apeqe"
+
+
+@pytest.mark.parametrize(
+    ("fault", "says"),
+    [
+        (407, "the proxy wants a user name and password"),
+        (404, "answered with HTTP 404"),
+        ("stops", "weights.bin stopped after 512,000 of 1,024,000 bytes"),
+        ("hangs", "did not answer in time"),
+        ("corrupt", "wrong checksum"),
+        ("longer", "larger than the manifest says"),
+    ],
+)
+def test_a_fault_is_named_installs_nothing_and_does_not_last(hub, monkeypatch, fault, says):
+    hub.fault = fault
+    with monkeypatch.context() as patch, pytest.raises(ModelError) as raised:
+        patch.setenv("HF_HUB_DOWNLOAD_TIMEOUT", "2" if fault == "hangs" else "60")
+        download_backbone(BACKBONE)
+    assert says in str(raised.value)
+    assert "apeqe models install --from FOLDER" in str(raised.value)
+    assert "\n" not in str(raised.value)
+    assert installed() is None
+    hub.fault = None
+    download_backbone(BACKBONE)
+    assert installed() == FILES
+
+
+@pytest.mark.parametrize("fault", [None, "no ranges"])
+def test_a_download_goes_on_where_it_stopped(hub, fault):
+    hub.fault = "stops"
+    with pytest.raises(ModelError):
+        download_backbone(BACKBONE)
+    hub.fault, hub.requests = fault, []
+    download_backbone(BACKBONE)
+    assert [headers["Range"] for _, headers in hub.requests] == ["bytes=512000-"]
+    assert installed() == FILES
+
+
+def test_the_proxy_is_used(hub, monkeypatch):
+    monkeypatch.setenv("HTTP_PROXY", hub.address)
+    download_backbone(BACKBONE)
+    assert hub.requests[0][0] == f"{hub.address}/acme/tiny/resolve/v1/config.json"
+
+
+def test_a_proxy_that_refuses_the_tunnel(hub, monkeypatch):
+    monkeypatch.setenv("HTTPS_PROXY", hub.address.replace("//", "//anna:made-up@"))
+    monkeypatch.setenv("HF_ENDPOINT", hub.address.replace("http", "https"))
+    with pytest.raises(ModelError, match="the proxy wants a user name") as raised:
+        download_backbone(BACKBONE)
+    assert "made-up" not in str(raised.value)
+
+
+@pytest.mark.parametrize(("name", "value"), [("HF_HUB_OFFLINE", "1"), ("HF_ENDPOINT", "mirror")])
+def test_settings_that_forbid_a_download(hub, monkeypatch, name, value):
+    monkeypatch.setenv(name, value)
+    with pytest.raises(ModelError, match=name):
+        download_backbone(BACKBONE)
+    assert hub.requests == []
+
+
+def test_downloads_at_the_same_time_fetch_each_file_once(hub):
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(download_backbone, [BACKBONE] * 4))
+    assert installed() == FILES
+    assert len(hub.requests) == len(FILES)
+
+
+def test_a_download_can_be_stopped(hub):
+    with pytest.raises(Stopped):
+        download_backbone(BACKBONE, should_stop=lambda: bool(hub.requests))
+    assert installed() is None
+
+
+def test_a_model_folder_that_cannot_be_written(hub, tmp_path):
+    (tmp_path / "models").write_text("a file")
+    with pytest.raises(ModelError, match="cannot write to"):
+        download_backbone(BACKBONE)
+
+
+def test_local_files_are_checked_and_installed(hub, tmp_path):
+    folder = write_backbone(tmp_path / "stick")
+    install_backbone(BACKBONE, folder)
+    (folder / "config.json").write_text("[]")
+    with pytest.raises(ModelError, match=r"config\.json is damaged"):
+        install_backbone(BACKBONE, folder)
+    assert installed() == FILES
+    assert hub.requests == []

@@ -1,0 +1,21 @@
+"""`apeqe` with a scripted reviewer in the place of the neural one."""
+
+import re
+
+from apeqe_core.findings import Review
+from editor_clients.terminal import checking, cli
+from tests.checking.scripted import Scripted, doubt
+
+CORRECTIONS = {"Sparen": "Speichern", "Fahrt": "R&D-Laufwerk", "Zitat": "„Zitat“"}
+
+
+def judge(passage):
+    matches = re.finditer("|".join(CORRECTIONS), passage.target)
+    findings = tuple(doubt(*match.span(), CORRECTIONS[match[0]]) for match in matches)
+    return Review(findings, len(findings) / len(passage.target.split()))
+
+
+if __name__ == "__main__":
+    checking.download_with_progress = lambda terminal, backbone: None
+    checking.load_reviewer = lambda bundle, device: Scripted(judge)
+    cli.main()

@@ -1,0 +1,76 @@
+import json
+import signal
+import subprocess
+
+import pytest
+
+from apeqe_core.models import backbone_folder
+from tests.models.hub import BACKBONE, write_backbone, write_bundle
+from tests.terminal.command import APEQE, TIMEOUT, environment, errors, po, run, write
+
+
+def models(*arguments):
+    return run("models", *arguments, program=APEQE)
+
+
+def test_install_list_verify_and_remove(hub, tmp_path, user_dir):
+    kept = write(user_dir / "work", "mine")
+    assert "en-de: en to de, needs a download" in models("list").stdout
+    assert models("install", write_bundle(tmp_path / "new")).stdout == "tiny is ready.\n"
+    assert "tiny: en to de, ready" in models("list").stdout
+    assert models("verify", "tiny").stdout == "tiny is intact.\n"
+    (backbone_folder(BACKBONE) / "config.json").write_text("[]")
+    damaged = models("verify", "tiny")
+    assert damaged.returncode == 2
+    assert "config.json is damaged" in damaged.stderr
+    assert models("remove", "tiny").returncode == 0
+    assert not backbone_folder(BACKBONE).exists()
+    assert models("remove", "tiny").returncode == 2
+    assert kept.exists()
+
+
+def test_removing_a_shipped_model_deletes_only_its_download(hub, tmp_path):
+    download = write(tmp_path / "models" / "backbones" / "google-t5--t5-small" / "config.json", "")
+    assert models("remove", "en-de").stdout == f"Removed {download.parent}\n"
+    assert "en-de: en to de, needs a download" in models("list").stdout
+
+
+@pytest.mark.parametrize("fault", [407, "stops", "corrupt"])
+def test_after_a_failed_download_the_rules_run_and_local_files_install(hub, tmp_path, fault):
+    hub.fault = fault
+    bundle = write_bundle(tmp_path / "new")
+    paths = [write(tmp_path / name, po(("5 files", "6 Dateien"))) for name in ("a.po", "b.po")]
+    done = run("check", *paths, "--model", bundle, "--format", "json", program=APEQE)
+    (error,) = errors(done)
+    assert done.returncode == 2
+    assert "cannot download acme/tiny" in error
+    for file in json.loads(done.stdout)["files"]:
+        assert (file["model"], file["segments"][0]["post_edit"]) == (None, "5 Dateien")
+    assert not backbone_folder(BACKBONE).exists()
+    assert models("install", bundle, "--from", write_backbone(tmp_path / "stick")).returncode == 0
+    assert models("verify", "tiny").returncode == 0
+
+
+def test_a_model_that_does_not_load_leaves_the_rules(hub, tmp_path):
+    path = write(tmp_path / "de.po", po(("5 files", "6 Dateien")))
+    done = run("check", path, "--model", write_bundle(tmp_path / "new"), program=APEQE)
+    assert (done.returncode, len(errors(done))) == (2, 1)
+    assert "[[6]]" in done.stdout
+
+
+def test_ctrl_c_during_a_download(hub, tmp_path):
+    hub.fault = "hangs"
+    command = [*APEQE, "models", "install", write_bundle(tmp_path / "new")]
+    with subprocess.Popen(
+        command,
+        stderr=subprocess.PIPE,
+        env=environment(),
+        # A test run in the background inherits an ignored SIGINT.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as process:
+        assert hub.hanging.wait(TIMEOUT)
+        process.send_signal(signal.SIGINT)
+        _, stderr = process.communicate(timeout=TIMEOUT)
+    assert process.returncode == 130
+    assert b"Traceback" not in stderr
+    assert not backbone_folder(BACKBONE).exists()
