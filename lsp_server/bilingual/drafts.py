@@ -8,6 +8,7 @@ import attrs
 from apeqe_core.errors import ApeqeError
 from apeqe_core.formats import Document, Segment
 from apeqe_core.pairs import InlineTag, Pair
+from apeqe_core.spans import Edit
 from lsp_server.bilingual.messages import Change, Content, Text
 
 
@@ -35,9 +36,15 @@ class Drafts:
     def changes(self) -> list[Change]:
         return [*(draft.change for draft in self.by_id.values()), *self.orphans]
 
-    def put(self, change: Change) -> Change:
-        """Takes a change by someone who sees this document. Returns it as it was placed."""
-        return self._place(change, is_old=False)
+    def put(self, change: Change) -> list[Change]:
+        """Takes a change by someone who sees this document. Returns all that it changed."""
+        segment = self._find(change)
+        toggles = segment and self._shown(segment).confirmed != change.confirmed
+        changes = [change]
+        for other in self._sharing_status(segment) if segment and toggles else ():
+            target, pair = self._shown(other).target, other.pair
+            changes.append(Change(target, change.confirmed, other.id, pair.source, pair.target))
+        return [self._place(each, is_old=False) for each in changes]
 
     def restore(self, changes: Iterable[Change]) -> None:
         """Takes changes that may have been made to an earlier version of the document."""
@@ -65,7 +72,7 @@ class Drafts:
             self.by_id.pop(segment.id, None)
         else:
             pair = _with_target(segment.pair, change.target)
-            problem = self._problem(segment, pair)
+            problem = self._problem(segment, pair, change.confirmed)
             self.by_id[segment.id] = Draft(change, pair, conflict, problem)
         return change
 
@@ -78,12 +85,42 @@ class Drafts:
         fitting = [s for s in alike if s.pair.target in (change.base, change.target.text)] or alike
         return fitting[0] if len(fitting) == 1 else None
 
-    def _problem(self, segment: Segment, pair: Pair) -> str | None:
+    def _shown(self, segment: Segment) -> Content:
+        return draft.change if (draft := self.by_id.get(segment.id)) else content_of(segment)
+
+    def _sharing_status(self, segment: Segment) -> list[Segment]:
+        """The others that the file confirms along with it, such as an entry's plural forms."""
         try:
-            self.document.rewrite(segment, pair.target, pair.target_tags)
+            edits = self.document.set_confirmed(segment, not segment.confirmed)
+        except ApeqeError:
+            return []
+        before, after = self.document.segments, self.document.edited(edits)
+        return [
+            before[i]
+            for i in after.changed or ()
+            if before[i].confirmed != after.segments[i].confirmed and before[i].id != segment.id
+        ]
+
+    def _problem(self, segment: Segment, pair: Pair, confirmed: bool) -> str | None:
+        try:
+            _edits(self.document, segment, pair, confirmed)
         except ApeqeError as error:
             return str(error)
         return None
+
+
+def write_drafts(document: Document, drafts: Iterable[Draft]) -> Document:
+    """One at a time, since two segments of a unit may both have to create its target."""
+    for draft in drafts:
+        segment = document.segment(draft.change.id)
+        assert segment, "ids are stable under edits of targets"
+        document = document.edited(_edits(document, segment, draft.pair, draft.change.confirmed))
+    return document
+
+
+def _edits(document: Document, segment: Segment, pair: Pair, confirmed: bool) -> list[Edit]:
+    status = None if segment.confirmed is None else confirmed
+    return document.rewrite(segment, pair.target, pair.target_tags, status)
 
 
 def _with_target(pair: Pair, target: Text) -> Pair:

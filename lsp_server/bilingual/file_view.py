@@ -1,11 +1,11 @@
 """A view of a file that the server holds: changes stay drafts, in a journal, until it is saved."""
 
 from apeqe_core.errors import ApeqeError
+from lsp_server.bilingual.drafts import write_drafts
 from lsp_server.bilingual.journal import Journal
 from lsp_server.bilingual.messages import Change
 from lsp_server.bilingual.shared_file import SharedFile
 from lsp_server.bilingual.view import View
-from lsp_server.bilingual.writing import write_drafts
 from lsp_server.protocol import Connection
 from lsp_server.session import Session
 
@@ -28,7 +28,7 @@ class FileView(View):
         self._record()
 
     def change(self, changes: list[Change]) -> None:
-        placed = [self.drafts.put(change) for change in changes]
+        placed = [each for change in changes for each in self.drafts.put(change)]
         self._record(placed)
         self.recheck([change.id for change in placed])
 

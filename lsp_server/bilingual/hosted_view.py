@@ -1,10 +1,10 @@
 """A view of a text that an editor holds: changes go back to that editor as edits."""
 
 from apeqe_core.errors import ApeqeError
-from apeqe_core.formats import Document
+from apeqe_core.formats import Document, Segment
+from lsp_server.bilingual.drafts import write_drafts
 from lsp_server.bilingual.messages import Change, Edits
 from lsp_server.bilingual.view import View
-from lsp_server.bilingual.writing import write_drafts
 from lsp_server.conversions import to_text_edits
 from lsp_server.difference import difference
 from lsp_server.snapshot import Snapshot
@@ -20,16 +20,37 @@ class HostedView(View):
     def follow(self, snapshot: Snapshot) -> None:
         """Shows a new version of the text. One that cannot be read leaves the rows as they are."""
         self.warning = None if snapshot.document else snapshot.refusal
-        if snapshot.document:
-            self.drafts.rebase(snapshot.document)
-        self.send_document()
+        before, drafted = self.drafts.document, list(self.drafts.by_id)
+        self.drafts.rebase(snapshot.document or before)
+        if (edited := _edited_in_place(before, self.drafts.document)) is None:
+            self.send_document()
+        else:
+            self.recheck([*edited, *drafted, *self.drafts.by_id])
 
     def edits(self, snapshot: Snapshot, changes: list[Change]) -> Edits:
         """Only the changes that cannot be written stay behind as drafts."""
         document, drafts = document_of(snapshot), self.drafts.by_id
-        ids = [self.drafts.put(change).id for change in changes]
+        ids = [each.id for change in changes for each in self.drafts.put(change)]
         writable = [drafts.pop(i) for i in ids if i in drafts and not drafts[i].problem]
         self.recheck(ids)
         text = write_drafts(document, writable).text
         edits = [difference(document.text, text)] if text != document.text else []
         return Edits(snapshot.version, to_text_edits(snapshot.lines, edits))
+
+
+def _edited_in_place(before: Document, after: Document) -> list[str] | None:
+    """The ids of the segments that differ, unless the text was read from scratch."""
+    if after.changed is None or len(before.segments) != len(after.segments):
+        return None
+    # `changed` alone will not do: versions that came in quick succession are not reported.
+    edited = []
+    for old, new in zip(before.segments, after.segments, strict=True):
+        if old.id != new.id:
+            return None
+        if _state(old) != _state(new):
+            edited.append(new.id)
+    return edited
+
+
+def _state(segment: Segment) -> object:
+    return segment.pair, segment.confirmed, segment.skip_reason, segment.locked

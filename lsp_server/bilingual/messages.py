@@ -93,6 +93,7 @@ class Outline:
     source_lang: str | None
     target_lang: str | None
     problem: str | None
+    notes: list[str]
 
 
 @attrs.frozen

@@ -5,6 +5,7 @@ import json
 
 from apeqe_core.findings import Finding, Review, Suggestion
 from apeqe_core.formats import Segment, SkipReason
+from apeqe_core.formats.segments import has_text
 from apeqe_core.pairs import Pair
 from apeqe_core.spans import OBJECT
 from lsp_server.bilingual import messages
@@ -17,7 +18,7 @@ def skip_reason(segment: Segment, draft: Draft | None, include_all: bool) -> Ski
     """Typing can fill an empty target, or empty a full one."""
     reason = None if segment.is_checked(include_all) else segment.skip_reason
     if draft and draft.pair != segment.pair and reason in (None, SkipReason.EMPTY):
-        return None if draft.pair.target.strip() else SkipReason.EMPTY
+        return None if has_text(draft.pair.target) else SkipReason.EMPTY
     return reason
 
 

@@ -1,6 +1,7 @@
 """One client's view of one document: its drafts, their checks, and the rows sent for them."""
 
 from collections.abc import Iterable
+from pathlib import PurePath
 
 from apeqe_core.formats import Document, Segment
 from apeqe_core.pairs import Pair
@@ -89,6 +90,5 @@ class View:
 
 def _outline(document: Document) -> Outline:
     problem = document.describe(document.problems[0]) if document.problems else None
-    return Outline(
-        document.name, document.format, document.source_lang, document.target_lang, problem
-    )
+    name, languages = PurePath(document.name).name, (document.source_lang, document.target_lang)
+    return Outline(name, document.format, *languages, problem, list(document.notes))

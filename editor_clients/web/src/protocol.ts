@@ -80,6 +80,8 @@ export interface Outline {
   targetLang: string | null;
   /** The first part of the file that could not be read. */
   problem: string | null;
+  /** Choices that the reader made, such as a guessed encoding. */
+  notes: string[];
 }
 
 export interface Update {

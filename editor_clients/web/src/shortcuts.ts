@@ -64,7 +64,7 @@ export const SHORTCUTS: Record<string, Shortcut[]> = {
   Job: [
     { keys: ["Mod+S"], name: "Save", run: (b) => b.sync.save() },
     { keys: ["Mod+F"], name: "Search, or go to #number", run: focusSearch },
-    { keys: ["Tab"], name: "From the search on to filter, order and sensitivity" },
+    { keys: ["Tab"], name: "From search to filter, order, sensitivity" },
     { keys: ["F1"], name: "This list", run: openHelp },
   ],
 };

@@ -3,8 +3,13 @@ import type { Finding, Span } from "../protocol";
 import type { Job, Segment } from "./job";
 import { EVERYTHING, type Criteria, type Listing } from "./listing";
 
+export interface Point {
+  x: number;
+  y: number;
+}
+
 /** Where the caret is wanted: at a span of the target, or at a point on the screen. */
-export type Caret = Span | { x: number; y: number };
+export type Caret = Span | Point;
 
 export const caretAt = (offset: number): Span => ({ start: offset, end: offset });
 

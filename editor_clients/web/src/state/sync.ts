@@ -84,9 +84,9 @@ export class Sync implements Listener {
     this.isOpen = true;
     this.notices.banner.value = null;
     this.acknowledge(changes);
-    if (first && recovered) {
-      this.notices.show("info", `Restored unsaved changes in ${counted(recovered, "segment")}.`);
-    }
+    const news = (this.job.outline.value?.notes ?? []).map((note) => `File: ${note}.`);
+    if (recovered) news.push(`Restored unsaved changes in ${counted(recovered, "segment")}.`);
+    if (first && news.length) this.notices.show("info", news.join(" "));
   }
 
   private acknowledge(changes: Change[]) {

@@ -1,18 +1,19 @@
 import { StateEffect, StateField, type Extension, type Range } from "@codemirror/state";
 import { Decoration, EditorView, WidgetType, type DecorationSet } from "@codemirror/view";
+import type { Tag } from "../protocol";
 import type { Mark } from "../view/marks";
 import type { Alphabet } from "./alphabet";
 
 class Label extends WidgetType {
   constructor(
-    private readonly className: string,
-    private readonly text: string,
+    private readonly attributes: Record<string, string>,
+    private readonly text = "",
   ) {
     super();
   }
 
   override eq(other: Label) {
-    return other.className === this.className && other.text === this.text;
+    return JSON.stringify(other.attributes) === JSON.stringify(this.attributes);
   }
 
   override ignoreEvent() {
@@ -20,22 +21,22 @@ class Label extends WidgetType {
   }
 
   toDOM() {
-    const { className, text } = this;
-    return Object.assign(document.createElement("span"), {
-      className,
-      textContent: text,
-      title: text,
-    });
+    const span = document.createElement("span");
+    for (const [name, value] of Object.entries(this.attributes)) span.setAttribute(name, value);
+    span.textContent = this.text;
+    return span;
   }
 }
+
+const chip = ({ label }: Tag) =>
+  Decoration.replace({ widget: new Label({ class: "chip", title: label }, label) });
 
 export function chips(alphabet: Alphabet): Extension {
   return EditorView.decorations.compute(["doc"], (state) => {
     const ranges: Range<Decoration>[] = [];
     for (const { 0: letter, index } of state.doc.toString().matchAll(/[\ue000-\uf8ff]/g)) {
       const tag = alphabet.tag(letter);
-      const chip = tag && Decoration.replace({ widget: new Label("chip", tag.label) });
-      if (chip) ranges.push(chip.range(index, index + 1));
+      if (tag) ranges.push(chip(tag).range(index, index + 1));
     }
     return Decoration.set(ranges);
   });
@@ -43,10 +44,12 @@ export function chips(alphabet: Alphabet): Extension {
 
 export const setMarks = StateEffect.define<Mark[]>();
 
-const decorate = ({ start, end, className }: Mark) =>
-  start === end
-    ? Decoration.widget({ widget: new Label(className, ""), side: 1 }).range(start)
-    : Decoration.mark({ class: className }).range(start, end);
+function decorate({ start, end, className, finding = "" }: Mark): Range<Decoration> {
+  const attributes = { class: className, "data-finding": finding };
+  return start === end
+    ? Decoration.widget({ widget: new Label(attributes), side: 1 }).range(start)
+    : Decoration.mark({ attributes }).range(start, end);
+}
 
 export const marks = StateField.define<DecorationSet>({
   create: () => Decoration.none,

@@ -2,7 +2,7 @@ import { insertNewline, standardKeymap } from "@codemirror/commands";
 import { Annotation, EditorState } from "@codemirror/state";
 import { EditorView, keymap } from "@codemirror/view";
 import type { Span, Text } from "../protocol";
-import type { Caret } from "../state/cursor";
+import type { Caret, Point } from "../state/cursor";
 import type { Segment } from "../state/job";
 import { difference } from "../text";
 import type { Mark } from "../view/marks";
@@ -13,7 +13,7 @@ import { chips, marks, setMarks } from "./decorations";
 export interface FieldEvents {
   typed(target: Text): void;
   selected(span: Span): void;
-  clicked(): void;
+  clicked(point: Point): void;
   /** An arrow key went past the first or last line. */
   left(direction: 1 | -1): void;
 }
@@ -40,7 +40,8 @@ export class TargetField {
         EditorState.readOnly.of(!segment.editable),
         EditorView.lineWrapping,
         EditorView.contentAttributes.of(attributes),
-        EditorView.domEventHandlers({ click: () => events.clicked() }),
+        // Not `click`, which is lost when the press redraws the word under the pointer.
+        EditorView.domEventHandlers({ mouseup: (event) => events.clicked(event) }),
         EditorView.updateListener.of((update) => {
           const outside = update.transactions.some((change) => change.annotation(fromOutside));
           if (update.docChanged && !outside) {

@@ -99,7 +99,12 @@ export function Banners({ bench }: { bench: Workbench }) {
       <Conflicts bench={bench} />
       <Orphans bench={bench} />
       {warning && <Banner tone="warning">{warning}</Banner>}
-      {problem && <Banner tone="warning">Part of the file could not be read: {problem}</Banner>}
+      {problem && (
+        <Banner tone="warning">
+          Part of the file could not be read{!bench.host.commands && ", so it cannot be saved"}:{" "}
+          {problem}
+        </Banner>
+      )}
       <Model bench={bench} />
     </div>
   );

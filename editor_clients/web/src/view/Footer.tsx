@@ -12,7 +12,11 @@ function Checking({ bench }: { bench: Workbench }) {
   }
   if (checking.state !== "checking" && checking.state !== "ready") {
     const busy = checking.state === "loading" || checking.state === "downloading";
-    return <span class={busy ? "checking busy" : "checking"}>{checking.message}</span>;
+    return (
+      <span class={busy ? "checking busy" : "checking"} title={checking.message}>
+        <span>{checking.message}</span>
+      </span>
+    );
   }
   return (
     <span class={checked < checkable ? "checking busy" : "checking done"}>

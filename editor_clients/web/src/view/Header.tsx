@@ -3,6 +3,15 @@ import { figure } from "../state/notices";
 import type { Workbench } from "../state/workbench";
 import { Icon } from "./Icon";
 
+const FORMATS: Record<string, string> = {
+  "xliff-1": "XLIFF 1.2",
+  "xliff-2": "XLIFF 2",
+  trados: "Trados",
+  memoq: "memoQ",
+  phrase: "Phrase",
+  qt: "Qt",
+};
+
 function Progress({ bench }: { bench: Workbench }) {
   const { confirmable, open } = bench.job.totals.value;
   const done = confirmable - open;
@@ -33,7 +42,7 @@ export function Header({ bench, outline }: { bench: Workbench; outline: Outline 
     <header class="header">
       <span class="brand">apeqe</span>
       <h1 title={outline.name}>{outline.name}</h1>
-      <span class="badge">{outline.format}</span>
+      <span class="badge">{FORMATS[outline.format] ?? outline.format.toUpperCase()}</span>
       {outline.sourceLang && outline.targetLang && (
         <span class="pair">
           {outline.sourceLang} <Icon name="arrow" /> {outline.targetLang}

@@ -7,7 +7,6 @@ const NAMES: Record<string, string> = {
   Escape: "Esc",
 };
 
-export function Keys({ keys }: { keys: string }) {
-  const names = keys.split("+").map((key) => NAMES[key] ?? key);
-  return <kbd>{names.join("+")}</kbd>;
-}
+export const keyNames = (keys: string) => keys.replace(/\w+/g, (key) => NAMES[key] ?? key);
+
+export const Keys = ({ keys }: { keys: string }) => <kbd>{keyNames(keys)}</kbd>;

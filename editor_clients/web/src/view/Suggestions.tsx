@@ -2,8 +2,8 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Finding, Suggestion, Text } from "../protocol";
 import type { Segment } from "../state/job";
 import type { Workbench } from "../state/workbench";
-import { slice, spelled } from "../text";
-import { Keys } from "./Keys";
+import { missingTags, slice, spelled } from "../text";
+import { keyNames, Keys } from "./Keys";
 import type { Languages } from "./languages";
 import { certainty } from "./marks";
 import { RichText } from "./RichText";
@@ -45,6 +45,16 @@ function describe(target: Text, { start, end, replacement }: Suggestion): string
   return after ? `Replace ${before} with ${after}` : `Delete ${before}`;
 }
 
+/** What to do about a finding that has no suggestion. */
+function advice({ source, target, stage }: Segment, { kind, sourceSpans }: Finding): string {
+  const aboutTag = sourceSpans.some((span) => slice(source, span.start, span.end).tags.length);
+  if (kind === "placeholder" && aboutTag && missingTags(source, target).length) {
+    return `Move to where the tag belongs and press ${keyNames("Mod+,")}`;
+  }
+  if (stage === "underlines") return "Looking for suggestions…";
+  return "No suggestion. Type your own correction.";
+}
+
 /** Puts the card next to the cell, never over its text, and in line with the finding. */
 function position(card: HTMLElement) {
   const cell = card.parentElement;
@@ -74,9 +84,7 @@ export function Suggestions({ bench, segment, finding, languages }: Props) {
   const chosen = suggestions[choice];
   const offer = chosen
     ? `Suggestion ${choice + 1} of ${suggestions.length}: ${describe(segment.target, chosen)}`
-    : segment.stage === "underlines"
-      ? "Looking for suggestions…"
-      : "No suggestion. Type your own correction.";
+    : advice(segment, finding);
 
   useLayoutEffect(() => {
     // The list scrolls to the row after this effect, so measure once that is done.

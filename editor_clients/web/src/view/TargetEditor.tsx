@@ -1,4 +1,5 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
+import type { Point } from "../state/cursor";
 import type { Segment } from "../state/job";
 import type { Workbench } from "../state/workbench";
 import { TargetField } from "../target/field";
@@ -16,10 +17,12 @@ export function TargetEditor({ bench, segment }: Props) {
   const field = useRef<TargetField>();
   const wish = cursor.wish.value;
   const current = cursor.finding.value;
-  const showFindingAtCaret = () => {
+  const showFindingAt = ({ x, y }: Point) => {
     const { start, end } = cursor.selection.value;
-    cursor.hide();
-    if (start === end) cursor.show(cursor.finding.value);
+    const key = document.elementFromPoint(x, y)?.closest<HTMLElement>("[data-finding]")
+      ?.dataset.finding;
+    const findings = start === end ? cursor.segment.value?.findings : undefined;
+    cursor.show(findings?.find((finding) => finding.key === key));
   };
 
   useLayoutEffect(() => {
@@ -32,7 +35,7 @@ export function TargetEditor({ bench, segment }: Props) {
     const created = new TargetField(parent.current, segment, attributes, {
       typed: (target) => bench.type(segment.id, target),
       selected: (span) => (cursor.selection.value = span),
-      clicked: showFindingAtCaret,
+      clicked: showFindingAt,
       left: (direction) => cursor.step(direction),
     });
     field.current = created;
@@ -46,7 +49,7 @@ export function TargetEditor({ bench, segment }: Props) {
 
   useLayoutEffect(() => {
     if (wish.caret) field.current?.place(wish.caret);
-    if (wish.caret && "x" in wish.caret) showFindingAtCaret();
+    if (wish.caret && "x" in wish.caret) showFindingAt(wish.caret);
     if (wish.focus) field.current?.focus();
   }, [wish, segment.editable]);
 

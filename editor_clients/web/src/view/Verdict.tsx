@@ -38,7 +38,7 @@ export function Verdict({ segment, rulesOnly }: Props) {
       ) : surest ? (
         <span class="score" title={unseen}>
           <span class="spoken">{unseen}</span>
-          <span class="unseen" />
+          <span aria-hidden="true">–</span>
         </span>
       ) : (
         <span class="verdict waiting">

@@ -3,6 +3,8 @@ import type { Finding, Span } from "../protocol";
 /** A stretch of text to style. An empty one is drawn as a marker in the gap. */
 export interface Mark extends Span {
   className: string;
+  /** The key of the finding that it stands for. */
+  finding?: string;
 }
 
 export function certainty({ confidence }: Finding): "high" | "medium" | "low" {
@@ -14,6 +16,7 @@ export const underlines = (findings: Finding[], current?: Finding): Mark[] =>
   findings.map((finding) => ({
     start: finding.start,
     end: finding.end,
+    finding: finding.key,
     className: [
       finding.start === finding.end ? "gap" : "underline",
       certainty(finding),

@@ -1,0 +1,45 @@
+"""Retakes docs/images/editor.png with the shipped model: `python -m tests.web.screenshot`."""
+
+import os
+import shutil
+import tempfile
+from pathlib import Path
+
+from playwright.sync_api import expect
+
+from tests.web.browser import chromium
+from tests.web.editor import Editor
+from tests.web.programs import Program
+
+ROOT = Path(__file__).resolve().parents[2]
+EXAMPLE = ROOT / "examples" / "backup-app.de.xlf"
+PICTURE = ROOT / "docs" / "images" / "editor.png"
+
+
+def show_a_suggestion(editor: Editor) -> None:
+    """Opens the model's first finding that has one."""
+    expect(editor.page.locator(".checking.done")).to_be_visible()
+    for _ in range(editor.page.locator(".underline, .gap").count()):
+        editor.press("F8")
+        expect(editor.card).not_to_contain_text("Looking for suggestions")
+        if editor.card.filter(has_text="Wording").get_by_role("option").count():
+            editor.press("ArrowRight")
+            return
+    raise SystemExit("the model has no suggestion for the example")
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as folder, chromium() as browser:
+        os.environ["APEQE_USER_DIR"] = folder
+        copy = shutil.copy(EXAMPLE, folder)
+        program = Program(Path(folder, "log"), "apeqe", "edit", copy, "--no-browser")
+        try:
+            page = browser.new_page(viewport={"width": 1280, "height": 720}, device_scale_factor=2)
+            show_a_suggestion(Editor(page, program.address))
+            page.screenshot(path=PICTURE)
+        finally:
+            program.kill()
+
+
+if __name__ == "__main__":
+    main()

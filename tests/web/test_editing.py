@@ -1,0 +1,175 @@
+"""Working through a job in the browser."""
+
+import re
+
+from playwright.sync_api import expect
+
+from tests.web.jobs import NUMBERS, PETS, confirmed, xliff
+
+HOSTILE = '<script>window.hit = 1</script><img src="x" onerror="window.hit = 1">'
+
+
+def test_markup_in_a_segment_is_text_and_nothing_is_fetched(serve, visit, context):
+    requests = []
+    context.on("request", lambda request: requests.append(request.url))
+    escaped = HOSTILE.replace("<", "&lt;")
+    program = serve(xliff((escaped, escaped), (escaped, f'<ph id="1">{escaped}</ph>{escaped}')))
+    editor = visit(program)
+    expect(editor.field).to_have_text(HOSTILE)
+    expect(editor.row(1).locator(".source")).to_have_text(HOSTILE)
+    expect(editor.target(2)).to_contain_text(HOSTILE)
+    editor.press("F8")
+    expect(editor.card).to_be_visible()
+    expect(editor.page.locator("body script, img[src], [onerror]")).to_have_count(0)
+    assert editor.page.evaluate("() => window.hit") is None
+    assert all(url.startswith(f"http://127.0.0.1:{program.port}/") for url in requests)
+    assert not any(url.endswith("/x") for url in requests)
+
+
+def test_findings_from_the_keyboard(edit, file):
+    editor = edit(NUMBERS)
+    expect(editor.rows.locator(".underline")).to_have_text(["7", "40"])
+    editor.press("F8")
+    expect(editor.row(1).locator(".source .lit")).to_have_text("5")
+    expect(editor.card.get_by_role("option")).to_have_accessible_name("Replace 7 with 5")
+    editor.press("Enter")
+    expect(editor.field).to_have_text("😋 Wacht 5 minuten, a.u.b.")
+    editor.press("F8")
+    editor.expect_open(3)
+    editor.type("30")
+    expect(editor.card).to_be_hidden()
+    editor.press("Mod+Enter")
+    editor.expect_open(1)
+    expect(editor.page.locator(".progress")).to_have_text("1 of 3 confirmed")
+    editor.save()
+    mended = NUMBERS.replace("Wacht 7", "Wacht 5").replace("40", "30")
+    assert file.read_text() == confirmed(mended, "Bewaar 30 kopieën.")
+
+
+def test_underlines_follow_typing_and_a_dismissal_stays(edit):
+    editor = edit(NUMBERS)
+    underline = editor.row(1).locator(".underline")
+    editor.type("Nu: ")
+    expect(underline).to_have_text("7")
+    editor.press("F8", "Mod+d", "Home")
+    editor.type("Let op 9! ")
+    expect(underline).to_have_text(["9"])
+    editor.press("Mod+z", "Mod+z")
+    expect(underline).to_have_text(["7"])
+
+
+def test_undo_crosses_segments_and_restores_the_file_exactly(edit, file):
+    editor = edit(PETS)
+    editor.page.keyboard.insert_text("Zie: ")
+    editor.press("Mod+Enter", "Mod+i")
+    expect(editor.field).to_have_text("The dog.")
+    editor.save()
+    editor.press("Mod+z", "Mod+z", "Mod+z")
+    editor.expect_open(1)
+    editor.save()
+    assert file.read_text() == PETS
+    editor.press("Mod+Shift+z", "Mod+y")
+    expect(editor.field).to_have_text("Zie: De kat.")
+    expect(editor.row(1).get_by_role("checkbox")).to_be_checked()
+
+
+def test_filter_search_and_go_to(edit):
+    editor = edit(NUMBERS)
+    editor.page.get_by_label("With findings").check()
+    editor.expect_listed(1, 3)
+    editor.press("F8", "Enter")
+    expect(editor.row(1).locator(".underline")).to_have_count(0)
+    editor.expect_listed(1, 3)
+
+    editor.page.get_by_label("All").check()
+    editor.press("Mod+f")
+    editor.type("KOPIEË")
+    editor.expect_listed(3)
+    editor.type("x")
+    expect(editor.page.get_by_text("No segment matches.")).to_be_visible()
+    editor.press("Escape")
+    editor.expect_listed(1, 2, 3)
+    editor.press("Mod+f")
+    editor.type("#2\n")
+    editor.expect_open(2)
+    editor.press("ArrowUp")
+    editor.expect_open(1)
+
+
+def test_a_locked_segment_cannot_be_changed_and_an_empty_one_can_be_filled(edit, file):
+    job = xliff(("Acme", "Acme", ' translate="no"'), ("Wait 5 minutes.", ""))
+    editor = edit(job)
+    editor.type("x")
+    editor.press("Mod+i", "Mod+Enter")
+    expect(editor.target(1)).to_have_text("Acme")
+    expect(editor.row(2)).to_contain_text("Skipped: empty")
+    editor.type("Wacht 6 minuten.")
+    expect(editor.row(2).locator(".underline")).to_have_text("6")
+    editor.save()
+    assert file.read_text() == job.replace("></target>", ">Wacht 6 minuten.</target>")
+
+
+def test_an_input_method_composes_undisturbed(edit, file):
+    editor = edit(NUMBERS)
+    devtools = editor.page.context.new_cdp_session(editor.page)
+    editor.press("F8", "Escape", "End")
+    for step in ("に", "にほ", "にほん"):
+        caret = {"selectionStart": len(step), "selectionEnd": len(step)}
+        devtools.send("Input.imeSetComposition", {"text": step, **caret})
+        expect(editor.field).to_contain_text(f"a.u.b.{step}")
+        editor.wait_until_sent()
+    # This Enter is the input method's: it must not move on to the next segment.
+    devtools.send("Input.dispatchKeyEvent", {"type": "rawKeyDown", "key": "Enter"})
+    devtools.send("Input.insertText", {"text": "日本"})
+    editor.expect_open(1)
+    expect(editor.field).to_have_text("😋 Wacht 7 minuten, a.u.b.日本")
+    editor.save()
+    assert file.read_text() == NUMBERS.replace("a.u.b.", "a.u.b.日本")
+
+
+def test_right_to_left_text(edit, file):
+    job = xliff(("Wait 5 minutes.", "USB انتظر 7 دقائق."), language="ar")
+    editor = edit(job)
+    expect(editor.field).to_have_css("direction", "rtl")
+    expect(editor.row(1).locator(".source")).to_have_css("direction", "ltr")
+    editor.row(1).locator(".underline").click()
+    editor.press("Enter")
+    editor.save()
+    assert file.read_text() == job.replace("7 د", "5 د")
+
+
+def test_every_control_has_a_name_and_the_theme_follows_the_system(edit):
+    editor = edit(NUMBERS)
+    editor.row(3).locator(".underline").click()
+    expect(editor.page.locator("[aria-live].spoken")).to_contain_text("Replace 40 with 30")
+    for role in ("button", "checkbox", "radio", "radiogroup", "searchbox", "textbox", "grid"):
+        controls = editor.page.get_by_role(role)
+        named = editor.page.get_by_role(role, name=re.compile(r"\w"))
+        assert named.count() == controls.count() > 0
+    editor.press("F1")
+    expect(editor.page.get_by_role("dialog", name="Keyboard shortcuts")).to_be_visible()
+    editor.press("Escape")
+    editor.expect_open(3)
+
+    body = editor.page.locator("body")
+    expect(body).to_have_css("background-color", "rgb(255, 255, 255)")
+    editor.page.emulate_media(color_scheme="dark")
+    expect(body).to_have_css("background-color", "rgb(22, 24, 29)")
+
+
+def test_ten_thousand_segments_keep_the_page_small(edit, file):
+    job = xliff(*((f"Page {n}.", f"Pagina {n + (n == 9876)}.") for n in range(1, 10_001)))
+    editor = edit(job)
+    expect(editor.page.get_by_label("With findings 1")).to_be_visible()
+    editor.press("F8")
+    editor.expect_open(9876)
+    expect(editor.card).to_be_in_viewport(ratio=1)
+    assert editor.rows.count() < 50
+    editor.press("Enter")
+    editor.page.mouse.move(600, 400)
+    editor.page.mouse.wheel(0, -1_000_000)
+    expect(editor.row(1)).to_be_in_viewport()
+    editor.type("!")
+    expect(editor.row(9876)).to_be_in_viewport()
+    editor.save()
+    assert file.read_text() == job.replace("Pagina 9877.", "Pagina 9876!.", 1)

@@ -1,0 +1,63 @@
+"""The whole product: a browser, `apeqe edit` and the model that ships."""
+
+from playwright.sync_api import expect
+
+from tests.web.jobs import confirmed, xliff
+
+JOB = xliff(
+    ("Save the file.", "Speichern Sie die Datei."),
+    ("Enter your password.", "Geben Sie Ihr Fahrrad ein."),
+    ("Fish &amp; chips", "Fisch &#38; Pommes"),
+    language="de",
+)
+
+
+def test_accept_type_confirm_and_save(model_dir, edit, file):
+    editor = edit(JOB)
+    editor.row(2).locator(".underline", has_text="Fahrrad").click()
+    expect(editor.row(2).locator(".source .lit").first).to_be_visible()
+    offer = editor.card.get_by_role("option").first
+    old, new = offer.locator("del").inner_text(), offer.locator("ins").inner_text()
+    offer.click()
+    fixed = "Geben Sie Ihr Fahrrad ein.".replace(old, new)
+    expect(editor.field).to_have_text(fixed)
+
+    editor.press("End", "ArrowLeft")
+    editor.type(" <jetzt>")
+    expect(editor.row(2).locator(".score")).to_contain_text("%")
+    editor.press("Mod+Enter")
+    editor.expect_open(3)
+    assert file.read_text() == JOB
+    editor.save()
+
+    written = fixed[:-1] + " &lt;jetzt&gt;."
+    assert file.read_text() == confirmed(
+        JOB.replace("Geben Sie Ihr Fahrrad ein.", written), written
+    )
+    assert file.with_name("job.xlf.bak").read_text() == JOB
+
+
+def test_scores_sort_the_list_and_sensitivity_checks_again(model_dir, edit):
+    editor = edit(JOB)
+    done = editor.page.get_by_text("3 of 3 checked")
+    expect(done).to_be_visible()
+    expect(editor.row(1)).to_contain_text("No findings")
+    editor.page.get_by_label("Worst first").check()
+    scores = editor.rows.locator(".score").all_text_contents()
+    numbers = [int(score.removeprefix("Score ").removesuffix("%")) for score in scores]
+    assert numbers == sorted(numbers, reverse=True)
+    assert numbers[0] > numbers[-1]
+
+    editor.page.get_by_label("High").check()
+    editor.page.get_by_label("All").check()
+    expect(editor.row(2).locator(".underline").first).to_be_visible()
+    expect(done).to_be_visible()
+    expect(editor.page.get_by_label("High")).to_be_checked()
+
+
+def test_a_missing_model_is_offered_and_nothing_looks_checked(edit, tmp_path, monkeypatch):
+    monkeypatch.setenv("APEQE_MODEL_DIR", str(tmp_path / "models"))
+    editor = edit(JOB)
+    expect(editor.banners.get_by_role("button", name="Download the model")).to_be_visible()
+    expect(editor.rows.locator(".check")).to_have_text(["Rules only"] * 3)
+    assert not list(tmp_path.glob("models/**/*.safetensors"))
