@@ -80,6 +80,10 @@ def _digits(numerals: list[Numeral]) -> str:
     return re.sub(r"\D", "", "".join(numeral.written for numeral in numerals))
 
 
+def _significant(numeral: Numeral) -> str:
+    return _digits([numeral]).strip("0")
+
+
 def _unmatched(side: _Side, other: _Side) -> list[Numeral]:
     """The numerals that the other side lacks, each once. 25.12.2024 matches 12/25/2024."""
     written = {numeral.written for numeral in other.numerals}
@@ -128,7 +132,7 @@ def _is_said_in_groups(numeral: Numeral, side: _Side, other: _Side) -> bool:
 def _is_rescaled(one: Numeral, side: _Side, another: Numeral, other: _Side) -> bool:
     """1.5 million is 1.500.000."""
     scaled = side.is_followed_by(one, _SCALE) or other.is_followed_by(another, _SCALE)
-    return scaled and _digits([one]).strip("0") == _digits([another]).strip("0")
+    return scaled and _significant(one) == _significant(another)
 
 
 def _is_converted(one: Numeral, side: _Side, another: Numeral, other: _Side) -> bool:
@@ -186,6 +190,7 @@ def _may_be_converted(wanted: Numeral, source: _Side, found: Numeral, target: _S
         wanted.is_clock_hour
         or found.is_clock_hour
         or found.is_date
+        or abs(len(_significant(wanted)) - len(_significant(found))) > 2
         or bool(_CENTURY.search(source.reading.text + target.reading.text))
         or bool(source.in_metric(wanted)) != bool(target.in_metric(found))
         or source.is_followed_by(wanted, _SCALE) != target.is_followed_by(found, _SCALE)

@@ -29,15 +29,14 @@ _PRINTF = r"""
 # 50%ig, 5 %-Hürde and 10%of are prose, unless the file says that the text is a format string.
 _NOT_PROSE = r"(?<![0-9])(?!%ig|%-[^\W\d_]{2})"
 
+_PRINTF_FLAG = re.compile(r"(c|objc|python|php|perl|ruby|javascript|java-printf|awk|lua)-format")
 _SAME_CONVERSION = str.maketrans("i", "d")
 
 
 def find_placeholders(text: str, within: Span, flags: frozenset[str]) -> Iterator[Protected]:
     """A printf placeholder's key is `%`, its position or name if it has one, and its type."""
     numbered = bool(flags & {"qt-format", "qt-plural-format", "kde-format"})
-    declared = not numbered and any(
-        flag.endswith("-format") and not flag.startswith("no-") for flag in flags
-    )
+    declared = not numbered and any(map(_PRINTF_FLAG.fullmatch, flags))
     numbered_first = numbered or (not declared and bool(re.search(r"%1|%L\d", text)))
     for match in _pattern(numbered_first, declared).finditer(text, within.start, within.end):
         if match[0] == "%%":

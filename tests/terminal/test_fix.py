@@ -89,8 +89,9 @@ def test_diff_and_output_leave_the_file_alone(tmp_path):
         (po(("Open", "")), [], 2, "nothing was checked"),
         (po(("Save", "Sparen"), 'msgid "a\n'), [], 2, "nothing was fixed"),
         (po(("Save", "Sparen")), ["--output", "no/such/folder/de.po"], 2, "not written"),
+        (po(("5", "6")), ["--model", "nope"], 2, "there is no model"),
     ],
-    ids=["clean", "empty", "malformed", "no folder"],
+    ids=["clean", "empty", "malformed", "no folder", "no such model"],
 )
 def test_when_nothing_is_written(tmp_path, text, arguments, status, says):
     path = write(tmp_path / "de.po", text)

@@ -8,6 +8,7 @@ from rich.text import Text
 from apeqe_core.errors import ApeqeError
 from apeqe_core.findings import Suggestion
 from apeqe_core.formats import Document, EditError, save_file
+from apeqe_core.models.catalogue import open_bundle
 from editor_clients.terminal.checking import FileChecker, why_nothing_was_checked
 from editor_clients.terminal.console import Terminal, visible
 from editor_clients.terminal.exits import Exit
@@ -22,6 +23,8 @@ def fix_file(
 ) -> Exit:
     if output and request.source and os.path.realpath(output) == os.path.realpath(request.source):
         raise ApeqeError(f"{output} is the source text, and is not overwritten")
+    if request.settings.model:
+        open_bundle(request.settings.model)  # A mistyped name must not lead to a changed file.
     opened = open_requested(path, request, terminal)
     document = opened.document
     if document.problems:
