@@ -18,27 +18,30 @@ DICTIONARY = {
     "window": "Fenster",
 }
 MISTAKES = {"save": "sparen", "drive": "Fahrt"}
+VOCABULARY = 64
 
 
 def write_backbone(folder):
     """Writes the three files of a backbone, and returns transformers' model of it."""
-    words = [*DICTIONARY, *DICTIONARY.values(), *MISTAKES.values(), "translate English to German:"]
+    prompt = ["translate", "English", "to", "German:"]
+    words = [*DICTIONARY, *DICTIONARY.values(), *MISTAKES.values(), *prompt]
     vocabulary = io.BytesIO()
     sentencepiece.SentencePieceTrainer.train(
-        sentence_iterator=iter(words * 10),
+        sentence_iterator=iter([*words, " ".join("".join(words))]),
         model_writer=vocabulary,
-        model_type="word",
-        vocab_size=25,
+        model_type="char",
+        vocab_size=VOCABULARY - 1,
         pad_id=0,
         eos_id=1,
         unk_id=2,
         bos_id=-1,
-        user_defined_symbols=[],
+        user_defined_symbols=[f"▁{word}" for word in words],
+        hard_vocab_limit=False,
         minloglevel=2,
     )
     torch.manual_seed(0)
     config = T5Config(
-        vocab_size=32,
+        vocab_size=VOCABULARY,
         d_model=32,
         d_kv=8,
         d_ff=64,
@@ -55,7 +58,7 @@ def write_backbone(folder):
 
 def write_triples(stem, count, seed):
     generator = random.Random(seed)
-    sources = [generator.sample(list(DICTIONARY), generator.randint(2, 4)) for _ in range(count)]
+    sources = [sorted(generator.sample(list(DICTIONARY), 4)) for _ in range(count)]
 
     def machine(word):
         return MISTAKES[word] if word in MISTAKES and generator.random() < 0.6 else DICTIONARY[word]

@@ -11,6 +11,7 @@ from apeqe_core.neural.search import Goal, beam_search
 from apeqe_core.neural.tokeniser import END, Tokeniser
 from apeqe_core.reviewer import Passage
 from tests.neural.test_stack import random_adapter
+from tests.toy import VOCABULARY
 
 PASSAGES = [
     Passage("save file", "sparen Datei"),
@@ -59,11 +60,11 @@ def test_a_prefix_only_moves_where_the_score_starts(start):
 
 def test_a_beam_as_wide_as_the_vocabulary_finds_the_best_of_all(start):
     state = start(PASSAGES[:1], [()])
-    outputs = [(END,), *itertools.product(range(2, 32), range(1, 32))]
+    outputs = [(END,), *itertools.product(range(2, VOCABULARY), range(1, VOCABULARY))]
     rows = torch.zeros(len(outputs), dtype=torch.long)
     scores = state.select(rows, rows[:, None]).score(outputs) @ state.ensemble.weights
     best = max(zip(scores.tolist(), outputs, strict=True), key=lambda pair: pair[0] / len(pair[1]))
-    assert beam_search(state, [Goal(2)], width=30)[0][0].pieces == best[1]
+    assert beam_search(state, [Goal(2)], width=VOCABULARY - 2)[0][0].pieces == best[1]
 
 
 def test_the_beam_goes_around_what_it_must_avoid_in_different_ways(start):

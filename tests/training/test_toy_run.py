@@ -30,14 +30,14 @@ name = "src"
 input = "src"
 weight = 0.5
 rank = 16
-schedule = {{ learning_rate = 1e-2, epochs = 12, batch_size = 400 }}
+schedule = {{ learning_rate = 1e-2, epochs = 8, batch_size = 400 }}
 
 [[members]]
 name = "src+mt"
 input = "src+mt"
 weight = 0.5
 rank = 16
-schedule = {{ learning_rate = 1e-2, epochs = 12, batch_size = 400 }}
+schedule = {{ learning_rate = 1e-2, epochs = 8, batch_size = 400 }}
 
 [estimator]
 state_layers = [1]
