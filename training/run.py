@@ -16,7 +16,7 @@ import torch
 from apeqe_core.models import backbone_folder
 from apeqe_core.neural.adapter import join_adapters, load_adapter, save_adapter
 from apeqe_core.neural.backbone import load_backbone
-from apeqe_core.neural.devices import choose_device
+from apeqe_core.neural.devices import choose_device, product_type
 from apeqe_core.neural.ensemble import Member
 from apeqe_core.neural.estimator import Network, load_network, save_network
 from apeqe_core.neural.inputs import Sentence, prepare
@@ -44,7 +44,8 @@ class Run:
         languages = recipe.source_lang, recipe.target_lang
         self._corpora = [corpus_triples(corpus, recipe, data) for corpus in recipe.corpora]
         self._dev = read_triples(find_corpus(recipe.dev, data), *languages)
-        self._backbone = load_backbone(backbone_folder(recipe.backbone), choose_device(device))
+        place = choose_device(device)
+        self._backbone = load_backbone(backbone_folder(recipe.backbone), place, product_type(place))
         self._tokeniser = Tokeniser(backbone_folder(recipe.backbone), *languages)
 
     def make_bundle(self, output: Path) -> None:

@@ -34,7 +34,7 @@ def new_adapter(backbone: Backbone, rank: int) -> Adapter:
     for name, weight in backbone.linears.items():
         outputs, inputs = weight.shape
         down[name] = (torch.randn(rank, inputs) / inputs**0.5).to(weight.device)
-        up[name] = weight.new_zeros(outputs, rank)
+        up[name] = torch.zeros(outputs, rank, device=weight.device)
     return Adapter(down, up)
 
 

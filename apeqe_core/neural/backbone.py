@@ -24,8 +24,9 @@ class Shape:
 @dataclass(frozen=True)
 class Backbone:
     shape: Shape
-    embedding: Tensor  # [vocabulary, width]; also the output layer
-    linears: dict[str, Tensor]  # [out, in]
+    embedding: Tensor  # [vocabulary, width]
+    output_layer: Tensor  # the embedding again, in the type of the products
+    linears: dict[str, Tensor]  # [out, in], in the type of the products
     norms: dict[str, Tensor]  # [width]
     position_biases: dict[str, Tensor]  # [buckets, heads], for "encoder" and "decoder"
 
@@ -34,7 +35,10 @@ class Backbone:
         return self.embedding.device
 
 
-def load_backbone(folder: Path, device: torch.device) -> Backbone:
+def load_backbone(
+    folder: Path, device: torch.device, products: torch.dtype = torch.float32
+) -> Backbone:
+    """`products` is the type in which the large weights are kept and multiplied."""
     config = json.loads((folder / "config.json").read_text(encoding="utf-8"))
     if config.get("model_type") != "t5" or config.get("feed_forward_proj", "relu") != "relu":
         raise ValueError("only the original T5 architecture can be a backbone")
@@ -54,8 +58,12 @@ def load_backbone(folder: Path, device: torch.device) -> Backbone:
                 ours, theirs = f"{side}.{layer}.{block}", f"{side}.block.{layer}.layer.{index}"
                 norms[ours] = take(f"{theirs}.layer_norm")
                 for name, parts in _LINEARS[block].items():
-                    linears[f"{ours}.{name}"] = take(*(f"{theirs}.{part}" for part in parts))
-    return Backbone(shape, take("shared"), linears, norms, biases)
+                    weight = take(*(f"{theirs}.{part}" for part in parts))
+                    linears[f"{ours}.{name}"] = weight.to(products)
+    embedding = take("shared")
+    # A softmax ignores what all logits share, and smaller logits lose less to rounding.
+    output_layer = (embedding - embedding.mean(0)).to(products)
+    return Backbone(shape, embedding, output_layer, linears, norms, biases)
 
 
 _BLOCKS = {"encoder": ("self", "feed"), "decoder": ("self", "cross", "feed")}

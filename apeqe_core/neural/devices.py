@@ -17,3 +17,10 @@ def choose_device(wanted: Device) -> torch.device:
     elif not available[wanted]():
         raise ModelError(f"the device {wanted} is not available to PyTorch here; try cpu")
     return torch.device(wanted.value)
+
+
+def product_type(device: torch.device) -> torch.dtype:
+    """bfloat16 on a processor that has instructions for it. Elsewhere it would be emulated."""
+    capabilities = getattr(torch.cpu, "get_capabilities", dict)()  # older PyTorch does not tell
+    is_native = device.type == "cpu" and capabilities.get("avx512_bf16", False)
+    return torch.bfloat16 if is_native else torch.float32

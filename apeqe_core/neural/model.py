@@ -15,7 +15,7 @@ from apeqe_core.models.manifest import Manifest, read_manifest
 from apeqe_core.neural.adapter import load_adapter
 from apeqe_core.neural.backbone import Backbone, load_backbone
 from apeqe_core.neural.batching import batches_by_length
-from apeqe_core.neural.devices import choose_device
+from apeqe_core.neural.devices import choose_device, product_type
 from apeqe_core.neural.edits import cut_into_edits
 from apeqe_core.neural.ensemble import Ensemble, Member
 from apeqe_core.neural.estimator import Doubts, Estimator, load_network
@@ -164,7 +164,7 @@ def load_model(bundle_folder: Path, backbone_folder: Path, device: Device) -> Mo
     manifest = read_manifest(bundle_folder)
     place = choose_device(device)
     try:
-        backbone = load_backbone(backbone_folder, place)
+        backbone = load_backbone(backbone_folder, place, product_type(place))
         tokeniser = Tokeniser(backbone_folder, manifest.source_lang, manifest.target_lang)
         members = [
             Member(m.input, load_adapter(bundle_folder / member_file(m.name), backbone), m.weight)

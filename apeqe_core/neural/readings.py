@@ -23,6 +23,8 @@ from apeqe_core.spans import Span
 
 BATCH_PIECES = 800
 """Source and target pieces in one pass: large enough to keep a CPU busy, and soon over."""
+_LOGIT_ROWS = 128
+"""More rows of logits are too large for the allocator to reuse, and cost a page fault each 4 KB."""
 
 
 @dataclass(frozen=True)
@@ -100,10 +102,13 @@ def _membership(spans: Sequence[Span], length: int, device: torch.device) -> Ten
 
 def _nats(stack: Stack, outputs: Tensor, written: Tensor) -> Tensor:
     """[3, pieces]: each piece's surprisal, its lag behind the likeliest one, and the entropy."""
-    log_probs = stack.log_probs(outputs)
-    surprisal = -log_probs.gather(1, written[:, None])[:, 0]
-    entropy = -log_probs.exp().mul_(log_probs).sum(1)
-    return torch.stack([surprisal, surprisal + log_probs.amax(1), entropy])
+    parts = []
+    for rows, pieces in zip(outputs.split(_LOGIT_ROWS), written.split(_LOGIT_ROWS), strict=True):
+        log_probs = stack.log_probs(rows)
+        surprisal = -log_probs.gather(1, pieces[:, None])[:, 0]
+        entropy = -log_probs.exp().mul_(log_probs).sum(1)
+        parts.append(torch.stack([surprisal, surprisal + log_probs.amax(1), entropy]))
+    return torch.cat(parts, 1)
 
 
 def _surprise(by_piece: Tensor, owns: Tensor, starts: list[int]) -> Tensor:

@@ -145,15 +145,15 @@ class Stack:
 
     def log_probs(self, output: Tensor) -> Tensor:
         """[..., D] to [..., vocabulary]."""
-        logits = functional.linear(output * self._shape.d_model**-0.5, self._backbone.embedding)
-        return logits.float().log_softmax(-1)
+        logits = _product(output * self._shape.d_model**-0.5, self._backbone.output_layer)
+        return logits.log_softmax(-1)
 
     def _row_mask(self, sizes: Sequence[int]) -> Tensor:  # [N, R]
         shares = zip(self._own_ranks, sizes, strict=True)
         return torch.cat([ranks.expand(size, -1) for ranks, size in shares])
 
     def _linear(self, name: str, x: Tensor, own: Tensor) -> Tensor:
-        shared = functional.linear(x, self._backbone.linears[name])
+        shared = _product(x, self._backbone.linears[name])
         low = functional.linear(x, self._joined.down[name]) * own
         return shared.addmm_(low, self._joined.up[name].T)
 
@@ -179,6 +179,11 @@ class Stack:
             return table[_bucket(ahead.abs(), half) + (ahead > 0) * half].permute(2, 0, 1)
         bias = table[_bucket(-ahead.clamp(max=0), len(table))].permute(2, 0, 1)
         return bias + (ahead > 0) * _MASKED
+
+
+def _product(x: Tensor, weight: Tensor) -> Tensor:
+    """Only the product itself is in the weight's type."""
+    return functional.linear(x.to(weight.dtype), weight).float()
 
 
 def _bucket(distance: Tensor, buckets: int) -> Tensor:
