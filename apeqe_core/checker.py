@@ -1,22 +1,20 @@
 """Checks pairs: the rules, and a model if there is one."""
 
 import dataclasses
-import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 from apeqe_core.errors import Stopped
-from apeqe_core.findings import Finding, Kind, Review, Suggestion
+from apeqe_core.findings import Finding, Kind, Review, Suggestion, distinct
+from apeqe_core.glossary import Glossary
+from apeqe_core.harm import is_harmless
 from apeqe_core.pairs import Pair
 from apeqe_core.reviewer import Passage, Reviewer, ReviewOptions, ShouldStop, never
 from apeqe_core.rules import apply_rules
-from apeqe_core.spans import apply_edits
 from apeqe_core.text.icu import IcuError
-from apeqe_core.text.messages import Message, read_pair
+from apeqe_core.text.messages import read_pair
 from apeqe_core.text.passages import Excerpt, find_excerpts
-from apeqe_core.text.protected import Role
 
 _DEFAULT_OPTIONS = ReviewOptions()
-_MARK_BEFORE_LETTER = re.compile(r"[&_~]\w")
 
 
 def check_pairs(
@@ -24,6 +22,7 @@ def check_pairs(
     reviewer: Reviewer | None,
     options: ReviewOptions = _DEFAULT_OPTIONS,
     should_stop: ShouldStop = never,
+    glossary: Glossary | None = None,
 ) -> list[Review]:
     """One review for each pair, with offsets in its target. Raises `Stopped` when asked to."""
     checks: dict[Pair, _Check] = {}
@@ -45,17 +44,15 @@ class _Check:
     def __init__(self, pair: Pair, with_model: bool) -> None:
         self._pair = pair
         self.excerpts: list[Excerpt] = []
-        self._protected: list[tuple[Role, str]] = []
         try:
             messages = read_pair(pair)
         except IcuError as error:
             text = f"The plural or select syntax is broken: {error}. Its words were not checked."
             self._by_rules = [Finding(0, len(pair.target), Kind.PLACEHOLDER, 1.0, text)]
             return
-        self._by_rules = _distinct(apply_rules(pair, messages))
+        self._by_rules = distinct(apply_rules(pair, messages))
         if with_model:
             self.excerpts = [excerpt for message in messages for excerpt in find_excerpts(message)]
-            self._protected = _protected_texts(messages)
 
     def review(self, answers: Mapping[Passage, Review]) -> Review:
         by_model = [
@@ -64,7 +61,7 @@ class _Check:
             for found in answers[excerpt.passage].findings
             if (finding := excerpt.carried_back(found)) and not self._told_by_rule(finding)
         ]
-        findings = [*self._by_rules, *_distinct(by_model)]
+        findings = [*self._by_rules, *distinct(by_model)]
         findings.sort(key=lambda finding: (finding.start, finding.end))
         return Review(tuple(findings), self._score(answers))
 
@@ -86,7 +83,7 @@ class _Check:
         suggestions = [
             dataclasses.replace(fix, preferred=False) if self._is_shared(fix, excerpt) else fix
             for fix in finding.suggestions
-            if self._is_harmless(fix)
+            if is_harmless(self._pair, fix)
         ]
         return dataclasses.replace(finding, suggestions=tuple(suggestions))
 
@@ -98,46 +95,3 @@ class _Check:
             if other.message is not excerpt.message
             for span in other.message.branch.target
         )
-
-    def _is_harmless(self, fix: Suggestion) -> bool:
-        """Reads the fixed text again: all that is protected must be there, and no rule worse."""
-        target = self._pair.target
-        fixed = dataclasses.replace(self._pair, target=apply_edits(target, [fix]))
-        try:
-            messages = read_pair(fixed)
-        except IcuError:
-            return False
-        return (
-            fixed.target != target
-            and _protected_texts(messages) == self._protected
-            and _count_marks(fixed.target) >= _count_marks(target)
-            and len(_distinct(apply_rules(fixed, messages))) <= len(self._by_rules)
-        )
-
-
-def _protected_texts(messages: Iterable[Message]) -> list[tuple[Role, str]]:
-    return [
-        (item.role, "" if item.role is Role.SYNTAX else item.of(message.target.original))
-        for message in messages
-        for item in message.target.protected
-    ]
-
-
-def _count_marks(text: str) -> int:
-    """Also those that were not taken for accelerators, in case one is."""
-    return len(_MARK_BEFORE_LETTER.findall(text))
-
-
-def _distinct(findings: Iterable[Finding]) -> list[Finding]:
-    """Text that several branches share is read several times. Keeps the surest finding on it."""
-    kept: list[Finding] = []
-    for finding in sorted(findings, key=lambda finding: -finding.confidence):
-        if not any(_repeats(finding, other) for other in kept):
-            kept.append(finding)
-    return kept
-
-
-def _repeats(one: Finding, other: Finding) -> bool:
-    if one.start == one.end or other.start == other.end:
-        return (one.start, one.end, one.message) == (other.start, other.end, other.message)
-    return one.kind is other.kind and one.overlaps(other)

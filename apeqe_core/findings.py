@@ -1,5 +1,6 @@
 """What a check says about one translation. Offsets are code points in the plain text."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -11,6 +12,8 @@ class Kind(StrEnum):
     OMISSION = "omission"
     PLACEHOLDER = "placeholder"
     NUMBER = "number"
+    TERM = "term"
+    MEMORY = "memory"
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +42,8 @@ class Review:
     findings: tuple[Finding, ...] = ()
     score: float = 0.0
     """The expected share of words to edit, from 0 to 1."""
+    approved: tuple[Span, ...] = ()
+    """The glossary's approved terms in the target, which nothing may underline or replace."""
 
     def preferred_fixes(self) -> list[Suggestion]:
         """The preferred suggestions that can all be applied: of two that clash, the surer."""
@@ -51,3 +56,18 @@ class Review:
 
     def post_edit(self, target: str) -> str:
         return apply_edits(target, self.preferred_fixes())
+
+
+def distinct(findings: Iterable[Finding]) -> list[Finding]:
+    """Text that several branches share is read several times. Keeps the surest finding on it."""
+    kept: list[Finding] = []
+    for finding in sorted(findings, key=lambda finding: -finding.confidence):
+        if not any(_repeats(finding, other) for other in kept):
+            kept.append(finding)
+    return kept
+
+
+def _repeats(one: Finding, other: Finding) -> bool:
+    if one.start == one.end or other.start == other.end:
+        return (one.start, one.end, one.message) == (other.start, other.end, other.message)
+    return one.kind is other.kind and one.overlaps(other)

@@ -2,15 +2,21 @@
 
 import dataclasses
 import re
+import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
+from pathlib import Path
 from typing import Any
 
 from apeqe_core.errors import ApeqeError
 from apeqe_core.reviewer import Device, ReviewOptions, Sensitivity, Tagger
 
 _LANGUAGE_CODE = re.compile(r"[A-Za-z]{2,3}(?:[-_@][A-Za-z0-9]{1,10})*")
+_MEMORY_NAME = re.compile(r"[^\W_](?:[\w.-]{0,62}[^\W_])?")
+_WINDOWS_DEVICE = re.compile(r"(?:con|prn|aux|nul|com\d|lpt\d)(?:\..*)?")
+
+DEFAULT_MEMORY = "default"
 
 
 class SettingsError(ApeqeError):
@@ -28,6 +34,9 @@ class Settings:
     sensitivity: Sensitivity = Sensitivity.NORMAL
     tagger: Tagger = Tagger.ESTIMATOR
     device: Device = Device.AUTO
+    glossary: tuple[Path, ...] = ()
+    memory: str | None = DEFAULT_MEMORY
+    """The name of the project's or client's memory, fit for a file name. None switches it off."""
 
     @property
     def review_options(self) -> ReviewOptions:
@@ -36,19 +45,28 @@ class Settings:
     def updated(self, values: Mapping[str, object]) -> "Settings":
         """A copy with the given JSON values. Null or an empty string means the default.
 
-        `source_lang`, `source-lang` and `sourceLang` name the same setting.
+        `source_lang`, `source-lang` and `sourceLang` name the same setting. `glossary` is a
+        path or a list of paths. `memory` is a name, or false or "off" for none.
         """
-        fields = {_folded(field.name): field for field in dataclasses.fields(self)}
         changes: dict[str, Any] = {}
         for key, value in values.items():
-            field = fields.get(_folded(key))
-            if field is None:
-                raise SettingsError(f"there is no setting {key!r}")
+            name = setting_name(key)
             try:
-                changes[field.name] = _parsed(field.name, field.default, value)
+                changes[name] = _parsed(name, _DEFAULTS[name], value)
             except ValueError as error:
                 raise SettingsError(f"{key} must be {error}, not {value!r}") from None
         return dataclasses.replace(self, **changes)
+
+
+_DEFAULTS = {field.name: field.default for field in dataclasses.fields(Settings)}
+
+
+def setting_name(key: str) -> str:
+    """The field of `Settings` that a key names, in any spelling."""
+    for name in _DEFAULTS:
+        if _folded(name) == _folded(key):
+            return name
+    raise SettingsError(f"there is no setting {key!r}")
 
 
 def _folded(key: str) -> str:
@@ -59,6 +77,10 @@ def _parsed(name: str, default: object, value: object) -> object:
     """Raises `ValueError` with a description of what is allowed."""
     if value is None or value == "":
         return default
+    if name == "glossary":
+        return _paths(value)
+    if name == "memory":
+        return _memory_name(value)
     if isinstance(default, StrEnum):
         choices = list(type(default))
         if value not in choices:
@@ -73,3 +95,23 @@ def _parsed(name: str, default: object, value: object) -> object:
     elif not isinstance(value, str):
         raise ValueError("text")
     return value
+
+
+def _paths(value: object) -> tuple[Path, ...]:
+    paths = value if isinstance(value, list | tuple) else [value]
+    if not all(isinstance(path, str | Path) and "\0" not in str(path) for path in paths):
+        raise ValueError("a file or a list of files")
+    try:
+        return tuple(Path(path).expanduser() for path in paths if path)
+    except RuntimeError:
+        raise ValueError("a path whose home folder exists") from None
+
+
+def _memory_name(value: object) -> str | None:
+    if isinstance(value, bool):
+        return DEFAULT_MEMORY if value else None
+    # One name must mean one file, on file systems that ignore case and on those that do not.
+    name = unicodedata.normalize("NFC", value).lower() if isinstance(value, str) else ""
+    if not _MEMORY_NAME.fullmatch(name) or _WINDOWS_DEVICE.fullmatch(name):
+        raise ValueError("off, or a name of up to 64 letters and digits, with - _ . between them")
+    return None if name == "off" else name

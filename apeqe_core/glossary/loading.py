@@ -1,0 +1,67 @@
+"""From files on disk to a glossary."""
+
+import hashlib
+import stat
+from collections.abc import Iterable
+from pathlib import Path
+
+from apeqe_core.formats import limits
+from apeqe_core.formats.encodings import decode
+from apeqe_core.formats.errors import FormatError
+from apeqe_core.glossary.entries import Contents, GlossaryError
+from apeqe_core.glossary.glossary import Glossary
+from apeqe_core.glossary.table import read_table
+from apeqe_core.glossary.tbx import read_tbx
+
+_KEPT = 8
+_loaded: dict[tuple[tuple[Path, bytes], ...], Glossary] = {}
+
+
+def load_glossary(paths: Iterable[Path]) -> Glossary:
+    """The terms of all these TBX, CSV or TSV files. Unchanged files are not parsed again."""
+    files = {path: _read_bytes(path) for path in paths}
+    key = tuple((path, hashlib.sha256(data).digest()) for path, data in files.items())
+    glossary = _loaded.get(key)
+    if glossary is None:
+        glossary = Glossary({str(path): _contents(path, data) for path, data in files.items()})
+        if len(_loaded) >= _KEPT:
+            _loaded.clear()
+        _loaded[key] = glossary
+    return glossary
+
+
+def _read_bytes(path: Path) -> bytes:
+    try:
+        status = path.stat()
+        if not stat.S_ISREG(status.st_mode):
+            raise FormatError("is a folder" if path.is_dir() else "is not a regular file")
+        limits.check_size(status.st_size)
+        return path.read_bytes()
+    except FormatError as error:
+        raise _failure(path, error) from None
+    except OSError as error:
+        raise _failure(path, f"cannot be read: {error.strerror or error}") from None
+
+
+def _contents(path: Path, data: bytes) -> Contents:
+    try:
+        decoded = decode(data)
+        head = decoded.text.lstrip()[:8].lower()
+        is_xml = path.suffix.lower() in (".tbx", ".xml") or head.startswith(
+            ("<?xml", "<!", "<martif", "<tbx")
+        )
+        contents = read_tbx(decoded.text) if is_xml else read_table(decoded.text)
+    except (FormatError, GlossaryError) as error:
+        # That flag is for the bilingual file alone.
+        cause = str(error).replace("name the encoding with --encoding", "save it as UTF-8")
+        raise _failure(path, cause.replace("name it with --encoding", "save it as UTF-8")) from None
+    notes = list(contents.notes)
+    if decoded.guessed:
+        notes.append(f"was read as {decoded.encoding}; if that is wrong, save it as UTF-8")
+    if not contents.entries:
+        notes.append("holds no terms")
+    return contents._replace(notes=tuple(notes))
+
+
+def _failure(path: Path, cause: object) -> GlossaryError:
+    return GlossaryError(f"the glossary {path}: {cause}")

@@ -1,0 +1,130 @@
+"""A project's settings: the nearest `apeqe.toml` at or above a file's folder.
+
+Such a file may arrive in a client's folder, so it can only choose among what is already on this
+machine. It names no place to write to, and nothing that would have to be fetched.
+"""
+
+import hashlib
+import os
+import re
+import stat
+import tomllib
+from collections.abc import Hashable, Mapping
+from dataclasses import replace
+from pathlib import Path
+
+from apeqe_core.errors import ModelError
+from apeqe_core.models.backbones import missing_bytes
+from apeqe_core.models.catalogue import bundle_folders, open_bundle
+from apeqe_core.settings import Settings, SettingsError, setting_name
+
+PROJECT_FILE = "apeqe.toml"
+FORMAT_VERSION = 1
+_MAX_BYTES = 2**20
+_REMOTE = re.compile(r"[/\\]{2}|[/\\]\?|[A-Za-z][A-Za-z0-9+.-]+://")
+"""An address, or a Windows network path, which would be contacted by a mere look at it."""
+
+
+def find_project_file(file_path: Path) -> Path | None:
+    """`file_path` need not exist. A folder counts as its own folder."""
+    path = Path(os.path.normpath(file_path.absolute()))
+    candidates = (folder / PROJECT_FILE for folder in (path, *path.parents))
+    return next((candidate for candidate in candidates if _state(candidate)), None)
+
+
+def project_settings(file_path: Path, explicit: Mapping[str, object] | None = None) -> Settings:
+    """The settings for a file: the defaults, under its project's, under the explicit ones.
+
+    `explicit` holds the flags or editor settings that the user gave, as `Settings.updated` takes
+    them. A null or empty one outranks nothing.
+    """
+    given = {k: v for k, v in (explicit or {}).items() if v not in (None, "", [], ())}
+    path = find_project_file(file_path)
+    if path is None:
+        return Settings().updated(given)
+    outranked = set(map(setting_name, given))
+    try:
+        values = {k: v for k, v in _read(path).items() if setting_name(k) not in outranked}
+        settings = _settings(values, path.parent)
+    except SettingsError as error:
+        raise SettingsError(f"{path}: {error}") from None
+    return settings.updated(given)
+
+
+def settings_stamp(file_path: Path | None, settings: Settings) -> Hashable:
+    """Changes when the file's project file, or a glossary of `settings`, comes, goes or changes.
+
+    It reads no file, so it can be asked at every edit.
+    """
+    project = find_project_file(file_path) if file_path else None
+    return tuple((path, _state(path)) for path in (project, *settings.glossary) if path)
+
+
+def _state(path: Path) -> tuple[int, ...] | None:
+    """None for all but a regular file."""
+    try:
+        found = path.stat()
+    except (OSError, ValueError):
+        return None
+    state = (found.st_ino, found.st_size, found.st_mtime_ns, found.st_ctime_ns)
+    return state if stat.S_ISREG(found.st_mode) else None
+
+
+def _read(path: Path) -> dict[str, object]:
+    try:
+        with path.open("rb") as file:
+            data = file.read(_MAX_BYTES + 1)
+        if len(data) > _MAX_BYTES:
+            raise SettingsError("is larger than the limit of 1 MB")
+        values = tomllib.loads(data.decode("utf-8-sig"))
+    except OSError as error:
+        raise SettingsError(f"cannot be read: {error.strerror or error}") from None
+    except UnicodeDecodeError:
+        raise SettingsError("is not in UTF-8, as TOML must be") from None
+    except (ValueError, RecursionError) as error:
+        raise SettingsError(f"is not valid TOML: {error}") from None
+    version = values.pop("version", FORMAT_VERSION)
+    if type(version) is not int or version < 1:
+        raise SettingsError(f"version must be a whole number from 1, not {version!r}")
+    if version > FORMAT_VERSION:
+        raise SettingsError(
+            f"has version {version}, and this apeqe reads up to {FORMAT_VERSION}: upgrade apeqe"
+        )
+    return values
+
+
+def _settings(values: Mapping[str, object], folder: Path) -> Settings:
+    for key, value in values.items():
+        for item in value if isinstance(value, list) else [value]:
+            if isinstance(item, str) and _REMOTE.match(item):
+                raise SettingsError(f"{key} must be on this machine, not {item!r}")
+    settings = Settings().updated(values)
+    names_memory = any(
+        setting_name(k) == "memory" and v not in ("", True) for k, v in values.items()
+    )
+    return replace(
+        settings,
+        glossary=tuple(folder / path for path in settings.glossary),
+        memory=settings.memory if names_memory else _own_memory(folder),
+        model=settings.model and _model_at_hand(settings.model, folder),
+    )
+
+
+def _own_memory(folder: Path) -> str:
+    """Named after the folder, and different for two folders of one name."""
+    words = re.findall(r"[^\W_]+", folder.name.lower()[:40]) or ["project"]
+    return "-".join([*words, hashlib.sha256(os.fsencode(folder.resolve())).hexdigest()[:8]])
+
+
+def _model_at_hand(model: str, folder: Path) -> str:
+    chosen = model if model in bundle_folders() else str(folder / model)
+    try:
+        bundle = open_bundle(chosen)
+    except ModelError as error:
+        raise SettingsError(f"model: {error}") from None
+    if missing_bytes(bundle.manifest.backbone):
+        raise SettingsError(
+            f"model {model!r} needs a download, which a project file cannot start: "
+            f"if you trust it, run apeqe models install {chosen}"
+        )
+    return chosen
