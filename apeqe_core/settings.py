@@ -102,7 +102,7 @@ def _paths(value: object) -> tuple[Path, ...]:
     if not all(isinstance(path, str | Path) and "\0" not in str(path) for path in paths):
         raise ValueError("a file or a list of files")
     try:
-        return tuple(Path(path).expanduser() for path in paths if path)
+        return tuple(Path(str(path)).expanduser() for path in paths if path)
     except RuntimeError:
         raise ValueError("a path whose home folder exists") from None
 

@@ -102,6 +102,5 @@ def unknown_statuses(labels: Sequence[str]) -> tuple[str, ...]:
     if not labels:
         return ()
     shown = ", ".join(repr(label[:40]) for label in list(dict.fromkeys(labels))[:5])
-    return (
-        f"terms with an unknown status ({shown}) are left out; use preferred, admitted or forbidden",
-    )
+    advice = "use preferred, admitted or forbidden"
+    return (f"terms with an unknown status ({shown}) are left out; {advice}",)
