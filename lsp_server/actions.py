@@ -58,7 +58,7 @@ def quick_fixes(
     if (document := snapshot.document) is None:
         return []
     segments = [segment for segment in _segments(document, place) if segment.id in checks]
-    actions = []
+    actions: list[lsp.CodeAction] = []
     for segment in segments:
         fixer, check = _Fixer(snapshot, document, segment, versioned), checks[segment.id]
         for finding in check.review.findings:

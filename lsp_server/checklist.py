@@ -12,7 +12,7 @@ from apeqe_core.findings import Review
 from apeqe_core.pairs import Pair
 from lsp_server.checks import Check, Question, Stage
 from lsp_server.engine import Engine
-from lsp_server.schedule import Batch, background_batch, urgent_batch
+from lsp_server.schedule import Batch, Schedule
 from lsp_server.status import Status, summarise
 from lsp_server.tasks import Tasks, explain
 from lsp_server.worker import Priority
@@ -41,7 +41,7 @@ class Checklist:
         self.checks: dict[str, Check] = {}
         self._owner = owner
         self._listener = listener
-        self._open_id: str | None = None
+        self._schedule = Schedule()
         self._tasks = Tasks()
         self._ruling: asyncio.Task[None] | None = None
         self._scoring: asyncio.Task[None] | None = None
@@ -74,12 +74,12 @@ class Checklist:
 
     def look_at(self, segment_id: str) -> None:
         """Makes it the open segment."""
-        self._open_id = segment_id
+        self._schedule.visit(segment_id)
         self._reschedule()
 
     async def finish_open_segment(self) -> None:
         """Returns once the model has no more to say about it, or cannot yet say anything."""
-        while urgent_batch(self.checks, self._open_id):
+        while self._schedule.urgent(self.checks):
             self._progressed.clear()
             await self._progressed.wait()
 
@@ -139,24 +139,19 @@ class Checklist:
         self._scoring = self._tasks.spawn(self._score())
 
     def _is_wanted(self, batch: Batch) -> bool:
-        if urgent := urgent_batch(self.checks, self._open_id):
+        if urgent := self._schedule.urgent(self.checks):
             return batch == urgent
         return any(self.checks.get(i) is check for i, check in batch.checks.items())
 
     async def _score(self) -> None:
-        self._batch = self._next_batch()
+        self._batch = self._schedule.next(self.checks)
         while batch := self._batch:
             await self._run(batch)
-            self._batch = self._next_batch()
+            self._batch = self._schedule.next(self.checks)
             can_wait = self._batch and batch.priority is Priority.BACKGROUND
             self._report_soon(_BACKGROUND_REPORT_SECONDS if can_wait else 0)
             self._progressed.set()
         self._progressed.set()
-
-    def _next_batch(self) -> Batch | None:
-        return urgent_batch(self.checks, self._open_id) or background_batch(
-            self.checks, self._open_id
-        )
 
     async def _run(self, batch: Batch) -> None:
         questions = [check.question for check in batch.checks.values()]

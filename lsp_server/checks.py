@@ -38,7 +38,7 @@ class Answer(NamedTuple):
     stage: Stage
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Check:
     question: Question
     review: Review

@@ -79,7 +79,8 @@ def _serve_editors(engine: Engine, settings: Settings, websocket_port: int | Non
         return serve_stdio(create_server(engine, settings))
     from lsp_server.websocket import serve_clients
 
-    serve_clients(lambda: create_server(engine, settings), websocket_port)
+    # A model may be a path, and a websocket client is not to choose what is read from disk.
+    serve_clients(lambda: create_server(engine, settings, fixed=["model"]), websocket_port)
     return 0
 
 

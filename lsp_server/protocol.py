@@ -36,10 +36,10 @@ class _Protocol(LanguageServerProtocol):
     def structure_message(self, data: dict[str, Any]) -> Any:
         """Leaves the parameters as JSON, so that a bad request can still be answered."""
         if "jsonrpc" not in data or "method" not in data:
-            return super().structure_message(data)  # type: ignore[no-untyped-call]
+            return super().structure_message(data)
         method, params = data["method"], data.get("params")
         if method in self.fm.builtin_features or method == lsp.CANCEL_REQUEST:
-            return super().structure_message(data)  # type: ignore[no-untyped-call]
+            return super().structure_message(data)
         if "id" in data:
             return JsonRPCRequestMessage(data["id"], method, data["jsonrpc"], params)
         return JsonRPCNotification(method, data["jsonrpc"], params)

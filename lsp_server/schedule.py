@@ -1,5 +1,6 @@
 """Chooses what the model does next."""
 
+from collections import deque
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
@@ -8,6 +9,7 @@ from lsp_server.worker import Priority
 
 _BATCH_CHARACTERS = 600
 """A background batch is kept small: one that has to give way loses what it has done."""
+_REMEMBERED_VISITS = 4
 
 
 @dataclass(frozen=True)
@@ -19,27 +21,43 @@ class Batch:
     priority: Priority
 
 
-def urgent_batch(checks: Mapping[str, Check], open_id: str | None) -> Batch | None:
-    """The next step for the open segment, if it needs one."""
-    if open_id not in checks or not (check := checks[open_id]).is_due():
+class Schedule:
+    """The open segment, those that the user has just left, and then the rest from the open one."""
+
+    def __init__(self) -> None:
+        self._visited: deque[str] = deque(maxlen=_REMEMBERED_VISITS)
+
+    def visit(self, segment_id: str) -> None:
+        if segment_id in self._visited:
+            self._visited.remove(segment_id)
+        self._visited.appendleft(segment_id)
+
+    def urgent(self, checks: Mapping[str, Check]) -> Batch | None:
+        """The next step for the open segment, if it needs one."""
+        return _step(checks, self._visited[0], Priority.URGENT) if self._visited else None
+
+    def next(self, checks: Mapping[str, Check]) -> Batch | None:
+        just_left = (_step(checks, i, Priority.BACKGROUND) for i in self._visited)
+        return self.urgent(checks) or next(filter(None, just_left), None) or self._rest(checks)
+
+    def _rest(self, checks: Mapping[str, Check]) -> Batch | None:
+        """Underlines for all segments come before suggestions for any."""
+        ids = list(checks)
+        start = next((ids.index(i) for i in self._visited if i in checks), 0)
+        ids = ids[start:] + ids[:start]
+        for stage in (Stage.UNDERLINES, Stage.COMPLETE):
+            due = (i for i in ids if checks[i].stage < stage and checks[i].is_due())
+            if chosen := _fill((i, checks[i]) for i in due):
+                return Batch(chosen, stage, Priority.BACKGROUND)
         return None
-    return Batch({open_id: check}, _next_stage(check), Priority.URGENT)
 
 
-def background_batch(checks: Mapping[str, Check], open_id: str | None) -> Batch | None:
-    """Underlines for all segments come before suggestions; both start at the open segment."""
-    ids = list(checks)
-    start = ids.index(open_id) if open_id in checks else 0
-    ids = ids[start:] + ids[:start]
-    for stage in (Stage.UNDERLINES, Stage.COMPLETE):
-        due = (i for i in ids if checks[i].stage < stage and checks[i].is_due())
-        if chosen := _fill((i, checks[i]) for i in due):
-            return Batch(chosen, stage, Priority.BACKGROUND)
-    return None
-
-
-def _next_stage(check: Check) -> Stage:
-    return Stage.UNDERLINES if check.stage < Stage.UNDERLINES else Stage.COMPLETE
+def _step(checks: Mapping[str, Check], segment_id: str, priority: Priority) -> Batch | None:
+    check = checks.get(segment_id)
+    if check is None or not check.is_due():
+        return None
+    stage = Stage.UNDERLINES if check.stage < Stage.UNDERLINES else Stage.COMPLETE
+    return Batch({segment_id: check}, stage, priority)
 
 
 def _fill(candidates: Iterable[tuple[str, Check]]) -> dict[str, Check]:

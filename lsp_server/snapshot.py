@@ -15,7 +15,7 @@ from apeqe_core.positions import Lines
 from apeqe_core.settings import Settings
 from lsp_server.difference import difference
 
-_TABLES = (".csv", ".tsv", ".tab", ".txt")
+_TABLES = (".csv", ".tsv", ".tab")
 """Most files with these endings are not translations, though they can be read as two columns."""
 
 

@@ -6,7 +6,9 @@ import logging
 import os
 import signal
 import socket
+import sys
 from collections.abc import Callable
+from typing import NoReturn
 
 from websockets.asyncio.server import serve
 
@@ -47,8 +49,8 @@ def run(
     gate: Gate,
     make_server: Callable[[], Server],
     on_ready: Callable[[], None],
-) -> None:
-    """Serves until Ctrl+C or SIGTERM."""
+) -> NoReturn:
+    """Serves until Ctrl+C or SIGTERM, and then ends the process."""
 
     async def serve_until_stopped() -> None:
         stop = asyncio.Event()
@@ -71,3 +73,6 @@ def run(
 
     with contextlib.suppress(KeyboardInterrupt):
         asyncio.run(serve_until_stopped())
+    sys.stderr.flush()
+    # An orderly exit aborts if the worker is still inside the model.
+    os._exit(0)

@@ -20,7 +20,8 @@ class View:
         self, connection: Connection, session: Session, uri: str, document: Document
     ) -> None:
         self.drafts = Drafts(document)
-        self.checklist = session.checklist(self.send_rows)
+        self.checklist = session.checklist(self._send_results)
+        self._status = self.checklist.status()
         self.warning: str | None = None
         self._connection = connection
         self._session = session
@@ -40,6 +41,7 @@ class View:
     def send_document(self) -> None:
         """Catches up with a new document. If it has the same segments, sends only the changed."""
         self._check_all()
+        self._status = self.checklist.status()
         rows = {segment.id: self._row(segment) for segment in self.drafts.document.segments}
         if self._sent is not None and list(rows) == list(self._sent):
             self._send_changed(rows.values())
@@ -57,6 +59,11 @@ class View:
     def close(self) -> None:
         self.checklist.close()
 
+    def _send_results(self, ids: set[str]) -> None:
+        # Summing up takes a pass over all segments, which the answer to a key does not wait for.
+        self._status = self.checklist.status()
+        self.send_rows(ids)
+
     def _send_changed(self, rows: Iterable[Row]) -> None:
         if self._sent is not None:
             changed = {row.id: row for row in rows if row != self._sent.get(row.id)}
@@ -64,7 +71,7 @@ class View:
             self._notify(ROWS, list(changed.values()))
 
     def _notify(self, method: str, rows: list[Row]) -> None:
-        status = self.checklist.status()
+        status = self._status
         checking = Checking(status.state, status.message, self._session.settings.sensitivity)
         outline = _outline(self.drafts.document)
         update = Update(self._uri, outline, rows, checking, self.drafts.orphans, self.warning)

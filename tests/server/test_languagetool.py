@@ -91,10 +91,10 @@ def test_omegats_sequence_with_the_shipped_model(serve, real_command, model_dir)
 
 
 def test_the_message_is_escaped_for_omegats_html(serve):
-    word, tag = serve().settled("A 😋 drive<br/>", text := "Eine 😋 Fahrt")
+    word, tag = serve().settled("A 😋 drive<x0/>", text := "Eine 😋 Fahrt")
     assert marked(text, word) == "Fahrt"
     assert word["message"].endswith("Change “Fahrt” to “R&amp;D-Laufwerk”")
-    assert "&lt;br/&gt;" in tag["message"]
+    assert "&lt;x0" in tag["message"]
 
 
 def test_a_slow_model_does_not_hold_omegat_up_nor_look_like_a_clean_segment(serve, script):

@@ -83,6 +83,18 @@ def test_the_open_segment_is_scored_first_and_then_those_after_it(client, script
     assert script.scored() == [target(n % 100) for n in range(70, 170)]
 
 
+def test_a_segment_that_was_edited_and_left_does_not_wait_for_the_whole_file(client, script):
+    script.set("hold-load")
+    buffer = client.open(long_po(100))
+    buffer.replace(target(10), "Sparen")
+    buffer.status("loading")
+    buffer.move_cursor(target(11))
+    client.sync()
+    script.clear("hold-load")
+    buffer.status()
+    assert script.scored()[:3] == [target(11), "Sparen", target(12)]
+
+
 @pytest.mark.parametrize("is_other_file", [False, True])
 def test_background_work_gives_way_to_the_open_segment(client, script, is_other_file):
     script.set(f"hold-{name(0)}")

@@ -56,6 +56,10 @@ def test_underlines_follow_typing_and_a_dismissal_stays(edit):
     expect(underline).to_have_text(["9"])
     editor.press("Mod+z", "Mod+z")
     expect(underline).to_have_text(["7"])
+    editor.press("Mod+.", "Mod+d", "Mod+.")
+    expect(editor.page.get_by_text("No finding to show in this segment")).to_be_visible()
+    editor.page.reload()
+    expect(editor.rows.locator(".underline")).to_have_text(["40"])
 
 
 def test_undo_crosses_segments_and_restores_the_file_exactly(edit, file):
@@ -99,7 +103,10 @@ def test_filter_search_and_go_to(edit):
 def test_a_locked_segment_cannot_be_changed_and_an_empty_one_can_be_filled(edit, file):
     job = xliff(("Acme", "Acme", ' translate="no"'), ("Wait 5 minutes.", ""))
     editor = edit(job)
+    editor.expect_open(2)
+    editor.press("ArrowUp")
     editor.type("x")
+    expect(editor.page.get_by_text("This segment is read-only (untranslatable)")).to_be_visible()
     editor.press("Mod+i", "Mod+Enter")
     expect(editor.target(1)).to_have_text("Acme")
     expect(editor.row(2)).to_contain_text("Skipped: empty")
@@ -155,6 +162,26 @@ def test_every_control_has_a_name_and_the_theme_follows_the_system(edit):
     expect(body).to_have_css("background-color", "rgb(255, 255, 255)")
     editor.page.emulate_media(color_scheme="dark")
     expect(body).to_have_css("background-color", "rgb(22, 24, 29)")
+
+
+def test_a_finding_deep_in_a_segment_taller_than_the_window_comes_into_sight(edit):
+    filler = "En zo verder. " * 200
+    editor = edit(xliff(("Hi.", "Hoi."), ("Wait 5 minutes.", f"{filler}Wacht 7 minuten. {filler}")))
+    expect(editor.page.locator(".underline")).to_have_text("7")
+    editor.press("F8")
+    expect(editor.card).to_be_in_viewport(ratio=1)
+    expect(editor.page.locator(".underline")).to_be_in_viewport(ratio=1)
+
+
+def test_a_job_opens_where_work_left_off(edit):
+    job = xliff(*(("Done.", "Klaar." if n < 90 else "Nog niet.") for n in range(100)))
+    editor = edit(confirmed(job, "Klaar."))
+    editor.expect_open(91)
+    expect(editor.row(91)).to_be_in_viewport(ratio=1)
+    editor.press("PageUp", "Mod+Shift+Enter")
+    expect(editor.page.locator(".progress")).to_have_text("89 of 100 confirmed")
+    editor.page.get_by_label("Unconfirmed").check()
+    editor.expect_listed(81, *range(91, 101))
 
 
 def test_ten_thousand_segments_keep_the_page_small(edit, file):

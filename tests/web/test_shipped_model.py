@@ -37,8 +37,8 @@ def test_accept_type_confirm_and_save(model_dir, edit, file):
     assert file.with_name("job.xlf.bak").read_text() == JOB
 
 
-def test_scores_sort_the_list_and_sensitivity_checks_again(model_dir, edit):
-    editor = edit(JOB)
+def test_scores_sort_the_list_and_sensitivity_checks_again(model_dir, serve, visit):
+    editor = visit(program := serve(JOB))
     done = editor.page.get_by_text("3 of 3 checked")
     expect(done).to_be_visible()
     expect(editor.row(1)).to_contain_text("No findings")
@@ -53,6 +53,10 @@ def test_scores_sort_the_list_and_sensitivity_checks_again(model_dir, edit):
     expect(editor.row(2).locator(".underline").first).to_be_visible()
     expect(done).to_be_visible()
     expect(editor.page.get_by_label("High")).to_be_checked()
+
+    editor.page.get_by_label("Low").check()
+    program.process.terminate()
+    assert program.process.wait() == 0
 
 
 def test_a_missing_model_is_offered_and_nothing_looks_checked(edit, tmp_path, monkeypatch):

@@ -14,7 +14,11 @@ export interface Host {
   /** The host's own commands. Without them the server holds the file, and the editor undoes. */
   commands?: { save(): void; undo(): void; redo(): void };
   /** A place that outlives the page, for typing that has not reached the server. */
-  unsent?: { store(changes: Change[]): void; take(): Change[] };
+  unsent?: {
+    store(changes: Change[]): void;
+    /** Hands `send` what earlier pages left behind, and forgets that once it has succeeded. */
+    handOver<T>(send: (changes: Change[]) => Promise<T>): Promise<T>;
+  };
 }
 
 export interface Listener {

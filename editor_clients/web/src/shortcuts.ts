@@ -49,7 +49,8 @@ export const SHORTCUTS: Record<string, Shortcut[]> = {
   Segments: [
     { keys: ["Mod+Enter"], name: "Confirm and go on", run: (b) => b.confirmAndGoOn() },
     { keys: ["Mod+Shift+Enter"], name: "Confirm or unconfirm", run: toggleConfirmed },
-    { keys: ["Enter", "Alt+ArrowDown"], name: "Next segment", scope: "target", run: (b) => b.cursor.step(1) },
+    { keys: ["Enter"], name: "Go on without confirming", scope: "target", run: (b) => b.goOn() },
+    { keys: ["Alt+ArrowDown"], name: "Next segment", scope: "target", run: (b) => b.cursor.step(1) },
     { keys: ["Alt+ArrowUp"], name: "Previous segment", scope: "target", run: (b) => b.cursor.step(-1) },
     { keys: ["PageDown"], name: "Ten segments on", scope: "target", run: (b) => b.cursor.step(PAGE) },
     { keys: ["PageUp"], name: "Ten segments back", scope: "target", run: (b) => b.cursor.step(-PAGE) },
@@ -94,6 +95,8 @@ export function handleKey(bench: Workbench, event: KeyboardEvent) {
   const shortcut = Object.values(SHORTCUTS)
     .flat()
     .find(({ keys: known, scope }) => known.includes(keys) && (!scope || scopes[scope]));
+  const segment = bench.cursor.segment.value;
+  if (inTarget && segment && /^(Shift\+)?(.|Backspace|Delete)$/.test(keys)) bench.canEdit(segment);
   if (!shortcut?.run) return;
   event.preventDefault();
   if (element.id === "search" && keys === "Escape") bench.cursor.list({ search: "" });

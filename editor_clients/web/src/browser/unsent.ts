@@ -6,7 +6,6 @@ const FORMAT_VERSION = 1;
 export class Unsent {
   private readonly prefix: string;
   private readonly key: string;
-  private taken: string[] = [];
   private unprotected = false;
 
   /** `onTaken` is called when a newer tab has taken this one's typing over. */
@@ -21,14 +20,22 @@ export class Unsent {
     });
   }
 
-  /** What other tabs left behind. It is removed by the next `store`, once the server has it. */
-  take(): Change[] {
+  async handOver<T>(send: (changes: Change[]) => Promise<T>): Promise<T> {
+    const leftOver = this.leftOver();
+    const result = await send([...leftOver.values()].flat());
+    for (const key of leftOver.keys()) localStorage.removeItem(key);
+    return result;
+  }
+
+  private leftOver(): Map<string, Change[]> {
     try {
-      const keys = Object.keys(localStorage);
-      this.taken = keys.filter((key) => key.startsWith(this.prefix) && key !== this.key);
-      return this.taken.flatMap((key) => JSON.parse(localStorage.getItem(key) ?? "[]") as Change[]);
+      const keys = Object.keys(localStorage).filter(
+        (key) => key.startsWith(this.prefix) && key !== this.key,
+      );
+      const read = (key: string) => JSON.parse(localStorage.getItem(key) ?? "[]") as Change[];
+      return new Map(keys.map((key) => [key, read(key)]));
     } catch {
-      return [];
+      return new Map();
     }
   }
 
@@ -36,7 +43,6 @@ export class Unsent {
     try {
       if (changes.length) localStorage.setItem(this.key, JSON.stringify(changes));
       else localStorage.removeItem(this.key);
-      for (const key of this.taken.splice(0)) localStorage.removeItem(key);
       this.unprotected = false;
     } catch {
       // Storage is full or switched off, so closing the tab has to ask first.

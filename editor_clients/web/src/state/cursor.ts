@@ -1,6 +1,6 @@
 import { batch, computed, signal } from "@preact/signals";
 import type { Finding, Span } from "../protocol";
-import type { Job, Segment } from "./job";
+import { isOpen, isUnchecked, type Job, type Segment } from "./job";
 import { EVERYTHING, type Criteria, type Listing } from "./listing";
 
 export interface Point {
@@ -27,7 +27,10 @@ export class Cursor {
   readonly segment = computed(() => {
     const ids = this.listing.ids.value;
     const id = this.id.value;
-    return this.job.get(id !== null && ids.includes(id) ? id : (ids[0] ?? null));
+    if (id !== null && ids.includes(id)) return this.job.get(id);
+    // A job opens where work on it left off.
+    const resumed = id === null ? this.job.segments.value.find(isOpen) : undefined;
+    return resumed ?? this.job.get(ids[0] ?? null);
   });
   readonly index = computed(() => this.listing.ids.value.indexOf(this.segment.value?.id ?? ""));
   readonly shown = computed(() =>
@@ -69,7 +72,9 @@ export class Cursor {
   list(criteria: Partial<Criteria>) {
     batch(() => {
       this.listing.set(criteria);
-      if (criteria.order === "score") this.id.value = null;
+      const top = criteria.order === "score" && this.job.get(this.listing.ids.value[0] ?? null);
+      const segment = top || this.segment.value;
+      if (segment) this.hold(segment);
       this.hide();
       this.wish.value = { caret: null, focus: false };
     });
@@ -107,17 +112,35 @@ export class Cursor {
     if (count) this.choice.value = (this.choice.value + distance + count) % count;
   }
 
-  /** Shows the next or previous finding and selects its words, so that typing replaces them. */
-  nextFinding(direction: 1 | -1): boolean {
+  /** Shows the next or previous finding. Returns how many unchecked segments that passed over. */
+  nextFinding(direction: 1 | -1): number | undefined {
+    let unchecked = 0;
+    const flagged = (segment: Segment) => {
+      if (!segment.findings.length && isUnchecked(segment)) unchecked++;
+      return segment.findings.length > 0;
+    };
     const here = this.findingHere(direction);
-    const segment = here ? this.segment.value : this.seek((s) => !!s.findings.length, direction);
+    const segment = here ? this.segment.value : this.seek(flagged, direction);
     const finding = here ?? segment?.findings.at(direction > 0 ? 0 : -1);
-    if (!segment || !finding) return false;
+    if (!segment || !finding) return undefined;
+    this.select(segment, finding);
+    return unchecked;
+  }
+
+  /** Shows the finding at the caret, or else another of the open segment. */
+  nearestFinding(): boolean {
+    const segment = this.segment.value;
+    const finding = this.finding.value ?? this.findingHere(1) ?? segment?.findings[0];
+    if (segment && finding) this.select(segment, finding);
+    return finding !== undefined;
+  }
+
+  /** Selects its words too, so that typing replaces them. */
+  private select(segment: Segment, finding: Finding) {
     batch(() => {
       this.open(segment, { start: finding.start, end: finding.end });
       this.show(finding);
     });
-    return true;
   }
 
   private findingHere(direction: 1 | -1): Finding | undefined {

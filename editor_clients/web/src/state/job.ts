@@ -1,6 +1,7 @@
-import { batch, computed, signal } from "@preact/signals";
+import { batch, computed, signal, type Signal } from "@preact/signals";
 import type { Change, Checking, Content, Outline, Row, Update } from "../protocol";
 import { fromWire, moveFindings, sameContent, sameText } from "../text";
+import { Dismissals } from "./dismissals";
 
 /** A row as it is shown: with the typing that the server has yet to see, less what is dismissed. */
 export interface Segment extends Row {
@@ -8,19 +9,23 @@ export interface Segment extends Row {
   number: number;
 }
 
+const WITHOUT_MODEL = ["modelMissing", "noModel", "modelFailed"];
+
 /** The document, as the server reports it and the translator changes it. */
 export class Job {
   readonly outline = signal<Outline | null>(null);
   readonly checking = signal<Checking | null>(null);
   readonly orphans = signal<Change[]>([]);
   readonly warning = signal<string | null>(null);
+  /** Whether no model is going to see the segments. */
+  readonly rulesOnly = computed(() => WITHOUT_MODEL.includes(this.checking.value?.state ?? ""));
   readonly segments = signal<readonly Segment[]>([]);
   readonly totals = computed(() => count(this.segments.value));
 
   private rows: Row[] = [];
   private indexes = new Map<string, number>();
   private readonly pending = new Map<string, Change>();
-  private readonly dismissed = new Set<string>();
+  private readonly dismissed = new Dismissals();
 
   get(id: string | null): Segment | undefined {
     return this.segments.value[this.indexes.get(id ?? "") ?? -1];
@@ -41,9 +46,9 @@ export class Job {
       if (index !== undefined) this.rows[index] = fromWire(row);
     }
     batch(() => {
-      this.outline.value = outline;
-      this.checking.value = checking;
-      this.orphans.value = orphans;
+      setIfDifferent(this.outline, outline);
+      setIfDifferent(this.checking, checking);
+      setIfDifferent(this.orphans, orphans);
       this.warning.value = warning;
       this.redraw(rows.map((row) => row.id));
     });
@@ -73,8 +78,7 @@ export class Job {
   }
 
   setDismissed(id: string, key: string, dismissed: boolean) {
-    if (dismissed) this.dismissed.add(key);
-    else this.dismissed.delete(key);
+    this.dismissed.set(key, dismissed);
     this.redraw([id]);
   }
 
@@ -114,17 +118,31 @@ function toChange(row: Row, { target, confirmed }: Content): Change {
 /** Whether the segment is still the translator's to confirm. */
 export const isOpen = (row: Row) => row.editable && row.confirmable && !row.confirmed;
 
+export const isUnchecked = (row: Row) => row.skipped === null && row.stage === "rules";
+
 function count(segments: readonly Segment[]) {
-  const where = (test: (segment: Segment) => boolean) =>
-    segments.reduce((total, segment) => total + Number(test(segment)), 0);
-  return {
-    all: segments.length,
-    flagged: where((segment) => segment.findings.length > 0),
-    open: where(isOpen),
-    confirmable: where((segment) => segment.editable && segment.confirmable),
-    checkable: where((segment) => segment.skipped === null),
-    checked: where((segment) => segment.skipped === null && segment.stage !== "rules"),
-    unsaved: where((segment) => segment.saved !== null),
-    conflicts: where((segment) => segment.conflict),
+  const totals = {
+    flagged: 0,
+    open: 0,
+    confirmable: 0,
+    checkable: 0,
+    unchecked: 0,
+    unsaved: 0,
+    conflicts: 0,
   };
+  for (const segment of segments) {
+    if (segment.findings.length) totals.flagged++;
+    if (isOpen(segment)) totals.open++;
+    if (segment.editable && segment.confirmable) totals.confirmable++;
+    if (segment.skipped === null) totals.checkable++;
+    if (isUnchecked(segment)) totals.unchecked++;
+    if (segment.saved) totals.unsaved++;
+    if (segment.conflict) totals.conflicts++;
+  }
+  return { ...totals, all: segments.length, checked: totals.checkable - totals.unchecked };
+}
+
+/** Every update repeats these small records, and an equal one should redraw nothing. */
+function setIfDifferent<T>(target: Signal<T>, value: T) {
+  if (JSON.stringify(target.value) !== JSON.stringify(value)) target.value = value;
 }

@@ -67,7 +67,7 @@ export class Listing {
     const found = (segment: Segment) =>
       !wanted || contains(segment.source, wanted) || contains(segment.target, wanted);
     const listed = this.job.segments.value.filter(
-      (segment) => this.visited.has(segment.id) || (FILTERS[filter](segment) && found(segment)),
+      (segment) => (FILTERS[filter](segment) && found(segment)) || this.visited.has(segment.id),
     );
     const place = (segment: Segment) => this.visited.get(segment.id) ?? rank(segment);
     return order === "score" ? listed.sort((a, b) => place(b) - place(a)) : listed;

@@ -79,11 +79,12 @@ export class Sync implements Listener {
   private async open() {
     const first = this.job.outline.value === null;
     const own = this.host.commands ? [] : this.job.unsaved();
-    const changes = [...(this.host.unsent?.take() ?? []), ...own];
-    const { recovered } = await this.host.request("apeqe/bilingual/open", { changes });
+    const send = (leftOver: Change[]) =>
+      this.host.request("apeqe/bilingual/open", { changes: [...leftOver, ...own] });
+    const { recovered } = await (this.host.unsent?.handOver(send) ?? send([]));
     this.isOpen = true;
     this.notices.banner.value = null;
-    this.acknowledge(changes);
+    this.acknowledge(own);
     const news = (this.job.outline.value?.notes ?? []).map((note) => `File: ${note}.`);
     if (recovered) news.push(`Restored unsaved changes in ${counted(recovered, "segment")}.`);
     if (first && news.length) this.notices.show("info", news.join(" "));

@@ -6,8 +6,11 @@ import { caretAt, Cursor } from "./cursor";
 import { History, type Step } from "./history";
 import { isOpen, Job, type Segment } from "./job";
 import { Listing } from "./listing";
-import { Notices } from "./notices";
+import { counted, Notices } from "./notices";
 import { Sync } from "./sync";
+
+const statusOf = ({ number }: Segment, confirmed: boolean) =>
+  `Segment ${number} is ${confirmed ? "confirmed" : "no longer confirmed"}`;
 
 /** The editor's state, and all that a translator can do to the job. */
 export class Workbench {
@@ -23,26 +26,40 @@ export class Workbench {
     const openId = computed(() => this.cursor.segment.value?.id);
     effect(() => {
       const id = openId.value;
-      if (id !== undefined) untracked(() => this.sync.tell("apeqe/bilingual/focus", { id }));
+      if (id === undefined) return;
+      untracked(() => {
+        const segment = this.job.get(id);
+        if (segment) this.cursor.hold(segment);
+        this.sync.tell("apeqe/bilingual/focus", { id });
+      });
     });
   }
 
   type(id: string, target: Text) {
     const segment = this.job.get(id);
-    if (segment) this.change(segment, { target }, true);
+    if (segment) this.change(segment, { target }, !this.host.commands);
     this.cursor.hide();
   }
 
   nextFinding(direction: 1 | -1) {
-    if (this.cursor.nextFinding(direction)) return;
+    const passed = this.cursor.nextFinding(direction);
     const { checked, checkable } = this.job.totals.value;
-    this.notices.flash(checked < checkable ? "No findings so far" : "No findings in this list");
+    if (passed === undefined) {
+      this.notices.flash(checked < checkable ? "No findings so far" : "No findings in this list");
+    } else if (passed && !this.job.rulesOnly.value) {
+      this.notices.flash(`Passed over ${counted(passed, "segment")} not checked yet`);
+    }
   }
 
   showSuggestions() {
-    const finding = this.cursor.finding.value;
-    if (finding) this.cursor.show(finding);
-    else this.nextFinding(1);
+    if (!this.cursor.nearestFinding()) this.notices.flash("No finding to show in this segment");
+  }
+
+  /** Goes to the next segment that can be edited. */
+  goOn() {
+    const next = this.cursor.seek((segment) => segment.editable);
+    const isAhead = next && this.listing.ids.value.indexOf(next.id) > this.cursor.index.value;
+    if (isAhead) this.cursor.open(next);
   }
 
   accept(choice = this.cursor.choice.value) {
@@ -88,11 +105,12 @@ export class Workbench {
     if (isOpen(segment) && !this.setConfirmed(segment, true)) return;
     const next = isOpen(segment) ? this.cursor.seek(isOpen) : undefined;
     if (next) this.cursor.open(next);
-    else this.cursor.step(1);
+    else this.goOn();
     if (isOpen(segment) && !next) this.notices.flash("Every segment in this list is confirmed");
   }
 
   setConfirmed(segment: Segment, confirmed: boolean): boolean {
+    if (!this.canEdit(segment)) return false;
     if (!segment.confirmable) {
       this.notices.flash("The file has no status for this segment");
       return false;
@@ -102,8 +120,10 @@ export class Workbench {
       return false;
     }
     this.change(segment, { confirmed });
-    const outcome = confirmed ? "confirmed" : "no longer confirmed";
-    this.notices.spoken.value = `Segment ${segment.number} ${outcome}`;
+    const missing = confirmed ? missingTags(segment.source, segment.target).length : 0;
+    const outcome = statusOf(segment, confirmed);
+    if (missing) this.notices.flash(`${outcome}, with ${counted(missing, "tag")} missing`);
+    else this.notices.spoken.value = outcome;
     return true;
   }
 
@@ -122,6 +142,12 @@ export class Workbench {
     else this.notices.flash(`Nothing to ${way}`);
   }
 
+  /** Says why, if the answer is no. */
+  canEdit({ editable, skipped }: Segment): boolean {
+    if (!editable) this.notices.flash(`This segment is read-only (${skipped ?? "locked"})`);
+    return editable;
+  }
+
   private replay(step: Step, forwards: boolean) {
     const segment = this.job.get(step.id);
     if (segment?.source.text !== step.source) return;
@@ -131,6 +157,8 @@ export class Workbench {
       return;
     }
     const content = forwards ? step.after : step.before;
+    if (content.confirmed !== segment.confirmed)
+      this.notices.flash(statusOf(segment, content.confirmed));
     const edit = difference(segment.target.text, content.target.text);
     batch(() => {
       this.cursor.open(segment, caretAt(edit.start + edit.text.length));
@@ -148,12 +176,14 @@ export class Workbench {
     });
   }
 
-  private change(segment: Segment, content: Partial<Content>, typed = false) {
+  private change(segment: Segment, content: Partial<Content>, joinsTyping = false) {
     const before = { target: segment.target, confirmed: segment.confirmed };
     const after = { ...before, ...content };
-    if (!segment.editable || sameContent(before, after)) return;
-    this.history.record({ id: segment.id, source: segment.source.text, before, after }, typed);
-    if (segment.id === this.cursor.segment.value?.id) this.cursor.hold(segment);
+    if (!this.canEdit(segment) || sameContent(before, after)) return;
+    this.history.record(
+      { id: segment.id, source: segment.source.text, before, after },
+      joinsTyping,
+    );
     this.job.change(segment, after);
     this.sync.send();
   }

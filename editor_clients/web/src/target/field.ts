@@ -18,6 +18,7 @@ export interface FieldEvents {
   left(direction: 1 | -1): void;
 }
 
+const CARET_MARGIN = 60;
 const fromOutside = Annotation.define<true>();
 
 /** The text field of one target, on CodeMirror, which knows input methods and mixed directions. */
@@ -39,6 +40,7 @@ export class TargetField {
         EditorState.lineSeparator.of("\n"),
         EditorState.readOnly.of(!segment.editable),
         EditorView.lineWrapping,
+        EditorView.cursorScrollMargin.of({ x: 0, y: CARET_MARGIN }),
         EditorView.contentAttributes.of(attributes),
         // Not `click`, which is lost when the press redraws the word under the pointer.
         EditorView.domEventHandlers({ mouseup: (event) => events.clicked(event) }),
@@ -81,7 +83,10 @@ export class TargetField {
       "x" in caret
         ? [this.view.posAtCoords(caret, false)]
         : [Math.min(caret.start, length), Math.min(caret.end, length)];
-    this.view.dispatch({ selection: { anchor, head: head ?? anchor } });
+    this.view.dispatch({
+      selection: { anchor, head: head ?? anchor },
+      scrollIntoView: !("x" in caret),
+    });
   }
 
   focus() {

@@ -25,7 +25,7 @@ export function App({ bench }: { bench: Workbench }) {
   const outline = bench.job.outline.value;
   const languages = useMemo(
     () => ({ source: language(outline?.sourceLang), target: language(outline?.targetLang) }),
-    [outline?.sourceLang, outline?.targetLang],
+    [outline],
   );
   useSignalEffect(() => {
     const name = bench.job.outline.value?.name;

@@ -5,7 +5,8 @@ import type { Languages } from "./languages";
 import { SegmentRow } from "./SegmentRow";
 import { useVirtualList } from "./useVirtualList";
 
-const WITHOUT_MODEL = ["modelMissing", "noModel", "modelFailed"];
+/** Heights of a row, as shares of the list's. */
+const ROW_SHARE = { tall: 0.35, fills: 0.75 };
 
 function Empty({ bench }: { bench: Workbench }) {
   if (!bench.job.totals.value.all) return <p class="empty">This file has no segments.</p>;
@@ -22,13 +23,31 @@ export function Grid({ bench, languages }: { bench: Workbench; languages: Langua
   const ids = bench.listing.ids.value;
   const open = bench.cursor.index.value;
   const list = useVirtualList(scroller, ids, open);
-  const rulesOnly = WITHOUT_MODEL.includes(bench.job.checking.value?.state ?? "");
+  const rulesOnly = bench.job.rulesOnly.value;
+
+  const wish = bench.cursor.wish.value;
+  const wasInSight = useRef(true);
+  const reveal = () => {
+    const room = scroller.current?.clientHeight ?? 0;
+    const height = scroller.current?.querySelector(".row[aria-selected=true]")?.clientHeight ?? 0;
+    // Within a row that fills the window, the text field scrolls to its caret.
+    if (open < 0 || (height > room * ROW_SHARE.fills && bench.cursor.selection.peek().end > 0))
+      return;
+    list.scrollToIndex(open, { align: height > room * ROW_SHARE.tall ? "start" : "auto" });
+  };
 
   useLayoutEffect(() => {
-    const caret = bench.cursor.wish.value.caret;
-    const clicked = caret && "x" in caret;
-    if (open >= 0 && !clicked) list.scrollToIndex(open);
-  }, [open, bench.cursor.wish.value]);
+    const clicked = wish.caret && "x" in wish.caret;
+    if (!clicked) reveal();
+  }, [wish]);
+  // New results can move the open row. The list follows it, unless the user has scrolled away.
+  useLayoutEffect(() => {
+    if (wasInSight.current) reveal();
+  }, [ids]);
+  useLayoutEffect(() => {
+    const { range } = list;
+    wasInSight.current = !range || (range.startIndex <= open && open <= range.endIndex);
+  });
 
   return (
     <main class="grid" role="grid" aria-label="Segments" aria-rowcount={ids.length + 1}>

@@ -55,7 +55,7 @@ function advice({ source, target, stage }: Segment, { kind, sourceSpans }: Findi
   return "No suggestion. Type your own correction.";
 }
 
-/** Puts the card next to the cell, never over its text, and in line with the finding. */
+/** Puts the card in line with the finding, and over the text only if the cell leaves no room. */
 function position(card: HTMLElement) {
   const cell = card.parentElement;
   const list = card.closest(".scroller")?.getBoundingClientRect();
@@ -66,8 +66,10 @@ function position(card: HTMLElement) {
   const wanted = rtl ? word.right + 2 * MARGIN - card.offsetWidth : word.left - 2 * MARGIN;
   const left = Math.max(list.left, Math.min(wanted, list.right - card.offsetWidth - 3 * MARGIN));
   card.style.left = `${left - box.left}px`;
-  const [above, below] = [box.top - list.top, list.bottom - box.bottom];
-  card.classList.toggle("above", below < card.offsetHeight + MARGIN && above > below);
+  const height = card.offsetHeight;
+  const tops = [box, word].flatMap(({ top, bottom }) => [bottom + 2, top - height - 2]);
+  const top = tops.find((top) => top >= list.top && top + height <= list.bottom);
+  card.style.top = `${(top ?? word.bottom + 2) - box.top}px`;
 }
 
 interface Props {
@@ -87,10 +89,17 @@ export function Suggestions({ bench, segment, finding, languages }: Props) {
     : advice(segment, finding);
 
   useLayoutEffect(() => {
-    // The list scrolls to the row after this effect, so measure once that is done.
-    queueMicrotask(() => card.current && position(card.current));
-    bench.notices.spoken.value = `${finding.message} ${offer}`;
+    const place = () => card.current && position(card.current);
+    const scroller = card.current?.closest(".scroller");
+    // The finding is marked, and scrolled to, only after this effect.
+    queueMicrotask(place);
+    scroller?.addEventListener("scroll", place);
+    return () => scroller?.removeEventListener("scroll", place);
   }, [finding, offer]);
+
+  useLayoutEffect(() => {
+    bench.notices.spoken.value = `${finding.message} ${offer}`;
+  }, [finding.key, offer]);
 
   return (
     <div

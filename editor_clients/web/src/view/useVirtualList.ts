@@ -11,8 +11,8 @@ import type { RefObject } from "preact";
 import { useCallback, useLayoutEffect, useReducer, useState } from "preact/hooks";
 
 const ESTIMATED_ROW_HEIGHT = 52;
-/** Keeps the segments before and after the open one in sight. */
-const CONTEXT = 110;
+/** Keeps the segments before and after the open one in sight: shares of the window. */
+const CONTEXT = { before: 0.14, after: 0.28 };
 
 /** Lays out only the rows in sight, and the open one, which holds the keyboard's focus. */
 export function useVirtualList(scroller: RefObject<HTMLElement>, ids: string[], open: number) {
@@ -28,9 +28,9 @@ export function useVirtualList(scroller: RefObject<HTMLElement>, ids: string[], 
       [open],
     ),
     overscan: 8,
-    scrollPaddingStart: CONTEXT,
-    scrollPaddingEnd: 2 * CONTEXT,
-    paddingEnd: CONTEXT,
+    scrollPaddingStart: CONTEXT.before * innerHeight,
+    scrollPaddingEnd: CONTEXT.after * innerHeight,
+    paddingEnd: CONTEXT.before * innerHeight,
     observeElementRect,
     observeElementOffset,
     scrollToFn: elementScroll,
