@@ -1,0 +1,120 @@
+"""A correction apart from its sentence: how it is written down, and made again elsewhere."""
+
+from typing import NamedTuple
+
+from apeqe_core.memory.vocabulary import stem
+from apeqe_core.memory.wording import Wording
+from apeqe_core.spans import Edit, Span
+from apeqe_core.text.words import word_spans
+
+_SENTENCE_ENDS = ".!?"
+
+
+class Correction(NamedTuple):
+    old: str
+    """Words in lower case, with a space between them."""
+    new: str
+    """With a space at an end if punctuation there had one."""
+    only_for: str
+    """The old words as they must be written. If empty, `new` takes its case from them."""
+
+    @property
+    def length(self) -> int:
+        return len(self.old.split())
+
+    def changes_meaning(self, language: str) -> bool:
+        """Unlike a change of endings, articles, order or punctuation."""
+        new = (span.of(self.new).casefold() for span in word_spans(self.new))
+        before, after = ({stem(w, language) for w in side} for side in (self.old.split(), new))
+        return bool((before ^ after) - {""})
+
+
+def correction_of(mt: Wording, old: Span, final: Wording, new: Span) -> Correction:
+    before, after = mt.text_of(old), final.text_of(new)
+    follows = _without_case(before, after)
+    text = after if follows is None else follows
+    if after and not after[0].isalnum():
+        text = final.gap(new.start).of(final.text) + text
+    if after and not after[-1].isalnum():
+        text += final.gap(new.end).of(final.text)
+    return Correction(" ".join(old_words(mt, old)), text, before if follows is None else "")
+
+
+def old_words(wording: Wording, words: Span) -> list[str]:
+    return wording.folded[words.start : words.end]
+
+
+def make(correction: Correction, target: Wording, start: int) -> Edit | None:
+    """The edit of the running text. None if the correction does not fit the words there."""
+    words = Span(start, start + correction.length)
+    old = target.text_of(words)
+    if " ".join(old_words(target, words)) != correction.old or correction.only_for not in ("", old):
+        return None
+    new = correction.new if correction.only_for else _in_case_of(old, correction.new)
+    opens_sentence = not start or target.words[start - 1] in _SENTENCE_ENDS
+    if opens_sentence and not new and old[:1].isupper():
+        following = target.words[words.end : words.end + 1]
+        if following and following[0].islower():
+            return None
+    left, right = target.gap(words.start), target.gap(words.end)
+    spaced = _spaced(target, words, new, left.of(target.text), right.of(target.text))
+    return _trimmed(Edit(left.start, right.end, spaced), target.text)
+
+
+def _without_case(old: str, new: str) -> str | None:
+    """What `new` would be if `old` were in lower case. None if that cannot be told."""
+    if not (old and new):
+        return None if old != old.lower() else new
+    plain = new.lower() if _is_shouted(old) else new[0].lower() + new[1:]
+    if not old[0].isupper():
+        plain = new
+    is_sure = old.casefold() != new.casefold() and not (_is_shouted(old) and " " in old + new)
+    is_acronym = old[0].isupper() and not _is_shouted(old) and not new.split()[0][1:2].islower()
+    return plain if is_sure and not is_acronym and _in_case_of(old, plain) == new else None
+
+
+def _in_case_of(old: str, new: str) -> str:
+    if _is_shouted(old):
+        return new.upper()
+    # Not so for a name like iPhone.
+    if old[:1].isupper() and not new[1:2].isupper():
+        return new[:1].upper() + new[1:]
+    return new
+
+
+def _is_shouted(text: str) -> bool:
+    return len(text) > 1 and text.isupper()
+
+
+def _spaced(target: Wording, words: Span, new: str, left: str, right: str) -> str:
+    """`new` with what must stand between it and its neighbours. Punctuation keeps its own way."""
+    before = target.words[words.start - 1] if words.start else ""
+    after = target.words[words.end] if words.end < len(target) else ""
+    if not new:
+        if not (before and after):
+            return ""
+        return right if _is_mark(after) else left if _is_mark(before) else left or right
+    if new[0].isalnum():
+        new = (left if _is_mark(before) and before not in ",;:" else " ") + new
+    if new[-1].isalnum():
+        new += right if _is_mark(after) else " "
+    elif _is_mark(after):
+        new = new.rstrip(" ") + right
+    new = new if before else new.lstrip(" ")
+    return new if after else new.rstrip(" ")
+
+
+def _is_mark(word: str) -> bool:
+    return len(word) == 1 and not word.isalnum()
+
+
+def _trimmed(edit: Edit, text: str) -> Edit | None:
+    """Without the spaces that it would only put back."""
+    start, end, new = edit.start, edit.end, edit.text
+    if text[start:end] == new:
+        return None
+    if start < end and text[end - 1] == " " and new.endswith(" "):
+        end, new = end - 1, new[:-1]
+    if start < end and text[start] == " " and new.startswith(" "):
+        start, new = start + 1, new[1:]
+    return Edit(start, end, new)
