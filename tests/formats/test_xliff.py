@@ -339,3 +339,13 @@ def test_a_file_that_breaks_off_between_units_is_reported():
     document = read(xliff(unit("Eins")).partition("</body>")[0])
     assert targets(document) == ["Eins"]
     assert "breaks off" in document.problems[0].message
+
+
+def test_a_comment_in_a_code_is_no_part_of_its_label():
+    code = '<ph id="1"><!-- <![CDATA[ --><![CDATA[<b>]]><sub t="a>b">alt</sub></ph>'
+    assert read(xliff(unit(code))).segments[0].pair.target_tags[0].label == "<b>alt"
+
+
+@pytest.mark.parametrize("source", ["<source/>", '<source><x id="1"/> </source>'])
+def test_the_structure_of_a_trados_job_is_no_segment(source):
+    assert not read(xliff(f'<trans-unit id="1" translate="no">{source}</trans-unit>', SDL)).segments

@@ -55,6 +55,8 @@ class _Reader:
         }
         forms = [each for each in fields.fields if each.keyword.startswith("msgstr")]
         flags = fields.flags()
+        syntax = frozenset(flag for flag in flags if flag.endswith("-format"))
+        counted = syntax | {"many-numbers"}
         entries = []
         for index, form in enumerate(forms):
             target = texts[form.keyword]
@@ -67,14 +69,14 @@ class _Reader:
                 self.languages,
                 _WRITER,
                 Status(Progress.CONFIRMED if done else Progress.DRAFT, fields.write_confirmed),
-                flags=frozenset(flag for flag in flags if flag.endswith("-format")),
+                flags=syntax,
             )
             if plural := texts.get("msgid_plural"):
                 singular = index == self.plurals.singular
                 entry.source, other = (entry.source, plural) if singular else (plural, entry.source)
                 entry.other_sources = (other.text,)
                 if index not in self.plurals.for_one_number:
-                    entry.flags |= {"many-numbers"}
+                    entry.flags = counted
             entries.append(entry)
         return entries
 

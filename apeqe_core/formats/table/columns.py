@@ -69,7 +69,8 @@ def from_header(titles: list[Title], width: int, wanted: Languages) -> Columns:
     targets = _with_role(titles, "target") or _with_role(titles, "mt")
     sources = _with_role(titles, "source")
     if not sources:
-        others = [title for title in unnamed if title not in _in_language(unnamed, wanted.target)]
+        reserved = set(_in_language(unnamed, wanted.target))
+        others = [title for title in unnamed if title not in reserved]
         english = _in_language(others, "en") if len(unnamed) > 2 else []
         sources = (_in_language(unnamed, wanted.source) or english or others or unnamed)[:1]
     targets = targets or [title for title in unnamed if title not in sources]

@@ -6,12 +6,19 @@ from dataclasses import dataclass
 
 from apeqe_core.formats.mapped import MappedText, TextBuilder
 from apeqe_core.formats.units import Malformed
-from apeqe_core.formats.xml.tree import CDATA, COMMENT, REFERENCE, TAG, Node, resolve, unescape
+from apeqe_core.formats.xml.tree import (
+    CDATA,
+    COMMENT,
+    REFERENCE,
+    Node,
+    resolve,
+    unescape,
+    without_markup,
+)
 from apeqe_core.pairs import InlineTag
 
 _ESCAPES = re.compile(rf"{REFERENCE.pattern}|\r\n?")
 _LINE_END = re.compile(r"\r\n?")
-_ANY_MARKUP = re.compile(rf"<!\[CDATA\[(?P<text>.*?)\]\]>|{TAG.pattern}", re.DOTALL)
 _OPENING = frozenset({"bpt", "bx", "sc"})
 _CLOSING = frozenset({"ept", "ex", "ec"})
 _PAIRED = frozenset({"g", "pc", "hi"})
@@ -120,8 +127,7 @@ class _ContentReader:
         return native + (node.get("ctype") or node.get("type"))
 
     def _native(self, start: int, end: int) -> str:
-        """The text in a stretch of markup."""
-        return unescape(_ANY_MARKUP.sub(r"\g<text>", self._unit[start:end])) if start < end else ""
+        return without_markup(self._unit[start:end]) if start < end else ""
 
     def _text(self, start: int, end: int) -> None:
         if codes := self._vocabulary.text_codes:

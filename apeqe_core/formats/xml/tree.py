@@ -17,7 +17,9 @@ TAG = re.compile(
     r"""<(?P<close>/?)(?P<name>[^\s/<>!?"']+)(?=[\s/>])"""
     r"""(?P<attributes>[^<>"']*(?:(?:"[^<"]*"|'[^<']*')[^<>"']*)*)>"""
 )
-_MARKUP = re.compile(rf"{TAG.pattern}|<!\[CDATA\[.*?\]\]>|<!--.*?-->|<\?.*?\?>", re.DOTALL)
+_MARKUP = re.compile(
+    rf"{TAG.pattern}|<!\[CDATA\[(?P<cdata>.*?)\]\]>|<!--.*?-->|<\?.*?\?>", re.DOTALL
+)
 _ATTRIBUTE = re.compile(r"""(?<!\s)\s+([^\s=]+)\s*=\s*("[^"]*"|'[^']*')""")
 REFERENCE = re.compile(r"&(?:#x0*([0-9A-Fa-f]{1,6})|#0*([0-9]{1,7})|(amp|lt|gt|quot|apos));")
 _PREDEFINED = {"amp": "&", "lt": "<", "gt": ">", "quot": '"', "apos": "'"}
@@ -103,6 +105,10 @@ def unescape(text: str) -> str:
     return REFERENCE.sub(resolve, text) if "&" in text else text
 
 
+def without_markup(fragment: str) -> str:
+    return unescape(_MARKUP.sub(r"\g<cdata>", fragment))
+
+
 def parse_unit(unit: str, name: str, prefix: str) -> Node:
     """Reads text that must be exactly one well-formed element with this name."""
     if fault := first_fault(unit):
@@ -132,6 +138,6 @@ def parse_unit(unit: str, name: str, prefix: str) -> Node:
 
 def _other_node(markup: re.Match[str]) -> Node:
     start, end = markup.span()
-    if markup[0].startswith("<!["):
-        return Node(CDATA, "", start, start + len("<![CDATA["), end - len("]]>"), end)
+    if markup["cdata"] is not None:
+        return Node(CDATA, "", start, *markup.span("cdata"), end)
     return Node(COMMENT, "", start, end, end, end)

@@ -1,5 +1,6 @@
 """XLIFF 1.0 to 1.2. A `<trans-unit>` is one segment, or one for each `<mrk mtype="seg">`."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -15,6 +16,11 @@ from apeqe_core.formats.xml.scopes import Scope, scoped_units, translates
 from apeqe_core.formats.xml.targets import Syntax, Target
 from apeqe_core.formats.xml.tree import Node
 from apeqe_core.spans import Edit, Span, apply_edits
+
+_ONLY_CODES = re.compile(
+    r"<trans-unit[^<>]*>\s*<source>(?:\s|</?[gx]\b[^<>]*>)*</source>\s*</trans-unit>"
+)
+"""Most units of a Trados job look so. They are no segments, and need not be parsed to see that."""
 
 
 def read_xliff1(file: XmlFile, options: ReadOptions) -> Reading:
@@ -37,12 +43,14 @@ class _Reader:
     options: ReadOptions
 
     def __call__(self, scope: Scope, text: str) -> list[Entry]:
+        trados = self.dialect.format is Format.TRADOS
+        if trados and _ONLY_CODES.fullmatch(text):
+            return []
         unit = self.syntax.parse(text, "trans-unit")
         source, target = unit.find("source"), unit.find("target")
         if source is None:
             raise Malformed(0, unit.inner_start, "a <trans-unit> has no <source>")
         parts = list(self._segments(text, unit, target))
-        trados = self.dialect.format is Format.TRADOS
         if not parts:
             original = self.syntax.text(text, source)
             if trados and not has_text(original.text):
