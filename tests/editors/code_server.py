@@ -1,0 +1,106 @@
+"""A real VS Code with the packaged extension, and its window as a user finds their way round it."""
+
+import json
+import os
+import re
+import shutil
+import signal
+import subprocess
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from playwright.sync_api import FrameLocator, Locator, Page, expect
+
+EXTENSION = Path(__file__).parents[2] / "editor_clients" / "vscode"
+QUIET = {
+    "chat.disableAIFeatures": True,
+    "extensions.autoCheckUpdates": False,
+    "extensions.autoUpdate": False,
+    "files.autoSave": "off",
+    "git.enabled": False,
+    "telemetry.telemetryLevel": "off",
+    "update.mode": "none",
+    "workbench.enableExperiments": False,
+    "workbench.secondarySideBar.defaultVisibility": "hidden",
+    "workbench.startupEditor": "none",
+    "editor.wordWrap": "on",
+}
+
+
+def write_settings(path: Path, settings: dict) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(json.dumps(settings))
+
+
+@contextmanager
+def code_server(home: Path) -> Iterator[str]:
+    """Yields its address. Its data is in `home`."""
+    program = shutil.which("code-server")
+    assert program, "code-server must be on PATH"
+    package = ["npm", "run", "package", "--", "--out", home / "apeqe.vsix"]
+    subprocess.run(package, cwd=EXTENSION, check=True)
+    write_settings(home / "User" / "settings.json", QUIET)
+    environment = os.environ | {
+        "PATH": f"{Path(program).parent}{os.pathsep}{os.environ['PATH']}",  # For its own Node.
+        "XDG_CONFIG_HOME": str(home),
+        "XDG_DATA_HOME": str(home),
+        "EXTENSIONS_GALLERY": "{}",
+    }
+    command = [program, "--user-data-dir", home, "--disable-telemetry", "--disable-update-check"]
+    install = ["--install-extension", home / "apeqe.vsix"]
+    subprocess.run([*command, *install], env=environment, check=True)
+    serve = ["--auth", "none", "--bind-addr", "127.0.0.1:0", "--disable-workspace-trust"]
+    with subprocess.Popen(
+        [*command, *serve, "--disable-proxy"],
+        env=environment,
+        stdout=subprocess.PIPE,
+        text=True,
+        start_new_session=True,
+    ) as process:
+        try:
+            lines = (re.search(r"http://127\.0\.0\.1:\d+/", line) for line in process.stdout)
+            yield next(filter(None, lines))[0]
+        finally:
+            os.killpg(process.pid, signal.SIGKILL)
+
+
+@dataclass
+class Window:
+    page: Page
+    home: Path
+
+    @property
+    def folder(self) -> Path:
+        return self.home / "job"
+
+    @property
+    def status(self) -> Locator:
+        return self.page.locator('[id="apeqe.apeqe.status"]')
+
+    @property
+    def view(self) -> FrameLocator:
+        return self.page.frame_locator("iframe.webview").frame_locator("#active-frame")
+
+    @property
+    def unsaved(self) -> Locator:
+        return self.page.locator(".tab.active.dirty")
+
+    def configure(self, **settings: object) -> None:
+        named = {f"apeqe.{key}": value for key, value in settings.items()}
+        write_settings(self.home / "Machine" / "settings.json", named)
+
+    def press(self, *keys: str) -> None:
+        for key in keys:
+            self.page.keyboard.press(key)
+
+    def open(self, name: str) -> None:
+        self.page.get_by_role("treeitem", name=name).dblclick()
+        expect(self.page.locator(".tab.active")).to_contain_text(name)
+
+    def save(self, name: str) -> str:
+        expect(self.unsaved).to_be_visible()
+        self.press("Control+s")
+        expect(self.unsaved).to_be_hidden()
+        return (self.folder / name).read_text(encoding="utf-8")
