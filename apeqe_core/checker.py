@@ -1,17 +1,28 @@
-"""Checks pairs: the rules, and a model if there is one."""
+"""Checks pairs: the rules, the glossary, and a model if there is one."""
 
 import dataclasses
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from apeqe_core.errors import Stopped
 from apeqe_core.findings import Finding, Kind, Review, Suggestion, distinct
 from apeqe_core.glossary import Glossary
+from apeqe_core.glossary.check import TermCheck
+from apeqe_core.glossary.faults import Fault
 from apeqe_core.harm import is_harmless
 from apeqe_core.pairs import Pair
-from apeqe_core.reviewer import Passage, Reviewer, ReviewOptions, ShouldStop, never
+from apeqe_core.reviewer import (
+    Passage,
+    Placement,
+    Reviewer,
+    ReviewOptions,
+    ShouldStop,
+    TermWriter,
+    never,
+)
 from apeqe_core.rules import apply_rules
+from apeqe_core.spans import Span
 from apeqe_core.text.icu import IcuError
-from apeqe_core.text.messages import read_pair
+from apeqe_core.text.messages import Message, read_pair
 from apeqe_core.text.passages import Excerpt, find_excerpts
 
 _DEFAULT_OPTIONS = ReviewOptions()
@@ -30,68 +41,107 @@ def check_pairs(
         if should_stop():
             raise Stopped
         if pair not in checks:
-            checks[pair] = _Check(pair, with_model=reviewer is not None)
+            checks[pair] = _Check(pair, glossary, with_model=reviewer is not None)
     passages = list({e.passage: None for check in checks.values() for e in check.excerpts})
     answers = reviewer.review(passages, options, should_stop) if reviewer and passages else []
     by_passage = dict(zip(passages, answers, strict=True))
-    reviews = {pair: check.review(by_passage) for pair, check in checks.items()}
+    placements = _place_terms(checks.values(), reviewer, options, should_stop)
+    reviews = {pair: check.review(by_passage, placements) for pair, check in checks.items()}
     return [reviews[pair] for pair in pairs]
+
+
+def _place_terms(
+    checks: Iterable["_Check"],
+    reviewer: Reviewer | None,
+    options: ReviewOptions,
+    should_stop: ShouldStop,
+) -> dict[Fault, Placement]:
+    demands = {
+        fault: demand
+        for check in checks
+        for fault in (check.terms.faults if check.terms else ())
+        if (demand := fault.demand(check.excerpts))
+    }
+    if not (demands and isinstance(reviewer, TermWriter)):
+        return {}
+    placements = reviewer.write_terms(list(demands.values()), options, should_stop)
+    return dict(zip(demands, placements, strict=True))
 
 
 class _Check:
     """One pair between the rules and the model's answer."""
 
-    def __init__(self, pair: Pair, with_model: bool) -> None:
+    def __init__(self, pair: Pair, glossary: Glossary | None, with_model: bool) -> None:
         self._pair = pair
         self.excerpts: list[Excerpt] = []
+        self.terms: TermCheck | None = None
         try:
-            messages = read_pair(pair)
+            self._messages = messages = read_pair(pair)
         except IcuError as error:
             text = f"The plural or select syntax is broken: {error}. Its words were not checked."
             self._by_rules = [Finding(0, len(pair.target), Kind.PLACEHOLDER, 1.0, text)]
             return
         self._by_rules = distinct(apply_rules(pair, messages))
+        if glossary:
+            self.terms = TermCheck(pair, messages, glossary)
+            self._by_rules = [f for f in self._by_rules if not self._is_approved_number(f)]
         if with_model:
             self.excerpts = [excerpt for message in messages for excerpt in find_excerpts(message)]
 
-    def review(self, answers: Mapping[Passage, Review]) -> Review:
-        by_model = [
-            self._vetted(finding, excerpt)
+    def review(
+        self, answers: Mapping[Passage, Review], placements: Mapping[Fault, Placement]
+    ) -> Review:
+        by_model = distinct(
+            self._vetted(finding, excerpt.message)
             for excerpt in self.excerpts
             for found in answers[excerpt.passage].findings
             if (finding := excerpt.carried_back(found)) and not self._told_by_rule(finding)
-        ]
-        findings = [*self._by_rules, *distinct(by_model)]
-        findings.sort(key=lambda finding: (finding.start, finding.end))
-        return Review(tuple(findings), self._score(answers))
+        )
+        certain = self._by_rules
+        if terms := self.terms:
+            by_terms = distinct(
+                self._vetted(*found) for found in terms.findings(placements, by_model)
+            )
+            by_model = [part for finding in by_model for part in terms.outrank(finding, by_terms)]
+            certain = certain + by_terms
+        findings = sorted(certain + by_model, key=lambda finding: (finding.start, finding.end))
+        return Review(
+            tuple(findings), self._score(answers, certain), terms.approved if terms else ()
+        )
 
-    def _score(self, answers: Mapping[Passage, Review]) -> float:
+    def _score(self, answers: Mapping[Passage, Review], certain: Sequence[Finding]) -> float:
         """The passages' mean by length, and at least one word for each finding of a rule."""
         passages = [excerpt.passage for excerpt in self.excerpts]
         length = sum(len(passage.target) for passage in passages)
         by_model = sum(answers[p].score * (len(p.target) / length) for p in passages)
         words = max(1, len(self._pair.target.split()))
-        return min(1.0, max(by_model, sum(f.confidence for f in self._by_rules) / words))
+        return min(1.0, max(by_model, sum(finding.confidence for finding in certain) / words))
+
+    def _is_approved_number(self, finding: Finding) -> bool:
+        """As the 3 of `3D`, where the glossary has that for `spatial`."""
+        approved = self.terms.approved if self.terms else ()
+        return finding.kind is Kind.NUMBER and any(_covers(span, finding) for span in approved)
 
     def _told_by_rule(self, finding: Finding) -> bool:
-        return any(
-            rule.overlaps(finding) and rule.start <= finding.start and finding.end <= rule.end
-            for rule in self._by_rules
-        )
+        return any(_covers(rule, finding) for rule in self._by_rules)
 
-    def _vetted(self, finding: Finding, excerpt: Excerpt) -> Finding:
+    def _vetted(self, finding: Finding, message: Message) -> Finding:
         suggestions = [
-            dataclasses.replace(fix, preferred=False) if self._is_shared(fix, excerpt) else fix
+            dataclasses.replace(fix, preferred=False) if self._is_shared(fix, message) else fix
             for fix in finding.suggestions
             if is_harmless(self._pair, fix)
         ]
         return dataclasses.replace(finding, suggestions=tuple(suggestions))
 
-    def _is_shared(self, fix: Suggestion, excerpt: Excerpt) -> bool:
+    def _is_shared(self, fix: Suggestion, message: Message) -> bool:
         """Whether other branches read these words too, and may need them as they are."""
         return any(
             span.start <= fix.start and fix.end <= span.end
-            for other in self.excerpts
-            if other.message is not excerpt.message
-            for span in other.message.branch.target
+            for other in self._messages
+            if other is not message
+            for span in other.branch.target
         )
+
+
+def _covers(outer: Span, inner: Span) -> bool:
+    return outer.overlaps(inner) and outer.start <= inner.start and inner.end <= outer.end

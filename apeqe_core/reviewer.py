@@ -3,9 +3,10 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
-from apeqe_core.findings import Review
+from apeqe_core.findings import Review, Suggestion
+from apeqe_core.spans import Edit, Span
 
 
 class Sensitivity(StrEnum):
@@ -67,4 +68,34 @@ class Reviewer(Protocol):
 
         Raises `Stopped` within one decoder step of `should_stop` turning true.
         """
+        ...
+
+
+@dataclass(frozen=True, slots=True)
+class Demand:
+    """A term that a passage's target must have, and has not."""
+
+    passage: Passage
+    source: Span | None
+    """The term in the source. Without it, the one place is known to be right."""
+    places: tuple[Span, ...]
+    """The stretches of the target that may render it now."""
+    wordings: Callable[[Span], Sequence[Edit]]
+    """All ways to write the term at one of those places, or in a gap between words."""
+
+
+@dataclass(frozen=True, slots=True)
+class Placement:
+    place: Span | None = None
+    suggestions: tuple[Suggestion, ...] = ()
+
+
+@runtime_checkable
+class TermWriter(Protocol):
+    """A reviewer that can also be made to write a term."""
+
+    def write_terms(
+        self, demands: Sequence[Demand], options: ReviewOptions, should_stop: ShouldStop = never
+    ) -> list[Placement]:
+        """For each demand, the words that render the term, and the best of its wordings."""
         ...

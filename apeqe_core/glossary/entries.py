@@ -40,6 +40,8 @@ class Term(NamedTuple):
 
 Entry = tuple[Term, ...]
 """The terms for one concept."""
+Sides = tuple[Sequence[Term], Sequence[Term]]
+"""An entry's terms in the source language, and in the target language."""
 
 
 class Contents(NamedTuple):

@@ -1,14 +1,12 @@
 """The terms of one or more files, and those of them that serve a language pair."""
 
 import hashlib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 
 from apeqe_core.formats.options import language_tag
-from apeqe_core.glossary.entries import SOURCE, TARGET, Contents, Entry, Term
+from apeqe_core.glossary.entries import SOURCE, TARGET, Contents, Entry, Sides, Term
+from apeqe_core.glossary.termbase import Termbase
 from apeqe_core.languages import base_language
-
-Sides = tuple[Sequence[Term], Sequence[Term]]
-"""An entry's terms in the source language, and in the target language."""
 
 
 class Glossary:
@@ -19,6 +17,7 @@ class Glossary:
         terms = [(file.languages, file.entries) for file in self._files.values() if file.entries]
         self.digest = hashlib.sha256(ascii(terms).encode()).hexdigest()
         """Of the terms. It is the same in every process."""
+        self._termbases: dict[tuple[str | None, str | None], Termbase] = {}
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Glossary) and other.digest == self.digest
@@ -39,6 +38,12 @@ class Glossary:
                 offered = ", ".join(file.languages[:10])
                 found.append(f"the glossary {name}: has no terms for {pair}, only in {offered}")
         return found
+
+    def termbase(self, source_lang: str | None, target_lang: str | None) -> Termbase:
+        languages = (source_lang, target_lang)
+        if languages not in self._termbases:
+            self._termbases[languages] = Termbase(self.entries(*languages), *languages)
+        return self._termbases[languages]
 
     def entries(self, source_lang: str | None, target_lang: str | None) -> Iterator[Sides]:
         for file in self._files.values():

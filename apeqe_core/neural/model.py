@@ -26,8 +26,18 @@ from apeqe_core.neural.proposals import BEAM_WIDTH, Question, propose
 from apeqe_core.neural.readings import BATCH_PIECES, Reader
 from apeqe_core.neural.search import Goal, beam_search
 from apeqe_core.neural.stack import Memory
+from apeqe_core.neural.terms import write_terms
 from apeqe_core.neural.tokeniser import Tokeniser
-from apeqe_core.reviewer import Device, Passage, ReviewOptions, ShouldStop, Tagger, never
+from apeqe_core.reviewer import (
+    Demand,
+    Device,
+    Passage,
+    Placement,
+    ReviewOptions,
+    ShouldStop,
+    Tagger,
+    never,
+)
 from apeqe_core.spans import Edit, apply_edits
 from apeqe_core.text.words import word_spans
 
@@ -66,6 +76,11 @@ class Model:
     ) -> list[Review]:
         analyses = dict(self.analyse(passages, options, should_stop))
         return [self._conclude(analyses[index]) for index in range(len(passages))]
+
+    def write_terms(
+        self, demands: Sequence[Demand], options: ReviewOptions, should_stop: ShouldStop = never
+    ) -> list[Placement]:
+        return write_terms(self._reader, self._ensemble, demands, options.suggest, should_stop)
 
     @torch.inference_mode()
     def analyse(

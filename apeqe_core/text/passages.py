@@ -3,6 +3,7 @@
 import dataclasses
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import TypeVar
 
 from apeqe_core.findings import Finding, Suggestion
 from apeqe_core.reviewer import Passage
@@ -11,6 +12,8 @@ from apeqe_core.text.messages import Message
 from apeqe_core.text.reading import Reading
 from apeqe_core.text.rewording import original_edit
 from apeqe_core.text.splitting import split_message
+
+_Place = TypeVar("_Place", bound=Span)
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,25 +27,33 @@ class Excerpt:
 
     def carried_back(self, finding: Finding) -> Finding | None:
         """The finding in the pair's offsets. None if it is about protected things alone."""
-        span = _underlined(self.message.target, _moved(finding, self.target_start))
-        if span is None:
-            return None
-        sources = (
-            _underlined(self.message.source, _moved(source, self.source_start))
-            for source in finding.source_spans
+        in_message = dataclasses.replace(
+            moved(finding, self.target_start),
+            suggestions=tuple(moved(fix, self.target_start) for fix in finding.suggestions),
+            source_spans=tuple(moved(span, self.source_start) for span in finding.source_spans),
         )
-        return dataclasses.replace(
-            finding,
-            start=span.start,
-            end=span.end,
-            suggestions=tuple(filter(None, map(self._suggestion, finding.suggestions))),
-            source_spans=tuple(filter(None, sources)),
-        )
+        return carried_back(self.message, in_message)
 
-    def _suggestion(self, offered: Suggestion) -> Suggestion | None:
-        span = _moved(offered, self.target_start)
-        edit = original_edit(self.message.target, Edit(span.start, span.end, offered.text))
-        return Suggestion(edit.start, edit.end, edit.text, offered.preferred) if edit else None
+
+def carried_back(message: Message, finding: Finding) -> Finding | None:
+    """From the offsets of the message's running text to the pair's."""
+    span = _underlined(message.target, finding)
+    if span is None:
+        return None
+    sources = (_underlined(message.source, source) for source in finding.source_spans)
+    fixes = (_suggestion(message.target, fix) for fix in finding.suggestions)
+    return dataclasses.replace(
+        finding,
+        start=span.start,
+        end=span.end,
+        suggestions=tuple(filter(None, fixes)),
+        source_spans=tuple(filter(None, sources)),
+    )
+
+
+def _suggestion(reading: Reading, offered: Suggestion) -> Suggestion | None:
+    edit = original_edit(reading, Edit(offered.start, offered.end, offered.text))
+    return Suggestion(edit.start, edit.end, edit.text, offered.preferred) if edit else None
 
 
 def find_excerpts(message: Message) -> Iterator[Excerpt]:
@@ -53,8 +64,8 @@ def find_excerpts(message: Message) -> Iterator[Excerpt]:
             yield Excerpt(passage, message, source.start, target.start)
 
 
-def _moved(span: Span, by: int) -> Span:
-    return Span(span.start + by, span.end + by)
+def moved(span: _Place, by: int) -> _Place:
+    return dataclasses.replace(span, start=span.start + by, end=span.end + by)
 
 
 def _underlined(reading: Reading, span: Span) -> Span | None:

@@ -1,0 +1,159 @@
+"""Compares a source and its target, both as running text, with a termbase."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+from apeqe_core.glossary.entries import WordClass
+from apeqe_core.glossary.grammar import Fit
+from apeqe_core.glossary.renderings import Rendering, find_renderings
+from apeqe_core.glossary.termbase import Mention, Termbase, is_proper_name
+from apeqe_core.glossary.tokens import extent, tokenise
+from apeqe_core.spans import Span
+
+MAX_BREACHES = 100
+
+
+@dataclass(frozen=True, slots=True)
+class Breach:
+    """A required term that is missing, or a forbidden one that is there."""
+
+    source: Span | None
+    """None for a term that is forbidden whatever the source says."""
+    wanted: tuple[str, ...]
+    word_class: WordClass | None
+    tokens: Span | None = None
+    """The target's tokens that stand for it, if that is known without a model."""
+    forbidden: str | None = None
+
+
+class Compliance:
+    def __init__(self, source: str, target: str, termbase: Termbase) -> None:
+        self.termbase = termbase
+        self._source, self._source_tokens = source, tokenise(source)
+        self.tokens = tokenise(target)
+        self._renderings: dict[str, list[Rendering]] = {}
+        mentions = termbase.mentions(source, self._source_tokens)
+        groups: dict[tuple[object, ...], list[Mention]] = {}
+        for mention in mentions:
+            groups.setdefault((mention.approved, mention.forbidden), []).append(mention)
+        named = {i for mention in mentions for i in range(mention.tokens.start, mention.tokens.end)}
+        self._others = [t.text for i, t in enumerate(self._source_tokens) if i not in named]
+        self._counts = Counter(mention.approved for mention in mentions)
+        found = [r for terms in self._counts for term in terms for r in self._find(term)]
+        self._exact = {i for r in found if r.fit is Fit.FORM and r.is_whole for i in r.tokens}
+        breaches = [breach for group in groups.values() for breach in self._forbidden(group)]
+        breaches = list({b.tokens: b for b in [*self._banned(), *breaches]}.values())
+        wrong = {i for b in breaches if b.tokens for i in range(b.tokens.start, b.tokens.end)}
+        found = [rendering for rendering in found if wrong.isdisjoint(rendering.tokens)]
+        self.explained = wrong | {index for rendering in found for index in rendering.tokens}
+        """The target's tokens that are known to render some term."""
+        self.approved = self._spans({i for r in found if r.fit >= Fit.PART for i in r.tokens})
+        told = {breach.wanted for breach in breaches}
+        for group in groups.values():
+            if not any(mention.wanted in told for mention in group):
+                breaches += self._missing(group, wrong)
+        self.breaches = breaches[:MAX_BREACHES]
+
+    def _find(self, term: str) -> list[Rendering]:
+        if term not in self._renderings:
+            self._renderings[term] = find_renderings(term, self.tokens, self.termbase.target)
+        return self._renderings[term]
+
+    def _forbidden(self, group: Sequence[Mention]) -> Iterator[Breach]:
+        """Where each mention has an approved term, a forbidden word must render something else."""
+        certain = [mention for mention in group if mention.is_certain]
+        if not certain:
+            return
+        first = certain[0]
+        hits = [
+            (rendering, term)
+            for term in first.forbidden
+            for rendering in self._find(term)
+            if rendering.is_whole
+            and rendering.fit >= Fit.PART
+            and not self._exact.issuperset(rendering.tokens)
+        ]
+        right = {r.tokens for term in first.approved for r in self._find(term)}
+        hits = [(r, term) for r, term in hits if r.fit is Fit.FORM or r.tokens not in right]
+        wrong = {index for rendering, _ in hits for index in rendering.tokens}
+        if sum(wrong.isdisjoint(tokens) for tokens in right) >= self._counts[first.approved]:
+            return
+        for number, (rendering, term) in enumerate(sorted(hits, key=lambda hit: hit[0].tokens)):
+            source = self._source_span(certain[min(number, len(certain) - 1)])
+            at = Span(rendering.tokens[0], rendering.tokens[-1] + 1)
+            yield Breach(source, first.wanted, first.word_class, at, term)
+
+    def _banned(self) -> Iterator[Breach]:
+        for at, terms in self.termbase.banned.find(self.tokens):
+            term, wanted = terms[0]
+            is_there = any(r.fit is Fit.FORM and r.tokens[0] == at.start for r in self._find(term))
+            if is_there and not self._exact.issuperset(range(at.start, at.end)):
+                yield Breach(None, wanted, self.termbase.target.word_class(term), at, term)
+
+    def _missing(self, group: Sequence[Mention], wrong: set[int]) -> Iterator[Breach]:
+        """One rendering serves all mentions, since a pronoun may stand for the others."""
+        found = (rendering for term in group[0].approved for rendering in self._find(term))
+        if any(wrong.isdisjoint(rendering.tokens) for rendering in found):
+            return
+        for mention in group:
+            if not (mention.is_certain and mention.wanted) or self._is_command(mention):
+                continue
+            copy = self._copy_of(mention)
+            if copy and is_proper_name(self._source_tokens, mention.tokens):
+                continue
+            at = copy or self._whole_target(mention)
+            if at:
+                self.explained.update(range(at.start, at.end))
+            yield Breach(self._source_span(mention), mention.wanted, mention.word_class, at)
+
+    def _is_command(self, mention: Mention) -> bool:
+        return (
+            mention.word_class is WordClass.NOUN
+            and self.termbase.source.may_be_command(self._source_tokens, mention.tokens)
+            and self.termbase.target.has_command(self.tokens)
+        )
+
+    def _copy_of(self, mention: Mention) -> Span | None:
+        """Where the source's term was left as it is."""
+        own = self._source_tokens[mention.tokens.start : mention.tokens.end]
+        words = [token.text.casefold() for token in own]
+        for start in range(len(self.tokens)):
+            there = [token.text.casefold() for token in self.tokens[start : start + len(words)]]
+            if there == words and start not in self.explained:
+                return Span(start, start + len(words))
+        return None
+
+    def _whole_target(self, mention: Mention) -> Span | None:
+        """Its few words, if the source is the term alone."""
+        words = [index for index, token in enumerate(self.tokens) if token.is_word]
+        inside = range(mention.tokens.start, mention.tokens.end)
+        others = (t for index, t in enumerate(self._source_tokens) if index not in inside)
+        is_alone = not any(token.is_word for token in others)
+        if words and is_alone and len(words) == words[-1] + 1 - words[0] <= len(inside) + 4:
+            return Span(words[0], words[-1] + 1)
+        return None
+
+    def candidates(self, kind: WordClass | None) -> list[int]:
+        """The target's tokens that may be a wrong rendering of a term of this class."""
+        return [
+            index
+            for index in range(len(self.tokens))
+            if index not in self.explained
+            and self.tokens[index].text not in self._others
+            and self.termbase.target.may_render(kind, self.tokens, index)
+        ]
+
+    def only_noun(self) -> int | None:
+        """Where nouns have capitals: the one that is left, if the source has little else to say."""
+        nouns = self.candidates(WordClass.NOUN)
+        is_short = sum(len(word) > 3 for word in self._others) <= 1
+        return nouns[0] if is_short and len(nouns) == 1 else None
+
+    def _source_span(self, mention: Mention) -> Span:
+        return extent(self._source_tokens[mention.tokens.start : mention.tokens.end])
+
+    def _spans(self, indexes: set[int]) -> list[Span]:
+        runs = groupby(enumerate(sorted(indexes)), lambda item: item[1] - item[0])
+        return [extent([self.tokens[index] for _, index in run]) for _, run in runs]

@@ -1,0 +1,140 @@
+"""One breach of the glossary, from the question for the model to the finding."""
+
+import dataclasses
+from collections.abc import Iterator, Sequence
+
+from apeqe_core.findings import Finding, Kind, Suggestion
+from apeqe_core.glossary.compliance import Breach, Compliance
+from apeqe_core.glossary.entries import WordClass
+from apeqe_core.glossary.grammar.general import replacement
+from apeqe_core.glossary.precedence import narrowed
+from apeqe_core.glossary.tokens import extent
+from apeqe_core.reviewer import Demand, Placement
+from apeqe_core.spans import Edit, Span
+from apeqe_core.text.messages import Message
+from apeqe_core.text.passages import Excerpt, carried_back, moved
+
+_CONFIDENCE_IF_MISSING = 0.9
+_CONFIDENCE_IF_FORBIDDEN = 1.0
+_MOST_TERMS = 3
+_LONGEST_PLACE = 3
+
+
+class Fault:
+    """Its own spans are in the message's running text, and those of its finding in the pair."""
+
+    def __init__(self, breach: Breach, compliance: Compliance, message: Message) -> None:
+        self._breach, self._compliance, self.message = breach, compliance, message
+        self._tokens, self._grammar = compliance.tokens, compliance.termbase.target
+        self._known = breach.tokens and self._extent(breach.tokens)
+        self.source = breach.source and message.source.origin(breach.source)
+        """The term in the pair's source."""
+        self.is_forbidden = breach.forbidden is not None
+        self._shift = 0
+
+    def demand(self, excerpts: Sequence[Excerpt]) -> Demand | None:
+        """None if there is no term to write, or no passage to write it in."""
+        excerpt = next(filter(self._lies_in, excerpts), None)
+        if excerpt is None or not self._breach.wanted:
+            return None
+        self._shift = excerpt.target_start
+        within = Span(self._shift, self._shift + len(excerpt.passage.target))
+        source = None if self._known else self._breach.source
+        places = [self._known] if self._known else self._places()
+        return Demand(
+            excerpt.passage,
+            source and moved(source, -excerpt.source_start),
+            tuple(moved(place, -self._shift) for place in places if _holds(within, place)),
+            lambda place: self._wordings(place, within),
+        )
+
+    def finding(self, placement: Placement, doubts: Sequence[Span]) -> Finding:
+        """`doubts` are the pair's words that a reviewer takes for a wrong rendering of the term."""
+        place = self._known
+        if placement.place:
+            place = moved(placement.place, self._shift)
+        place = place or self._doubted(doubts) or self._only_noun()
+        fixes = [moved(fix, self._shift) for fix in placement.suggestions]
+        if not self._grammar.knows_agreement or len(self._breach.wanted) > 1:
+            fixes = [dataclasses.replace(fix, preferred=False) for fix in fixes]
+        if place and not fixes:
+            edits = (replacement(self._tokens, self._at(place), t) for t in self._terms())
+            fixes = [Suggestion(edit.start, edit.end, edit.text) for edit in edits]
+        text = self.message.target.text
+        span = place or Span(len(text), len(text))
+        finding = Finding(
+            span.start,
+            span.end,
+            Kind.TERM,
+            _CONFIDENCE_IF_FORBIDDEN if self.is_forbidden else _CONFIDENCE_IF_MISSING,
+            self._text(),
+            tuple(narrowed(fix, text) if place and fix.start < fix.end else fix for fix in fixes),
+            tuple(filter(None, [self._breach.source])),
+        )
+        return carried_back(self.message, finding) or finding
+
+    def _lies_in(self, excerpt: Excerpt) -> bool:
+        span, start, text = self._known, excerpt.target_start, excerpt.passage.target
+        if span is None:
+            span, start, text = self._breach.source, excerpt.source_start, excerpt.passage.source
+        is_inside = span is not None and start <= span.start < start + len(text)
+        return is_inside and excerpt.message is self.message
+
+    def _terms(self) -> Sequence[str]:
+        return self._breach.wanted[:_MOST_TERMS]
+
+    def _text(self) -> str:
+        breach = self._breach
+        wanted = " or ".join(f"“{term}”" for term in self._terms())
+        source = f" for “{breach.source.of(self.message.source.text)}”" if breach.source else ""
+        if breach.forbidden is None:
+            return f"The glossary has {wanted}{source}."
+        instead = f": use {wanted}" if wanted else ""
+        return f"The glossary forbids “{breach.forbidden}”{source}{instead}."
+
+    def _places(self) -> Iterator[Span]:
+        """Each word that may render the term, alone and with the words beside it."""
+        heads = set(self._compliance.candidates(self._breach.word_class))
+        free = set(self._compliance.candidates(None))
+        for start in sorted(free):
+            for end in range(start + 1, start + _LONGEST_PLACE + 1):
+                if end - 1 not in free:
+                    break
+                if end - 1 in heads:
+                    yield self._extent(Span(start, end))
+
+    def _wordings(self, place: Span, within: Span) -> list[Edit]:
+        at, text = self._at(moved(place, within.start)), self.message.target.text
+        edits = (
+            edit
+            for term in self._terms()
+            for edit in self._grammar.wordings(term, text, self._tokens, at)
+            if _holds(within, edit) and edit.text != edit.of(text)
+        )
+        return [moved(edit, -within.start) for edit in dict.fromkeys(edits)]
+
+    def _doubted(self, doubts: Sequence[Span]) -> Span | None:
+        reading = self.message.target
+        for index in self._compliance.candidates(self._breach.word_class):
+            token = self._tokens[index]
+            if any(reading.origin(token).overlaps(doubt) for doubt in doubts):
+                return Span(token.start, token.end)
+        return None
+
+    def _only_noun(self) -> Span | None:
+        if self._breach.word_class is not WordClass.NOUN or self._grammar.language != "de":
+            return None
+        index = self._compliance.only_noun()
+        return None if index is None else self._extent(Span(index, index + 1))
+
+    def _extent(self, at: Span) -> Span:
+        return extent(self._tokens[at.start : at.end])
+
+    def _at(self, place: Span) -> Span:
+        """The tokens in a stretch of the text."""
+        start = sum(token.end <= place.start for token in self._tokens)
+        return Span(start, max(start, sum(token.start < place.end for token in self._tokens)))
+
+
+def _holds(outer: Span, inner: Span) -> bool:
+    return outer.start <= inner.start and inner.end <= outer.end

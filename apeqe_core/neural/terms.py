@@ -1,0 +1,150 @@
+"""Decoding that must write a term: attention says where it may go, and the ensemble in what form.
+
+The constraint leaves a few dozen outputs, so each is scored in full and no beam can lose one.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import torch
+from torch import Tensor
+
+from apeqe_core.errors import Stopped
+from apeqe_core.findings import Suggestion
+from apeqe_core.neural.batching import batches_by_length
+from apeqe_core.neural.ensemble import Ensemble
+from apeqe_core.neural.inputs import Sentence, prepare
+from apeqe_core.neural.readings import BATCH_PIECES, Reader
+from apeqe_core.neural.stack import Memory
+from apeqe_core.neural.tokeniser import END
+from apeqe_core.reviewer import Demand, Placement, ShouldStop
+from apeqe_core.spans import Edit, Span, apply_edits
+
+_MOST_PLACES = 3
+_MOST_WORDINGS = 24
+_MOST_SUGGESTIONS = 3
+_LINKED_FROM = 0.1
+"""The share of a word's attention on the source's term from which it may be its rendering."""
+_SURELY_LINKED_FROM = 0.25
+_LOOK_AHEAD = 16
+"""Code points after the last wording whose probability counts."""
+_SCORING_BUDGET = 400
+_OFFER_FROM = 0.03
+_PREFER_FROM = 0.8
+
+
+@dataclass(frozen=True, slots=True)
+class _Option:
+    place: Span
+    link: float
+    edit: Edit
+
+
+@torch.inference_mode()
+def write_terms(
+    reader: Reader,
+    ensemble: Ensemble,
+    demands: Sequence[Demand],
+    suggest: bool,
+    should_stop: ShouldStop,
+) -> list[Placement]:
+    sentences = [prepare(demand.passage, ensemble.tokeniser) for demand in demands]
+    placements = [Placement()] * len(demands)
+    for batch in batches_by_length([sentence.length for sentence in sentences], BATCH_PIECES):
+        if should_stop():
+            raise Stopped
+        readings, memories = reader.read([sentences[index] for index in batch])
+        for row, (index, reading) in enumerate(zip(batch, readings, strict=True)):
+            demand, sentence = demands[index], sentences[index]
+            places = _places(demand, sentence, reading.links)
+            options = _options(demand, places) if suggest else []
+            if options:
+                rows = torch.tensor([row], device=ensemble.backbone.device)
+                own = [memory.select(rows) for memory in memories]
+                scores = _scores(ensemble, own, sentence, options, should_stop)
+                placements[index] = _chosen(options, scores)
+            else:
+                words = (
+                    p
+                    for p, link in places.items()
+                    if p.start < p.end and link >= _SURELY_LINKED_FROM
+                )
+                placements[index] = Placement(next(words, None))
+    return placements
+
+
+def _places(demand: Demand, sentence: Sentence, links: Tensor) -> dict[Span, float]:
+    """The likeliest first, each with the least attention that one of its words gives the term."""
+    if demand.source is None:
+        return dict.fromkeys(demand.places, 1.0)
+    columns = [n for n, word in enumerate(sentence.source_words) if word.overlaps(demand.source)]
+    shares: list[float] = links[:, columns].sum(1).tolist()  # the end mark's is the last
+    by_place = {
+        place: [
+            share
+            for word, share in zip(sentence.words, shares, strict=False)
+            if word.overlaps(place)
+        ]
+        for place in demand.places
+    }
+    linked = [
+        place
+        for place, own in by_place.items()
+        if min(own, default=0) >= (_LINKED_FROM if len(own) == 1 else _SURELY_LINKED_FROM)
+    ]
+    linked.sort(key=lambda place: -sum(by_place[place]))
+    places = {place: min(by_place[place]) for place in linked[:_MOST_PLACES]}
+    # Where the term was left out, the word after the gap looks for it in the source.
+    seeker = max(range(len(shares)), key=shares.__getitem__)
+    gap = sentence.words[seeker - 1].end if seeker else 0
+    return places | ({Span(gap, gap): 0.0} if shares[seeker] >= _LINKED_FROM else {})
+
+
+def _options(demand: Demand, places: dict[Span, float]) -> list[_Option]:
+    options: dict[str, _Option] = {}
+    for place, link in places.items():
+        for edit in demand.wordings(place)[:_MOST_WORDINGS]:
+            options.setdefault(
+                apply_edits(demand.passage.target, [edit]), _Option(place, link, edit)
+            )
+    return list(options.values())
+
+
+def _scores(
+    ensemble: Ensemble,
+    memories: Sequence[Memory],
+    sentence: Sentence,
+    options: Sequence[_Option],
+    should_stop: ShouldStop,
+) -> Tensor:
+    """The log-probability of the same stretch of the target with each wording in it."""
+    target = sentence.passage.target
+    stop = target.find(" ", max(option.edit.end for option in options) + _LOOK_AHEAD)
+    text, ending = (target, (END,)) if stop < 0 else (target[:stop], ())
+    outputs = [
+        ensemble.tokeniser.encode(apply_edits(text, [option.edit])).ids + ending
+        for option in options
+    ]
+    shortest = min(map(len, outputs))
+    shared = next((n for n in range(shortest) if len({o[n] for o in outputs}) > 1), shortest - 1)
+    state = ensemble.start(memories, [outputs[0][:shared]])
+    scores = torch.zeros(len(options))
+    for batch in batches_by_length([len(output) - shared for output in outputs], _SCORING_BUDGET):
+        if should_stop():
+            raise Stopped
+        rows = torch.zeros(len(batch), dtype=torch.long, device=ensemble.backbone.device)
+        by_member = state.select(rows, rows[:, None]).score([outputs[n][shared:] for n in batch])
+        scores[batch] = (by_member @ ensemble.weights).cpu()
+    return scores
+
+
+def _chosen(options: Sequence[_Option], scores: Tensor) -> Placement:
+    ranked = sorted(zip(scores.softmax(0).tolist(), options, strict=True), key=lambda r: -r[0])
+    odds, best = ranked[0]
+    is_sure = odds >= _PREFER_FROM and best.link >= _SURELY_LINKED_FROM
+    suggestions = (
+        Suggestion(option.edit.start, option.edit.end, option.edit.text, is_sure and option is best)
+        for chance, option in ranked[:_MOST_SUGGESTIONS]
+        if chance >= _OFFER_FROM or option is best
+    )
+    return Placement(best.place, tuple(suggestions))
