@@ -3,10 +3,14 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
+from typing import NamedTuple
 
 from apeqe_core.alignment import Change, changes
 from apeqe_core.memory.wording import LONGEST_PHRASE, Wording
 from apeqe_core.spans import OBJECT, Span
+
+_SHORTEST_PART = 4
+"""Of a compound, in letters."""
 
 
 def small_edits(mt: Wording, final: Wording, runs: Sequence[Change]) -> list[Change]:
@@ -48,30 +52,49 @@ def _is_language(text: str) -> bool:
 
 
 def _single_words(mt: Wording, final: Wording, run: Change) -> Iterator[Change]:
-    """Such as the noun of `die Fahrt`, which became `das externe Laufwerk`."""
-    old, new = range(run.old.start, run.old.end), range(run.new.start, run.new.end)
-    if len(old) == len(new):
-        links = list(zip(old, new, strict=True))
-    else:
-        links = [(old[0], new[0]), (old[-1], new[-1])] if old and new else []
-    for i, j in links:
-        # An article that changed with its noun is no correction by itself.
-        have_meaning = mt.stems[i] and final.stems[j]
-        if have_meaning and mt.words[i][0].isupper() == final.words[j][0].isupper():
+    """Such as the noun of `die Fahrt`. An article that changed with it is no correction alone."""
+    old, new = _meaningful(mt, run.old), _meaningful(final, run.new)
+    if len(old) != len(new):
+        old = [i for i in old if mt.words[i][0].isupper()] if len(old) == 1 else []
+        new = [j for j in new if final.words[j][0].isupper()]
+    for i, j in zip(old, new, strict=True) if len(old) == len(new) else ():
+        if mt.words[i][0].isupper() == final.words[j][0].isupper():
             yield Change(Span(i, i + 1), Span(j, j + 1))
 
 
+def _meaningful(wording: Wording, words: Span) -> list[int]:
+    return [index for index in range(words.start, words.end) if wording.stems[index]]
+
+
 def _is_half_of_a_move(mt: Wording, final: Wording, change: Change) -> bool:
-    """Made alone, that would lose a word or double it."""
-    old = Counter(mt.folded[change.old.start : change.old.end])
-    new = Counter(final.folded[change.new.start : change.new.end])
-    meaningful = {
-        side.folded[index]
-        for side, span in ((mt, change.old), (final, change.new))
-        for index in range(span.start, span.end)
-        if side.stems[index] or not side.words[index].isalnum()
-    }
+    """Made alone, that would lose a word or double it, as in `Typ [der Ebene]` to `Ebenentyp`."""
+    old, new = _parts(mt, change.old), _parts(final, change.new)
+    return _has_moved(old, new) or _has_moved(new, old)
+
+
+class _Parts(NamedTuple):
+    """The stems and punctuation of one side."""
+
+    inside: list[str]
+    outside: list[str]
+
+
+def _parts(wording: Wording, words: Span) -> _Parts:
+    parts = _Parts([], [])
+    for index, (word, stem) in enumerate(zip(wording.words, wording.stems, strict=True)):
+        if stem or not word.isalnum():
+            (parts.inside if words.start <= index < words.end else parts.outside).append(
+                stem or word
+            )
+    return parts
+
+
+def _has_moved(one: _Parts, other: _Parts) -> bool:
+    """Whether something that only `one` has inside the change, `other` has outside it."""
+    gone = Counter(one.inside) - Counter(other.inside)
+    come = Counter(other.outside) - Counter(one.outside)
     return any(
-        old[word] != new[word] and mt.folded.count(word) == final.folded.count(word)
-        for word in meaningful
+        a == b or (min(len(a), len(b)) >= _SHORTEST_PART and (a in b or b in a))
+        for a in gone
+        for b in come
     )

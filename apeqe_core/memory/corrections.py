@@ -1,11 +1,11 @@
 """A correction apart from its sentence: how it is written down, and made again elsewhere."""
 
+from enum import Enum, auto
+from functools import lru_cache
 from typing import NamedTuple
 
-from apeqe_core.memory.vocabulary import stem
 from apeqe_core.memory.wording import Wording
 from apeqe_core.spans import Edit, Span
-from apeqe_core.text.words import word_spans
 
 _SENTENCE_ENDS = ".!?"
 
@@ -22,11 +22,26 @@ class Correction(NamedTuple):
     def length(self) -> int:
         return len(self.old.split())
 
-    def changes_meaning(self, language: str) -> bool:
-        """Unlike a change of endings, articles, order or punctuation."""
-        new = (span.of(self.new).casefold() for span in word_spans(self.new))
-        before, after = ({stem(w, language) for w in side} for side in (self.old.split(), new))
-        return bool((before ^ after) - {""})
+
+class Nature(Enum):
+    TERM = auto()
+    """Other words, or another spelling, for the same thing: it depends on the source."""
+    CONTENT = auto()
+    """Something is added or dropped: it depends on the source and on the words around it."""
+    GRAMMAR = auto()
+    """Endings, function words, order or punctuation: it depends on the words around it."""
+
+
+@lru_cache(maxsize=2**12)
+def nature_of(correction: Correction, language: str) -> Nature:
+    old, new = Wording(correction.old, language), Wording(correction.new, language)
+    before, after = ({stem for stem in side.stems if stem} for side in (old, new))
+    if before == after:
+        is_respelt = before and old.folded == new.folded and len(old) == 1
+        return Nature.TERM if is_respelt else Nature.GRAMMAR
+    marks = [[word for word in side.words if _is_mark(word)] for side in (old, new)]
+    is_exchange = before - after and after - before and marks[0] == marks[1]
+    return Nature.TERM if is_exchange else Nature.CONTENT
 
 
 def correction_of(mt: Wording, old: Span, final: Wording, new: Span) -> Correction:

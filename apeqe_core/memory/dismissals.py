@@ -7,7 +7,7 @@ from pathlib import Path
 from apeqe_core.findings import Finding
 from apeqe_core.formats import Document, Format
 from apeqe_core.memory.keys import key_of
-from apeqe_core.memory.verdicts import GUESSES
+from apeqe_core.memory.offers import GUESSES
 from apeqe_core.pairs import Pair
 from apeqe_core.text.words import word_spans
 

@@ -98,13 +98,14 @@ def count(lesson: Lesson) -> Tally:
         final = Sentence(message.source, message.target, lesson.languages)
         if not (mt.is_too_long or final.is_too_long):
             tally.in_mt.update([mt.key, *_keys(mt)])
-            tally.in_final.update(_keys(final))
+            tally.in_final.update([final.key, *_keys(final)])
             _count_edits(tally, index, mt, final)
     return tally
 
 
 def _keys(sentence: Sentence) -> list[int]:
-    return [*sentence.phrases.values(), *(key for keys in sentence.cued.values() for key in keys)]
+    cued = (key for keys in sentence.cued.values() for key in keys.values())
+    return [*sentence.phrases.values(), *cued]
 
 
 def _count_edits(tally: Tally, message: int, mt: Sentence, final: Sentence) -> None:
@@ -118,5 +119,5 @@ def _count_edits(tally: Tally, message: int, mt: Sentence, final: Sentence) -> N
         tally.examples.add(Example(correction, message, words.start))
         for key, margin in contexts(mt, words):
             tally.made[key, margin, correction] += 1
-        for key in mt.cued.get(words.start, ()) if correction.length == 1 else ():
+        for key in mt.cued.get(words.start, {}).values() if correction.length == 1 else ():
             tally.made[key, 0, correction] += 1

@@ -1,7 +1,6 @@
 """A project's or a client's memory."""
 
-from collections.abc import Iterable
-from itertools import islice
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 from apeqe_core.findings import Finding, Review
@@ -67,11 +66,16 @@ class Memory:
         """
         self._teach([make_lesson(pair, target, offered_review)])
 
-    def learn_all(self, post_edits: Iterable[tuple[Pair, str]]) -> None:
+    def learn_all(
+        self,
+        post_edits: Sequence[tuple[Pair, str]],
+        advance: Callable[[int, int], None] = lambda done, total: None,
+    ) -> None:
         """As `learn` for each, with fewer waits for the disk."""
-        lessons = (make_lesson(pair, target, None) for pair, target in post_edits)
-        while batch := list(islice(lessons, _LESSONS_PER_WRITE)):
-            self._teach(batch)
+        for start in range(0, len(post_edits), _LESSONS_PER_WRITE):
+            advance(start, len(post_edits))
+            batch = post_edits[start : start + _LESSONS_PER_WRITE]
+            self._teach([make_lesson(pair, target, None) for pair, target in batch])
 
     def dismiss(self, pair: Pair, finding: Finding, place: str = "") -> None:
         with self._database.writing() as connection:
@@ -94,10 +98,10 @@ class Memory:
             return Records(connection).languages(), Records(connection).count_dismissals()
 
     def forget(self, lessons: Iterable[Lesson]) -> None:
+        """Takes back all that these segments taught."""
         with self._database.writing() as connection:
             for lesson in lessons:
                 Ledger(connection).unteach(lesson.key)
-        self._database.compact()
 
     def forget_dismissals(self) -> int:
         with self._database.writing() as connection:
@@ -106,6 +110,9 @@ class Memory:
     def forget_all(self) -> None:
         with self._database.writing() as connection:
             Ledger(connection).clear()
+
+    def compact(self) -> None:
+        """Writes the file anew, so that no trace of what was forgotten stays in it."""
         self._database.compact()
 
     def close(self) -> None:

@@ -1,32 +1,42 @@
 """Finds the corrections that fit a sentence, each with the chance that it is wanted."""
 
 from collections import defaultdict
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
 
-from apeqe_core.memory.corrections import Correction, make
+from apeqe_core.memory.corrections import Correction, Nature, make, nature_of
 from apeqe_core.memory.lessons import contexts
 from apeqe_core.memory.records import Met, Records
 from apeqe_core.memory.support import Site, shared_cue
 from apeqe_core.memory.wording import Sentence
 from apeqe_core.spans import Edit, Span
 
-OFFER_FROM = 0.35
+_WEAKEST = 0.3
 _CAUTION = 3.0
-"""How many cases a context must have before it counts for as much as what was believed without."""
+"""How many cases of a context weigh as much as what was believed without it."""
 _REPEATED = 0.95
 """The chance of a correction that was made in this very sentence."""
 _EXAMPLES = 3
+_RECENT = 200
+"""In segments learnt since."""
+
+_Cases = tuple[int, int]
+"""How often a correction was made in a context, and how often it could have been."""
+_Counts = dict[int, int]
+"""How often it was made, by context."""
 
 
-class Recollection(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Recollection:
     edit: Edit
     """Of the running text."""
     chance: float
     times: int
+    nature: Nature | None = None
+    """None if it was made in this very sentence."""
     cue: Span | None = None
     """The source word that it depends on."""
-    is_repeat: bool = False
+    is_stale: bool = False
 
 
 def recall(sentence: Sentence, records: Records) -> list[Recollection]:
@@ -36,68 +46,91 @@ def recall(sentence: Sentence, records: Records) -> list[Recollection]:
     for (start, _), key in sentence.phrases.items():
         starts[key].append(start)
     for start, keys in sentence.cued.items():
-        for key in keys:
+        for key in keys.values():
             starts[key].append(start)
     met = records.contexts(starts)
-    is_repeat = sentence.key in met
-    candidates: dict[tuple[int, Correction], dict[int, int]] = defaultdict(dict)
-    for made in records.edits({sentence.key: met[sentence.key]} if is_repeat else met):
-        for start in starts[made.context]:
-            candidates[start + made.margin, made.correction][made.context] = made.times
-    if is_repeat:
-        share = _REPEATED / met[sentence.key].in_mt
+    whole = met.pop(sentence.key, Met(0, 0))
+    candidates: dict[tuple[int, Correction], _Counts] = defaultdict(dict)
+    for edit in records.edits({sentence.key: whole} if whole.in_mt else met):
+        for start in starts[edit.context]:
+            candidates[start + edit.margin, edit.correction][edit.context] = edit.times
+    if whole.in_mt:
         return [
-            Recollection(edit, share * made[sentence.key], made[sentence.key], is_repeat=True)
+            Recollection(change, _REPEATED * made[sentence.key] / whole.in_mt, made[sentence.key])
             for (start, correction), made in candidates.items()
-            if (edit := make(correction, sentence.target, start))
+            if (change := make(correction, sentence.target, start))
         ]
-    return list(_likely(sentence, records, met, candidates))
+    if whole.in_final:
+        # The translator may be half way through it, so what still stands in it is not yet kept.
+        met = {key: Met(in_mt - 1, in_final - 1) for key, (in_mt, in_final) in met.items()}
+    found = (
+        _judged(Site(sentence, Span(start, start + fix.length)), fix, met, made, records)
+        for (start, fix), made in candidates.items()
+    )
+    return _with_agreement([each for each in found if each])
 
 
-def _likely(
-    sentence: Sentence,
-    records: Records,
-    met: dict[int, Met],
-    candidates: dict[tuple[int, Correction], dict[int, int]],
-) -> Iterator[Recollection]:
-    for (start, correction), made in candidates.items():
-        site = Site(sentence, Span(start, start + correction.length))
-        is_lexical = correction.changes_meaning(sentence.languages.target)
-        chance = _chance(site, is_lexical, met, made)
-        edit = make(correction, sentence.target, start) if chance >= OFFER_FROM else None
-        if edit is None:
-            continue
-        if not is_lexical:
-            yield Recollection(edit, chance, max(made.values()))
-        elif (cue := _cue(site, correction, records)) is not None:
-            yield Recollection(edit, chance, max(made.values()), sentence.source.spans[cue])
-
-
-def _chance(site: Site, is_lexical: bool, met: dict[int, Met], made: dict[int, int]) -> float:
-    """From the widest context to the narrowest, each correcting the belief of those before it."""
-
-    def cases(key: int) -> tuple[int, int]:
+def _judged(
+    site: Site, correction: Correction, met: Mapping[int, Met], made: _Counts, records: Records
+) -> Recollection | None:
+    def cases(key: int) -> _Cases:
         times, (in_mt, in_final) = made.get(key, 0), met.get(key, (0, 0))
         return times, max(in_mt, times + in_final)
 
-    evidence = [cases(key) for key, _ in contexts(*site)]
-    if is_lexical and site.words.end > site.words.start:
-        cued = site.sentence.cued.get(site.words.start, ())
-        # The source must support such a correction, so its own cases count again.
-        best = max(map(cases, cued), key=lambda c: (c[0] / (c[1] + 1), c[1]), default=(0, 0))
-        evidence.insert(1, best if best[0] else evidence[0])
+    sentence, start = site.sentence, site.words.start
+    nature = nature_of(correction, sentence.languages.target)
+    widest, *narrower = (cases(key) for key, _ in contexts(*site))
+    chance = _chance([widest, *narrower])
+    by_cue: dict[str, float] = {}
+    if nature is Nature.TERM:
+        # The source has to support a term, which makes a narrower context of the same cases.
+        chance = _chance([widest, widest, *narrower])
+        cued = sentence.cued.get(start, {}) if correction.length == 1 else {}
+        by_cue = {c: _chance([widest, cases(k), *narrower]) for c, k in cued.items() if k in made}
+    if max([chance, *by_cue.values()]) < _WEAKEST:
+        return None
+    edit = make(correction, sentence.target, start)
+    if edit is None:
+        return None
+    times = max(made.values())
+    is_stale = times == 1 and records.age(sentence.languages, correction) > _RECENT
+    if nature is Nature.GRAMMAR:
+        return Recollection(edit, chance, times, nature, None, is_stale)
+    cue = _cue(site, correction, records)
+    if cue is None:
+        return None
+    chance = by_cue.get(sentence.source.stems[cue], chance)
+    return Recollection(edit, chance, times, nature, sentence.source.spans[cue], is_stale)
+
+
+def _chance(evidence: Iterable[_Cases]) -> float:
+    """From the widest context to the narrowest, each correcting the belief of those before it."""
     chance = 0.0
-    for times, chances in evidence:
-        chance = (times + _CAUTION * chance) / (chances + _CAUTION)
+    for times, cases in evidence:
+        chance = (times + _CAUTION * chance) / (cases + _CAUTION)
     return chance
 
 
 def _cue(site: Site, correction: Correction, records: Records) -> int | None:
     """The source word that supports the correction, if half of its latest examples find one."""
-    examples = records.examples(site.sentence.languages, correction, _EXAMPLES)
     cues = [
         shared_cue(site, Site(sentence, Span(start, start + correction.length)))
-        for sentence, start in examples
+        for sentence, start in records.examples(site.sentence.languages, correction, _EXAMPLES)
     ]
     found = [cue for cue in cues if cue is not None]
     return found[0] if found and 2 * len(found) >= len(cues) else None
+
+
+def _with_agreement(found: list[Recollection]) -> list[Recollection]:
+    """`die Fahrt` to `das Laufwerk` is as likely as the change of the noun alone, and better."""
+
+    def includes(whole: Edit, part: Edit) -> bool:
+        is_inside = whole.start <= part.start < part.end <= whole.end and whole != part
+        return is_inside and bool(part.text) and part.text in whole.text
+
+    def lifted(whole: Recollection) -> Recollection:
+        parts = [p for p in found if p.nature is Nature.TERM and includes(whole.edit, p.edit)]
+        best = max([whole, *parts], key=lambda each: each.chance)
+        return replace(whole, chance=best.chance)
+
+    return [lifted(each) if each.nature is Nature.TERM else each for each in found]

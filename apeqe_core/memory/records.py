@@ -83,6 +83,14 @@ class Records:
         found = ((load_lesson(text).messages[message], start) for text, message, start in rows)
         return [(Sentence(each.source, each.mt, languages), start) for each, start in found]
 
+    def age(self, languages: Languages, correction: Correction) -> int:
+        """About how many segments have been learnt since it was last made."""
+        (age,) = self._db.execute(
+            "SELECT (SELECT max(id) FROM lessons) - max(lesson) FROM examples WHERE correction = ?",
+            (correction_key(languages, correction),),
+        ).fetchone()
+        return int(age or 0)
+
     def offers(self, keys: Iterable[int]) -> dict[int, Record]:
         rows = self._among("SELECT key, offered, taken FROM offers", keys)
         return {key: Record(offered, taken) for key, offered, taken in rows}

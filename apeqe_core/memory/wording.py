@@ -85,23 +85,23 @@ class Sentence:
         return keys
 
     @cached_property
-    def cued(self) -> dict[int, list[int]]:
+    def cued(self) -> dict[int, dict[str, int]]:
         """For each word with a meaning, the keys of it with each source word that it may render."""
         return {
-            index: [
-                joined(self.phrases[index, index + 1], word_key("cue", self.source.stems[cue]))
-                for cue in self.cues(index + 0.5)
-            ]
+            index: {
+                cue: joined(self.phrases[index, index + 1], word_key("cue", cue))
+                for cue in self._cues(index + 0.5)
+            }
             for index, own in enumerate(self.target.stems)
             if own
         }
 
-    def cues(self, place: float) -> list[int]:
-        """The source words with a meaning that stand nearest to a place in the target."""
+    def _cues(self, place: float) -> list[str]:
+        """The stems of the source words that stand nearest to a place in the target."""
         at = bisect_left(self._meaningful, self._in_source(place))
         near = self._meaningful[max(0, at - _CUES) : at + _CUES]
         near.sort(key=lambda index: self.distance(index, place))
-        return list({self.source.stems[index]: index for index in near[:_CUES]}.values())
+        return [self.source.stems[index] for index in near[:_CUES]]
 
     def distance(self, source_word: int, place: float) -> float:
         """In source words, if both sides kept the same order and pace."""

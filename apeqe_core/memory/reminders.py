@@ -1,0 +1,72 @@
+"""Remembered corrections as findings of a pair, laid around its tags and placeholders."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from apeqe_core.findings import Finding, Kind
+from apeqe_core.memory.offers import Weighed
+from apeqe_core.memory.recall import Recollection, recall
+from apeqe_core.memory.records import Records
+from apeqe_core.memory.wording import Languages, Sentence
+from apeqe_core.pairs import Pair
+from apeqe_core.spans import Span
+from apeqe_core.text.icu import IcuError
+from apeqe_core.text.messages import Message, read_pair
+from apeqe_core.text.rewording import original_edit
+
+
+class Reminder(NamedTuple):
+    finding: Finding
+    """With one suggestion, which is preferred if nothing but its chance could speak against it."""
+    is_stale: bool
+    """Whether it rests on one correction, made long ago."""
+
+
+def find_reminders(pair: Pair, records: Records) -> Iterator[Reminder]:
+    known = [each for each in records.languages() if each.may_be(Languages.of(pair))]
+    try:
+        messages = read_pair(pair) if known else []
+    except IcuError:
+        return
+    for message in messages:
+        for languages in known:
+            sentence = Sentence(message.source.text, message.target.text, languages)
+            for found in recall(sentence, records):
+                if edit := original_edit(message.target, found.edit):
+                    is_proven = found.nature is None or found.times > 1
+                    preferred = is_proven and not _is_shared(edit, messages)
+                    fix = Weighed(edit.start, edit.end, edit.text, preferred, _traits(found))
+                    yield Reminder(_finding(message, found, fix), found.is_stale)
+
+
+def _traits(found: Recollection) -> tuple[str, ...]:
+    if found.nature is None:
+        return ("repeat",)
+    return ("once",) if found.times == 1 else (f"often {found.chance:.1f}",)
+
+
+def _is_shared(edit: Span, messages: list[Message]) -> bool:
+    """Whether several branches of a plural read these words, and may need them as they are."""
+    readers = (
+        any(span.start <= edit.start and edit.end <= span.end for span in message.branch.target)
+        for message in messages
+    )
+    return sum(readers) > 1
+
+
+def _finding(message: Message, found: Recollection, fix: Weighed) -> Finding:
+    old = found.edit.of(message.target.text)
+    start = found.edit.end - len(old.lstrip(" "))
+    words = Span(start, start + len(old.strip(" ")))
+    span = message.target.origin(words) if old.strip(" ") else Span(fix.start, fix.start)
+    cues = (message.source.origin(found.cue),) if found.cue else ()
+    text = _explanation(found, found.cue.of(message.source.text) if found.cue else None)
+    return Finding(span.start, span.end, Kind.MEMORY, found.chance, text, (fix,), cues)
+
+
+def _explanation(found: Recollection, cue: str | None) -> str:
+    if found.nature is None:
+        return "You have corrected this very sentence before."
+    times = {1: "once", 2: "twice"}.get(found.times, f"{found.times:,} times")
+    where = f", where the source had “{cue}”" if cue else ""
+    return f"You have corrected this {times} before{where}."

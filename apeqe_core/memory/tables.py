@@ -1,0 +1,135 @@
+"""Tables of source, MT and target: those that users bring, and a memory's export."""
+
+import csv
+import io
+import re
+import stat
+from collections.abc import Iterable, Sequence
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+from apeqe_core.formats import FormatError, ReadOptions, limits
+from apeqe_core.formats.encodings import Decoded, decode
+from apeqe_core.formats.newlines import line_number
+from apeqe_core.formats.segments import has_text
+from apeqe_core.formats.table.cells import Dialect, has_stray_quote, read_cell
+from apeqe_core.formats.table.columns import read_header
+from apeqe_core.memory.lessons import Lesson
+from apeqe_core.memory.past_jobs import PastJob
+from apeqe_core.pairs import Pair
+
+_EXPORT_HEADER = ["source", "mt", "target", "source_lang", "target_lang"]
+_ROLES = ("source", "mt", "target")
+_DELIMITERS = "\t;,|"
+_EXCEL_HINT = re.compile(r'"?sep=[\t;,|]"?[ \t;,]*(?=[\r\n])', re.IGNORECASE)
+_SAMPLE_ROWS = 50
+_ADVICE = "for a post-edited file of another kind, name its MT with --from"
+
+
+class _Layout(NamedTuple):
+    columns: Sequence[int]
+    width: int
+    languages: tuple[str | None, str | None] = (None, None)
+
+
+def export_table(lessons: Iterable[Lesson]) -> bytes:
+    """CSV that a spreadsheet opens as text, and that `read_table` reads back."""
+    table = io.StringIO()
+    writer = csv.writer(table, quoting=csv.QUOTE_ALL)
+    writer.writerow(_EXPORT_HEADER)
+    writer.writerows([*map(_guarded, each.written), *each.languages] for each in lessons)
+    return table.getvalue().replace("\0", "\ufffd").encode("utf-8-sig", "replace")
+
+
+def _guarded(text: str) -> str:
+    """A spreadsheet may take what does not start with a letter for a formula, number or date."""
+    return text if text[:1].isalpha() else f"'{text}"
+
+
+def read_table(path: Path, options: ReadOptions) -> PastJob:
+    try:
+        decoded = _read(path, options.encoding)
+        job = _parse(decoded.text, options)
+    except FormatError as error:
+        raise FormatError(f"{path}: {error}") from None
+    if decoded.guessed:
+        job.notes.append(
+            f"was read as {decoded.encoding}; if that is wrong, name the encoding with --encoding"
+        )
+    return job
+
+
+def _read(path: Path, encoding: str | None) -> Decoded:
+    try:
+        status = path.stat()
+        if not stat.S_ISREG(status.st_mode):
+            raise FormatError("is a folder" if path.is_dir() else "is not a regular file")
+        limits.check_size(status.st_size)
+        return decode(path.read_bytes(), encoding)
+    except OSError as error:
+        raise FormatError(f"cannot be read: {error.strerror or error}") from None
+
+
+def _parse(text: str, options: ReadOptions) -> PastJob:
+    start = hint.end() if (hint := _EXCEL_HINT.match(text)) else 0
+    dialect = max(map(Dialect, _DELIMITERS), key=lambda each: _fitness(each, text, start))
+    if not any(_fitness(dialect, text, start)):
+        raise FormatError(f"is not a table with the columns source, mt and target; {_ADVICE}")
+    rows = list(_rows(dialect, text, start))
+    header = rows[0][1]
+    is_export = header == _EXPORT_HEADER
+    layout = _from_header(header)
+    job = PastJob()
+    for at, row in rows[layout is not None :]:
+        columns, width, languages = layout or _Layout(range(3), 3)
+        if row is None or len(row) <= max(columns) or any(map(str.strip, row[width:])):
+            fault = f"has {len(row)} cells, not {width}" if row else "lacks a closing quote"
+            raise FormatError(f"line {line_number(text, at)}: the row {fault}; nothing was learnt")
+        source, mt, target = (row[column] for column in columns)
+        if is_export:
+            source, mt, target = (cell.removeprefix("'") for cell in (source, mt, target))
+            languages = (*row, "", "")[3], (*row, "", "")[4]
+        if all(map(has_text, (source, mt, target))):
+            job.post_edits.append((Pair(source, mt, *options.languages(*languages)), target))
+        else:
+            job.passed_over.append("empty")
+    return job
+
+
+def _rows(dialect: Dialect, text: str, start: int) -> Iterable[tuple[int, list[str] | None]]:
+    """Where each row starts, and its cells. None for those of a row with an open quote."""
+    for span, cells in dialect.rows(text, start):
+        values = [read_cell(text, cell).text for cell in cells]
+        is_open = dialect.delimiter != "\t" and any(
+            has_stray_quote(text, cell) and value.count('"') % 2
+            for cell, value in zip(cells, values, strict=True)
+        )
+        yield span.start, None if is_open else values
+
+
+def _fitness(dialect: Dialect, text: str, start: int) -> tuple[bool, float]:
+    """Whether the first row is a header, and the share of rows with three cells if most have."""
+    rows = [row or [] for _, row in islice(_rows(dialect, text, start), _SAMPLE_ROWS)]
+    share = sum(len(row) == len(_ROLES) for row in rows) / max(len(rows), 1)
+    return bool(rows and read_header(rows[0])), share if share >= 0.5 else 0.0
+
+
+def _from_header(row: list[str] | None) -> _Layout | None:
+    titles = read_header(row or [])
+    if not (row and titles):
+        return None
+    # Titles that are only languages name the source and the target, in this order.
+    unnamed = [title for title in titles if title.role is None]
+    chosen = []
+    for role in _ROLES:
+        named = [title for title in titles if title.role == role]
+        if not named and role != "mt" and unnamed:
+            named = [unnamed.pop(0)]
+        if len(named) != 1:
+            count = "more than one" if named else "no"
+            raise FormatError(f"its header names {count} {role} column; {_ADVICE}")
+        chosen += named
+    source, mt, target = chosen
+    languages = source.language, target.language or mt.language
+    return _Layout([title.column for title in chosen], len(row), languages)

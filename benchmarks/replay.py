@@ -1,0 +1,126 @@
+"""Replays a job in order, learning from each segment, and counts the right preferred fixes.
+
+python benchmarks/replay.py CORPUS_STEM [--first 1] [--segments 2000] [--model NAME|PATH|none]
+"""
+
+import hashlib
+import json
+import statistics
+import tempfile
+import time
+from collections.abc import Sequence
+from pathlib import Path
+
+import cattrs
+import click
+
+from apeqe_core.checker import check_pairs
+from apeqe_core.findings import Kind, Review
+from apeqe_core.memory import Memory
+from apeqe_core.models import Bundle, load_reviewer
+from apeqe_core.models.catalogue import open_bundle
+from apeqe_core.models.manifest import MANIFEST_NAME
+from apeqe_core.pairs import Pair
+from training.corpora import Triple, read_triples
+from training.metrics import progress_of
+from training.progress import track
+
+LANGUAGES = ("en", "de")
+_CHUNK = 50
+
+
+def model_reviews(pairs: Sequence[Pair], bundle: Bundle, cache: Path) -> list[Review]:
+    """The manifest holds the checksums of the weights, so its own names the cache."""
+    digest = hashlib.sha256((bundle.folder / MANIFEST_NAME).read_bytes()).hexdigest()
+    path = cache / f"replay-{digest[:16]}.jsonl"
+    rows = map(json.loads, path.read_text().splitlines() if path.exists() else [])
+    known = {(source, mt): cattrs.structure(review, Review) for source, mt, review in rows}
+    missing = [pair for pair in pairs if (pair.source, pair.target) not in known]
+    missing.sort(key=lambda pair: len(pair.target))
+    if missing:
+        reviewer = load_reviewer(bundle)
+        cache.mkdir(parents=True, exist_ok=True)
+        for start in track(range(0, len(missing), _CHUNK), "checking"):
+            chunk = missing[start : start + _CHUNK]
+            reviews = check_pairs(chunk, reviewer)
+            found = {(p.source, p.target): r for p, r in zip(chunk, reviews, strict=True)}
+            lines = (json.dumps([*key, cattrs.unstructure(r)]) + "\n" for key, r in found.items())
+            with path.open("a") as file:
+                file.write("".join(lines))
+            known |= found
+    return [known[pair.source, pair.target] for pair in pairs]
+
+
+def replay(
+    triples: Sequence[Triple], pairs: Sequence[Pair], reviews: Sequence[Review]
+) -> list[Review]:
+    """What the translator is shown for each segment, with all those before it learnt."""
+    shown, seconds = [], []
+    with tempfile.TemporaryDirectory() as folder:
+        memory = Memory(Path(folder, "replay.sqlite"))
+        for triple, pair, review in zip(triples, pairs, reviews, strict=True):
+            started = time.process_time()
+            shown.append(memory.advise(pair, review))
+            seconds.append(time.process_time() - started)
+            memory.learn(pair, triple.pe, shown[-1])
+        memory.close()
+    print(f"advice takes {1000 * statistics.fmean(seconds[len(seconds) // 2 :]):.2f} ms a segment")
+    return shown
+
+
+def report(name: str, triples: Sequence[Triple], reviews: Sequence[Review]) -> int:
+    """Prints how the preferred fixes fared, and returns the number of right ones."""
+    steps = [
+        progress_of(fix, triple)
+        for triple, review in zip(triples, reviews, strict=True)
+        for fix in review.preferred_fixes()
+    ]
+    right, further = sum(step > 0 for step in steps), sum(step < 0 for step in steps)
+    print(
+        f"{name}: {right} right of {len(steps)} preferred fixes, "
+        f"precision {right / max(len(steps), 1):.3f}; {further} lead further away"
+    )
+    return right
+
+
+def report_findings(triples: Sequence[Triple], reviews: Sequence[Review]) -> None:
+    """Whether the memory's own underlines lie on words that the translator changed."""
+    hits = [
+        any(map(finding.overlaps, triple.bad_tokens()))
+        or (finding.start == finding.end and any(map(finding.touches, triple.bad_gaps())))
+        for triple, review in zip(triples, reviews, strict=True)
+        for finding in review.findings
+    ]
+    print(f"findings of kind memory: {sum(hits)} of {len(hits)} are at a place that was edited")
+
+
+def only_memory(review: Review) -> Review:
+    return Review(tuple(finding for finding in review.findings if finding.kind is Kind.MEMORY))
+
+
+@click.command(help=__doc__)
+@click.argument("stem", type=Path)
+@click.option("--first", type=click.IntRange(1), default=1, help="The line to start at.")
+@click.option("--segments", type=click.IntRange(2), default=2000, help="The second half counts.")
+@click.option("--model", default="en-de", help="A model's name or folder, or none.")
+@click.option("--cache", type=Path, default=".tools/cache", help="Where its reviews are kept.")
+def main(stem: Path, first: int, segments: int, model: str, cache: Path) -> None:
+    triples = read_triples(stem, *LANGUAGES)[first - 1 :][:segments]
+    pairs = [Pair(triple.source, triple.mt, *LANGUAGES) for triple in triples]
+    if model == "none":
+        plain = check_pairs(pairs, None)
+    else:
+        plain = model_reviews(pairs, open_bundle(model), cache)
+    advised = replay(triples, pairs, plain)
+    half = len(triples) // 2
+    before = report("without memory", triples[half:], plain[half:])
+    after = report("with memory", triples[half:], advised[half:])
+    own = [only_memory(review) for review in advised[half:]]
+    report("of those, kind memory", triples[half:], own)
+    report_findings(triples[half:], own)
+    if before:
+        print(f"{after / before:.2f} times as many right fixes")
+
+
+if __name__ == "__main__":
+    main()

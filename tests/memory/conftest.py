@@ -1,0 +1,11 @@
+import pytest
+
+from apeqe_core.memory import open_memory
+from apeqe_core.settings import Settings
+
+
+@pytest.fixture
+def memory(user_dir):
+    memory = open_memory(Settings())
+    yield memory
+    memory.close()
