@@ -12,9 +12,10 @@ from apeqe_core.formats import OpenedFile, Segment
 from apeqe_core.models import Bundle, find_bundle, load_reviewer, no_model_message
 from apeqe_core.pairs import Pair
 from apeqe_core.positions import Lines
-from apeqe_core.reviewer import Reviewer
+from apeqe_core.reviewer import Device, Reviewer
 from apeqe_core.settings import Settings
 from editor_clients.terminal.console import Terminal
+from editor_clients.terminal.knowledge import Knowledge
 from editor_clients.terminal.progress import download_with_progress, progress_bar
 from editor_clients.terminal.results import CheckedSegment, FileResult
 
@@ -24,18 +25,18 @@ _PAIRS_PER_STEP = 32
 class FileChecker:
     """Loads each model once. Where there is none, or it fails, it says so and runs the rules."""
 
-    def __init__(self, settings: Settings, terminal: Terminal) -> None:
-        self._settings = settings
+    def __init__(self, terminal: Terminal) -> None:
+        self.knowledge = Knowledge(terminal)
         self._terminal = terminal
-        self._reviewers: dict[Bundle, Reviewer | None] = {}
+        self._reviewers: dict[tuple[Bundle, Device], Reviewer | None] = {}
 
-    def check(self, opened: OpenedFile) -> FileResult:
+    def check(self, opened: OpenedFile, settings: Settings) -> FileResult:
         document = opened.document
         wanted: list[Segment] = []
         skipped: dict[str, str] = {}
         by_languages: dict[tuple[str | None, str | None], dict[Pair, None]] = {}
         for segment in document.segments:
-            if segment.is_checked(self._settings.all):
+            if segment.is_checked(settings.all):
                 wanted.append(segment)
                 pair = segment.pair
                 by_languages.setdefault((pair.source_lang, pair.target_lang), {})[pair] = None
@@ -44,56 +45,66 @@ class FileChecker:
         reviews: dict[Pair, Review] = {}
         model = None
         for languages, pairs in by_languages.items():
-            reviewer = self._reviewer(*languages)
+            glossary = self.knowledge.glossary(settings)
+            for warning in glossary.warnings(*languages) if glossary is not None else ():
+                self._terminal.warn(warning)
+            reviewer = self._reviewer(*languages, settings)
             try:
-                reviews |= self._review(list(pairs), reviewer, opened.path)
+                reviews |= self._review(list(pairs), reviewer, opened.path, settings)
                 model = model or (reviewer.name if reviewer else None)
             except ModelError as error:
                 self._terminal.error(f"{opened.path}: {error}")
-                reviews |= self._review(list(pairs), None, opened.path)
+                reviews |= self._review(list(pairs), None, opened.path, settings)
+        advised = self.knowledge.advised(opened, wanted, reviews, settings)
         lines = Lines(document.text)
         checked = [
-            CheckedSegment(s.id, lines.position(s.extent.start).line + 1, s.pair, reviews[s.pair])
-            for s in wanted
+            CheckedSegment(s.id, lines.position(s.extent.start).line + 1, s.pair, review)
+            for s, review in zip(wanted, advised, strict=True)
         ]
         languages = document.source_lang, document.target_lang
-        return FileResult(str(opened.path), *languages, model, checked, skipped)
+        return FileResult(
+            str(opened.path), *languages, model, settings.sensitivity, checked, skipped
+        )
 
     def _review(
-        self, pairs: Sequence[Pair], reviewer: Reviewer | None, path: Path
+        self, pairs: Sequence[Pair], reviewer: Reviewer | None, path: Path, settings: Settings
     ) -> dict[Pair, Review]:
         # Longest first: like lengths batch well, and the time left is not promised too short.
         pairs = sorted(pairs, key=lambda pair: -len(pair.target))
         reviews: dict[Pair, Review] = {}
+        glossary = self.knowledge.glossary(settings)
         with progress_bar(self._terminal, path.name, MofNCompleteColumn()) as advance:
             for start in range(0, len(pairs), _PAIRS_PER_STEP):
                 advance(start, len(pairs))
                 step = pairs[start : start + _PAIRS_PER_STEP]
-                found = check_pairs(step, reviewer, self._settings.review_options)
+                found = check_pairs(step, reviewer, settings.review_options, glossary=glossary)
                 reviews.update(zip(step, found, strict=True))
         return reviews
 
-    def _reviewer(self, source_lang: str | None, target_lang: str | None) -> Reviewer | None:
+    def _reviewer(
+        self, source_lang: str | None, target_lang: str | None, settings: Settings
+    ) -> Reviewer | None:
         try:
-            bundle = find_bundle(source_lang, target_lang, self._settings.model)
+            bundle = find_bundle(source_lang, target_lang, settings.model)
             if bundle is not None:
-                return self._loaded(bundle)
+                return self._loaded(bundle, settings.device)
         except ModelError as error:
             self._terminal.error(str(error))
             return None
-        message = no_model_message(source_lang, target_lang, self._settings.model)
+        message = no_model_message(source_lang, target_lang, settings.model)
         sides = {"--source-lang": source_lang, "--target-lang": target_lang}
         flags = " and ".join(flag for flag, language in sides.items() if not language)
         self._terminal.warn(f"{message} (use {flags})" if flags else message)
         return None
 
-    def _loaded(self, bundle: Bundle) -> Reviewer | None:
-        if bundle not in self._reviewers:
-            self._reviewers[bundle] = None  # A model that fails is not tried for every file.
+    def _loaded(self, bundle: Bundle, device: Device) -> Reviewer | None:
+        key = bundle, device
+        if key not in self._reviewers:
+            self._reviewers[key] = None  # A model that fails is not tried for every file.
             download_with_progress(self._terminal, bundle.manifest.backbone)
             with progress_bar(self._terminal, f"Loading {bundle.name}"):
-                self._reviewers[bundle] = load_reviewer(bundle, self._settings.device)
-        return self._reviewers[bundle]
+                self._reviewers[key] = load_reviewer(bundle, device)
+        return self._reviewers[key]
 
 
 def why_nothing_was_checked(result: FileResult) -> str:

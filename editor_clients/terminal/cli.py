@@ -11,7 +11,14 @@ from apeqe_core import __version__
 from apeqe_core.errors import ApeqeError
 from editor_clients.terminal.console import OutputClosed, Terminal
 from editor_clients.terminal.exits import Exit
-from editor_clients.terminal.options import PATH, parse_request, shared_options, source_option
+from editor_clients.terminal.options import (
+    PATH,
+    memory_option,
+    parse_request,
+    reading_options,
+    shared_options,
+    source_option,
+)
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"]})
@@ -68,9 +75,70 @@ def edit(file: Path, port: int | None, no_browser: bool, **options: Any) -> None
     from editor_clients.web.launch import edit_file
 
     request = parse_request(**options)
-    edit_file(
-        file, request.settings, encoding=request.encoding, port=port, open_browser=not no_browser
-    )
+    settings = request.settings_for(file)
+    edit_file(file, settings, encoding=request.encoding, port=port, open_browser=not no_browser)
+
+
+@apeqe.command()
+@click.argument("file", type=PATH)
+@click.option(
+    "--from", "mt", type=PATH, metavar="MT_FILE", help="FILE as it was before post-editing."
+)
+@reading_options
+@source_option
+@memory_option
+@click.pass_obj
+def learn(terminal: Terminal, /, file: Path, mt: Path | None, **options: Any) -> None:
+    """Learn the corrections of a past job.
+
+    FILE is a table with the columns source, mt and target. With --from, it is a post-edited
+    file in any format.
+    """
+    from editor_clients.terminal.commands.learn import learn_file
+
+    learn_file(file, mt, parse_request(**options), terminal)
+
+
+@apeqe.group()
+def memory() -> None:
+    """List, export and forget what was learnt."""
+
+
+@memory.command("list")
+@click.option("--all", "everything", is_flag=True, help="Show every correction.")
+@memory_option
+@click.pass_obj
+def list_corrections(terminal: Terminal, /, everything: bool, **options: Any) -> None:
+    """Show the memories, and the commonest corrections of one."""
+    from editor_clients.terminal.commands.memory import list_memory
+
+    list_memory(parse_request(**options), everything, terminal)
+
+
+@memory.command()
+@click.argument("file", type=PATH)
+@memory_option
+@click.pass_obj
+def export(terminal: Terminal, /, file: Path, **options: Any) -> None:
+    """Write the learnt segments to a CSV file, which apeqe learn reads."""
+    from editor_clients.terminal.commands.memory import export_memory
+
+    export_memory(file, parse_request(**options), terminal)
+
+
+@memory.command()
+@click.argument("text", required=False)
+@click.option("--dismissals", is_flag=True, help="Bring dismissed findings back.")
+@click.option("--all", "everything", is_flag=True, help="Erase the whole memory.")
+@memory_option
+@click.pass_obj
+def forget(
+    terminal: Terminal, /, text: str | None, dismissals: bool, everything: bool, **options: Any
+) -> None:
+    """Erase the segments that hold TEXT, and all that they taught."""
+    from editor_clients.terminal.commands.memory import forget_some
+
+    forget_some(text, dismissals, everything, parse_request(**options), terminal)
 
 
 @apeqe.group()

@@ -12,22 +12,29 @@ from apeqe_core.formats import (
     UnknownFormatError,
     open_file,
 )
+from apeqe_core.settings import Settings, SettingsError
 from editor_clients.terminal.console import Terminal
 from editor_clients.terminal.options import Request
 from editor_clients.terminal.results import counted
 
 
-def open_requested(path: Path, request: Request, terminal: Terminal) -> OpenedFile:
+def read_options(request: Request, settings: Settings) -> ReadOptions:
+    return ReadOptions(settings.source_lang, settings.target_lang, encoding=request.encoding)
+
+
+def open_requested(
+    path: Path, request: Request, settings: Settings, terminal: Terminal
+) -> OpenedFile:
     """Raises `FormatError` if nothing can be read. What else is amiss is told to the user."""
-    settings = request.settings
-    options = ReadOptions(settings.source_lang, settings.target_lang, encoding=request.encoding)
-    opened = open_file(path, options, request.source)
+    opened = open_file(path, read_options(request, settings), request.source)
     for note in opened.document.notes:
         terminal.warn(f"{path}: {note}")
     return opened
 
 
-def open_all(paths: Iterable[Path], request: Request, terminal: Terminal) -> Iterator[OpenedFile]:
+def open_all(
+    paths: Iterable[Path], request: Request, terminal: Terminal
+) -> Iterator[tuple[OpenedFile, Settings]]:
     """One at a time, and each once. A file that cannot be read does not stop the others."""
     seen, passed_over = set(), 0
     for path, was_named in _files(paths, terminal):
@@ -35,7 +42,11 @@ def open_all(paths: Iterable[Path], request: Request, terminal: Terminal) -> Ite
             continue
         seen.add(real)
         try:
-            yield open_requested(path, request, terminal)
+            settings = request.settings_for(path)
+            if was_named or real not in map(os.path.realpath, settings.glossary):
+                yield open_requested(path, request, settings, terminal), settings
+        except SettingsError as error:
+            terminal.error(str(error))
         except FormatError as error:
             if was_named or not isinstance(error, UnknownFormatError):
                 terminal.error(str(error))

@@ -1,16 +1,18 @@
-"""The options that `check`, `fix` and `edit` share."""
+"""The options that several commands share."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import click
 
+from apeqe_core.errors import ApeqeError
 from apeqe_core.settings import Settings
 
-_Command = TypeVar("_Command", bound=Callable[..., Any])
+_Command = Callable[..., Any]
+_Option = Callable[[_Command], _Command]
 _DEFAULTS = Settings()
 
 PATH = click.Path(path_type=Path, readable=False)
@@ -21,40 +23,75 @@ PATH = click.Path(path_type=Path, readable=False)
 class Request:
     """How to read the files, and how to check them."""
 
-    settings: Settings
+    flags: Mapping[str, object]
+    """The settings that were given on the command line."""
     encoding: str | None
     source: Path | None
 
+    def settings_for(self, path: Path) -> Settings:
+        """The flags, over the settings of the project that the file is in."""
+        from apeqe_core.project import project_settings
 
-def parse_request(encoding: str | None, source: Path | None = None, **values: object) -> Request:
-    flags = {name.replace("_", "-"): value for name, value in values.items()}
-    return Request(_DEFAULTS.updated(flags), encoding, source)
+        return project_settings(path, self.flags)
 
 
-def _choice(flag: str, default: StrEnum, text: str) -> Callable[[_Command], _Command]:
+def parse_request(
+    encoding: str | None = None,
+    source: Path | None = None,
+    no_memory: bool = False,
+    **values: object,
+) -> Request:
+    flags = {name.replace("_", "-"): value for name, value in values.items() if value}
+    if no_memory:
+        if "memory" in flags:
+            raise ApeqeError("--memory and --no-memory cannot go together")
+        flags["memory"] = False
+    _DEFAULTS.updated(flags)  # A mistyped flag is told once, and before any work.
+    return Request(flags, encoding, source)
+
+
+def _choice(flag: str, default: StrEnum, text: str) -> _Option:
+    """Without a default of its own, which would outrank the project's setting."""
     choices = click.Choice([choice.value for choice in type(default)])
-    return click.option(flag, type=choices, default=default.value, show_default=True, help=text)
+    return click.option(flag, type=choices, help=f"{text} Default: {default.value}.")
 
 
-def shared_options(command: _Command) -> _Command:
-    options: list[Callable[[_Command], _Command]] = [
-        click.option(
-            "--source-lang", metavar="LANG", help="Source language, instead of the file's."
-        ),
-        click.option(
-            "--target-lang", metavar="LANG", help="Target language, instead of the file's."
-        ),
-        click.option("--model", metavar="NAME|PATH", help="Instead of the language pair's model."),
-        click.option("--all", is_flag=True, help="Check locked and signed-off segments too."),
-        _choice("--sensitivity", _DEFAULTS.sensitivity, "High finds more, with more false alarms."),
-        _choice("--tagger", _DEFAULTS.tagger, "What decides on the underlines."),
-        _choice("--device", _DEFAULTS.device, "Where the model runs."),
-        click.option("--encoding", metavar="NAME", help="The file's encoding, such as cp1252."),
-    ]
-    for option in reversed(options):
-        command = option(command)
-    return command
+def _all_of(*options: _Option) -> _Option:
+    def decorate(command: _Command) -> _Command:
+        for option in reversed(options):
+            command = option(command)
+        return command
 
+    return decorate
+
+
+reading_options = _all_of(
+    click.option("--source-lang", metavar="LANG", help="Source language, instead of the file's."),
+    click.option("--target-lang", metavar="LANG", help="Target language, instead of the file's."),
+    click.option("--encoding", metavar="NAME", help="The file's encoding, such as cp1252."),
+)
+
+memory_option = click.option(
+    "--memory", metavar="NAME", help="A client's or project's memory, instead of the usual one."
+)
+
+shared_options = _all_of(
+    reading_options,
+    click.option("--model", metavar="NAME|PATH", help="Instead of the language pair's model."),
+    click.option("--all", is_flag=True, help="Check locked and signed-off segments too."),
+    _choice("--sensitivity", _DEFAULTS.sensitivity, "High finds more, with more false alarms."),
+    _choice("--tagger", _DEFAULTS.tagger, "What decides on the underlines."),
+    _choice("--device", _DEFAULTS.device, "Where the model runs."),
+    click.option(
+        "--glossary",
+        type=PATH,
+        multiple=True,
+        metavar="FILE",
+        help="Required and forbidden terms, as TBX or CSV. May be repeated.",
+    ),
+    memory_option,
+    click.option("--no-memory", is_flag=True, help="Neither use nor change any memory."),
+)
 
 source_option = click.option(
     "--source",

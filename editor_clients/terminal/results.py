@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from apeqe_core.findings import Review
 from apeqe_core.pairs import Pair
+from apeqe_core.reviewer import Sensitivity
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,6 +24,7 @@ class FileResult:
     target_lang: str | None
     model: str | None
     """None if only the rules ran."""
+    sensitivity: Sensitivity
     checked: list[CheckedSegment]
     skipped: dict[str, str]
     """The reason, by segment id."""

@@ -21,11 +21,11 @@ _PROBLEMS_TOLD = 5
 def check_files(paths: Sequence[Path], request: Request, report: str, terminal: Terminal) -> Exit:
     if request.source and (len(paths) > 1 or paths[0].is_dir()):
         raise ApeqeError("--source goes with exactly one file, its translation")
-    checker = FileChecker(request.settings, terminal)
+    checker = FileChecker(terminal)
     results: list[FileResult] = []
-    for opened in open_all(paths, request, terminal):
+    for opened, settings in open_all(paths, request, terminal):
         _tell_problems(opened.document, terminal)
-        result = checker.check(opened)
+        result = checker.check(opened, settings)
         results.append(result)
         if not (result.checked or opened.document.problems):
             terminal.warn(why_nothing_was_checked(result))
@@ -38,7 +38,7 @@ def check_files(paths: Sequence[Path], request: Request, report: str, terminal: 
         terminal.write(json_report(results, terminal.errors, terminal.warnings))
     elif report == "html":
         notices = [*terminal.errors, *terminal.warnings]
-        terminal.write(html_report(results, request.settings, notices))
+        terminal.write(html_report(results, notices))
     if results:
         print_summary(
             summary, len(terminal.errors), terminal.out if report == "text" else terminal.err

@@ -23,13 +23,19 @@ def fix_file(
 ) -> Exit:
     if output and request.source and os.path.realpath(output) == os.path.realpath(request.source):
         raise ApeqeError(f"{output} is the source text, and is not overwritten")
-    if request.settings.model:
-        open_bundle(request.settings.model)  # A mistyped name must not lead to a changed file.
-    opened = open_requested(path, request, terminal)
+    settings = request.settings_for(path)
+    if settings.model:
+        open_bundle(settings.model)  # A mistyped name must not lead to a changed file.
+    opened = open_requested(path, request, settings, terminal)
     document = opened.document
     if document.problems:
         raise ApeqeError(f"{document.describe(document.problems[0])}; nothing was fixed")
-    result = FileChecker(request.settings, terminal).check(opened)
+    checker = FileChecker(terminal)
+    result = checker.check(opened, settings)
+    if not checker.knowledge.is_complete:
+        # Without them, a fix might replace an approved term, or make a dismissed change.
+        terminal.err.print("Nothing was written.")
+        return Exit.ERROR
     if not result.checked:
         raise ApeqeError(why_nothing_was_checked(result))
     fixes = _writable_fixes(document, result, terminal)

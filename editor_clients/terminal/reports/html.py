@@ -6,7 +6,6 @@ from datetime import date
 from pathlib import Path
 
 from apeqe_core import __version__
-from apeqe_core.settings import Settings
 from editor_clients.terminal.console import visible
 from editor_clients.terminal.reports import pieces
 from editor_clients.terminal.results import FileResult, breakdown, counted, summarise
@@ -14,7 +13,7 @@ from editor_clients.terminal.results import FileResult, breakdown, counted, summ
 _CONTROLS = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
-def html_report(results: Sequence[FileResult], settings: Settings, notices: list[str]) -> str:
+def html_report(results: Sequence[FileResult], notices: list[str]) -> str:
     """Pure ASCII, so it arrives whole through a console or a pipe of any encoding."""
     from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
@@ -31,7 +30,7 @@ def html_report(results: Sequence[FileResult], settings: Settings, notices: list
         summary=summarise(results),
         flagged=sorted(flagged, key=lambda entry: -entry[1].review.score),
         notices=notices,
-        sensitivity=settings.sensitivity,
+        sensitivity=" and ".join(dict.fromkeys(result.sensitivity for result in results)),
         today=date.today().isoformat(),
         version=__version__,
         pieces=pieces,
