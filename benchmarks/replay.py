@@ -5,10 +5,12 @@ python benchmarks/replay.py CORPUS_STEM [--first 1] [--segments 2000] [--model N
 
 import hashlib
 import json
+import re
 import statistics
 import tempfile
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import count, islice
 from pathlib import Path
 
 import cattrs
@@ -51,13 +53,30 @@ def model_reviews(pairs: Sequence[Pair], bundle: Bundle, cache: Path) -> list[Re
     return [known[pair.source, pair.target] for pair in pairs]
 
 
+def earlier_work(triples: Sequence[Triple]) -> Iterator[tuple[Pair, str]]:
+    """As much as is wanted: the triples again and again, each time with other long words."""
+    for turn in count():
+        for triple in triples:
+            texts = (triple.source, triple.mt, triple.pe)
+            source, mt, target = (re.sub(r"\b(?=\w{8})", "x" * turn, text) for text in texts)
+            yield Pair(source, mt, *LANGUAGES), target
+
+
 def replay(
-    triples: Sequence[Triple], pairs: Sequence[Pair], reviews: Sequence[Review]
+    triples: Sequence[Triple],
+    pairs: Sequence[Pair],
+    reviews: Sequence[Review],
+    earlier: Sequence[tuple[Pair, str]],
 ) -> list[Review]:
     """What the translator is shown for each segment, with all those before it learnt."""
     shown, seconds = [], []
     with tempfile.TemporaryDirectory() as folder:
         memory = Memory(Path(folder, "replay.sqlite"))
+        if earlier:
+            started = time.process_time()
+            memory.learn_all(earlier)
+            spent, size = time.process_time() - started, memory.path.stat().st_size / 1e6
+            print(f"learnt {len(memory.lessons())} segments in {spent:.0f} s, into {size:.0f} MB")
         for triple, pair, review in zip(triples, pairs, reviews, strict=True):
             started = time.process_time()
             shown.append(memory.advise(pair, review))
@@ -104,14 +123,18 @@ def only_memory(review: Review) -> Review:
 @click.option("--segments", type=click.IntRange(2), default=2000, help="The second half counts.")
 @click.option("--model", default="en-de", help="A model's name or folder, or none.")
 @click.option("--cache", type=Path, default=".tools/cache", help="Where its reviews are kept.")
-def main(stem: Path, first: int, segments: int, model: str, cache: Path) -> None:
-    triples = read_triples(stem, *LANGUAGES)[first - 1 :][:segments]
+@click.option("--preload", type=click.IntRange(0), default=0, help="Segments to learn beforehand.")
+def main(stem: Path, first: int, segments: int, model: str, cache: Path, preload: int) -> None:
+    corpus = read_triples(stem, *LANGUAGES)[first - 1 :]
+    triples, rest = corpus[:segments], corpus[segments:]
+    if len(triples) < segments or (preload and not rest):
+        raise click.UsageError(f"{stem} has only {len(corpus)} lines from line {first} on")
     pairs = [Pair(triple.source, triple.mt, *LANGUAGES) for triple in triples]
     if model == "none":
         plain = check_pairs(pairs, None)
     else:
         plain = model_reviews(pairs, open_bundle(model), cache)
-    advised = replay(triples, pairs, plain)
+    advised = replay(triples, pairs, plain, list(islice(earlier_work(rest), preload)))
     half = len(triples) // 2
     before = report("without memory", triples[half:], plain[half:])
     after = report("with memory", triples[half:], advised[half:])

@@ -74,14 +74,14 @@ def test_it_is_preferred_once_it_has_been_made_again_and_again(memory):
     assert seen == ["Ohne Laufwerk", "Ohne Laufwerk", "!Ohne Laufwerk"]
 
 
-def test_confirmations_count_against_it_but_only_under_the_same_source_word(memory):
+def test_confirmations_count_against_it_and_most_under_the_same_source_word(memory):
     teach(memory, *DRIVES)
     for verb, german in [("Book", "buchen"), ("Pay", "zahlen")]:
         teach(memory, (f"{verb} ride", *[f"Fahrt {german}"] * 2))
-    assert offered(memory, "No drive", "Ohne Fahrt") == ["!Ohne Laufwerk"]
+    assert offered(memory, "Drive missing", "Fahrt fehlt") == ["Laufwerk fehlt"]
     for town in ["Bonn", "Köln", "Ulm", "Kiel", "Jena", "Graz", "Wien", "Bern"]:
         teach(memory, (f"Drive to {town}", *[f"Fahrt nach {town}"] * 2))
-    assert offered(memory, "No drive", "Ohne Fahrt") == []
+    assert offered(memory, "Drive missing", "Fahrt fehlt") == []
 
 
 @pytest.mark.parametrize(
