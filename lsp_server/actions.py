@@ -1,6 +1,6 @@
-"""Suggestions as quick fixes."""
+"""Suggestions as quick fixes, and the actions that dismiss findings."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from lsprotocol import types as lsp
@@ -8,13 +8,18 @@ from lsprotocol import types as lsp
 from apeqe_core.findings import Finding, Suggestion
 from apeqe_core.formats import Document, EditError, Segment
 from apeqe_core.spans import Span
+from lsp_server.checklist import Checklist
 from lsp_server.checks import Check
 from lsp_server.conversions import to_text_edits
 from lsp_server.diagnostics import to_diagnostic
-from lsp_server.display import fix_title
+from lsp_server.dismissals import finding_key
+from lsp_server.display import dismissal_title, fix_title
 from lsp_server.snapshot import Snapshot
 
 FIX_SEGMENT_TITLE = "Apply all preferred fixes in this segment"
+RESTORE_TITLE = "Restore the dismissed findings of this segment"
+DISMISS = "apeqe.dismiss"
+RESTORE = "apeqe.restore"
 
 _MOST_SEGMENTS = 20
 """Editors ask about whatever is selected, which may be the whole file."""
@@ -35,13 +40,20 @@ class _Fixer:
             edits = self.document.file_edits(self.segment, fixes)
         except EditError:
             return None
-        lines = self.snapshot.lines
         return lsp.CodeAction(
             title=title,
             kind=lsp.CodeActionKind.QuickFix,
-            diagnostics=[to_diagnostic(lines, self.document, self.segment, f) for f in findings],
-            edit=self._workspace_edit(to_text_edits(lines, edits)),
+            diagnostics=[self.diagnostic(finding) for finding in findings],
+            edit=self._workspace_edit(to_text_edits(self.snapshot.lines, edits)),
         )
+
+    def diagnostic(self, finding: Finding) -> lsp.Diagnostic:
+        return to_diagnostic(self.snapshot.lines, self.document, self.segment, finding)
+
+    def command(self, title: str, name: str, **arguments: str) -> lsp.CodeAction:
+        about = {"uri": self.snapshot.uri, "segment": self.segment.id, **arguments}
+        command = lsp.Command(title=title, command=name, arguments=[about])
+        return lsp.CodeAction(title=title, kind=lsp.CodeActionKind.QuickFix, command=command)
 
     def _workspace_edit(self, edits: list[lsp.TextEdit]) -> lsp.WorkspaceEdit:
         uri = self.snapshot.uri
@@ -52,21 +64,25 @@ class _Fixer:
 
 
 def quick_fixes(
-    snapshot: Snapshot, checks: Mapping[str, Check], place: Span, versioned: bool
+    snapshot: Snapshot, checklist: Checklist, place: Span, versioned: bool
 ) -> list[lsp.CodeAction]:
-    """The fixes of the findings that touch `place`, then that of the whole segment there."""
+    """The fixes of the findings that touch `place`, that of the whole segment, then dismissals."""
     if (document := snapshot.document) is None:
         return []
-    segments = [segment for segment in _segments(document, place) if segment.id in checks]
-    actions: list[lsp.CodeAction] = []
+    segments = [each for each in _segments(document, place) if each.id in checklist.checks]
+    fixes: list[lsp.CodeAction] = []
+    commands: list[lsp.CodeAction] = []
     for segment in segments:
-        fixer, check = _Fixer(snapshot, document, segment, versioned), checks[segment.id]
-        for finding in check.review.findings:
+        fixer, check = _Fixer(snapshot, document, segment, versioned), checklist.checks[segment.id]
+        for finding in check.shown.review.findings:
             if document.file_span(segment, finding).touches(place):
-                actions += _finding_actions(fixer, finding)
+                fixes += _finding_actions(fixer, finding)
+                commands.append(_dismissal(fixer, finding))
         if len(segments) == 1 and (action := _segment_action(fixer, check)):
-            actions.append(action)
-    return actions
+            fixes.append(action)
+        if len(segments) == 1 and checklist.dismissed(segment.id):
+            commands.append(fixer.command(RESTORE_TITLE, RESTORE))
+    return fixes + commands
 
 
 def _segments(document: Document, place: Span) -> list[Segment]:
@@ -83,7 +99,15 @@ def _finding_actions(fixer: _Fixer, finding: Finding) -> Iterator[lsp.CodeAction
             yield action
 
 
+def _dismissal(fixer: _Fixer, finding: Finding) -> lsp.CodeAction:
+    pair = fixer.segment.pair
+    title = dismissal_title(finding, pair.target)
+    action = fixer.command(title, DISMISS, finding=finding_key(pair, finding))
+    action.diagnostics = [fixer.diagnostic(finding)]
+    return action
+
+
 def _segment_action(fixer: _Fixer, check: Check) -> lsp.CodeAction | None:
-    if not (fixes := check.review.preferred_fixes()):
+    if not (fixes := check.shown.review.preferred_fixes()):
         return None
     return fixer.action(FIX_SEGMENT_TITLE, fixes, [])

@@ -1,17 +1,20 @@
 """Keeps the results for a list of segments up to date, the open one first. It knows no file."""
 
 import asyncio
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from copy import copy
 from itertools import islice
 from typing import Protocol
 
 from apeqe_core.checker import check_pairs
-from apeqe_core.errors import Stopped
+from apeqe_core.errors import ApeqeError, Stopped
 from apeqe_core.findings import Review
 from apeqe_core.pairs import Pair
+from lsp_server.advisor import Advisor
 from lsp_server.checks import Check, Question, Stage
+from lsp_server.dismissals import Dismissal, finding_key
 from lsp_server.engine import Engine
+from lsp_server.project import Project
 from lsp_server.schedule import Batch, Schedule
 from lsp_server.status import Status, summarise
 from lsp_server.tasks import Tasks, explain
@@ -31,18 +34,22 @@ class Owner(Protocol):
     engine: Engine
     checklists: set["Checklist"]
 
-    def question(self, pair: Pair) -> Question: ...
+    def question(self, pair: Pair, project: Project) -> Question: ...
 
     def tell_failure(self, message: str) -> None: ...
 
 
 class Checklist:
-    def __init__(self, owner: Owner, listener: Listener) -> None:
+    def __init__(self, owner: Owner, project: Project, listener: Listener) -> None:
+        self.project = project
         self.checks: dict[str, Check] = {}
+        self.places: dict[str, str] = {}
+        """By id, the name under which the memory knows each segment."""
         self._owner = owner
         self._listener = listener
         self._schedule = Schedule()
         self._tasks = Tasks()
+        self._advisor = Advisor(self, self._tasks, self._was_shown)
         self._ruling: asyncio.Task[None] | None = None
         self._scoring: asyncio.Task[None] | None = None
         self._batch: Batch | None = None
@@ -50,22 +57,57 @@ class Checklist:
         self._report: asyncio.TimerHandle | None = None
         self._progressed = asyncio.Event()
         owner.checklists.add(self)
+        project.on_advice.append(self._reconsider)
 
-    def replace(self, pairs: Mapping[str, Pair]) -> None:
+    @property
+    def open_id(self) -> str | None:
+        return self._schedule.open_id
+
+    def replace(self, pairs: Mapping[str, Pair], places: Mapping[str, str]) -> None:
         """Sets all the segments to check, by id and in order. Unchanged ones keep their results."""
-        before = self.checks
+        before = {i: check for i, check in self.checks.items() if self.places[i] == places.get(i)}
         # In most formats an inserted entry renumbers the rest, so results are found by content.
-        known = {check.question: check for check in before.values()}
-        self.checks = {i: self._check(pair, before.get(i), known) for i, pair in pairs.items()}
-        self._changed({i for i, check in self.checks.items() if check is not before.get(i)})
+        known = {(check.question, self.places[i]): check for i, check in self.checks.items()}
+        self.checks, self.places = {}, dict(places)
+        for i, pair in pairs.items():
+            question, old = self._owner.question(pair, self.project), before.get(i)
+            same = known.get((question, places[i]))
+            self.checks[i] = copy(same) if same and same is not old else self._check(question, old)
+        self._changed([i for i, check in self.checks.items() if check is not before.get(i)])
 
     def update(self, segment_id: str, pair: Pair) -> None:
-        self.checks[segment_id] = self._check(pair, self.checks.get(segment_id), {})
-        self._changed({segment_id})
+        question = self._owner.question(pair, self.project)
+        self.checks[segment_id] = self._check(question, self.checks.get(segment_id))
+        self._changed([segment_id])
 
     def refresh(self) -> None:
         """Catches up with new settings."""
-        self.replace({i: check.pair for i, check in self.checks.items()})
+        self.replace({i: check.pair for i, check in self.checks.items()}, self.places)
+
+    def dismiss(self, segment_id: str, key: str) -> None:
+        """Hides a finding that is shown, for good."""
+        check = self.checks.get(segment_id)
+        findings = check.shown.review.findings if check else ()
+        found = check and next((f for f in findings if finding_key(check.pair, f) == key), None)
+        if not check or not found:
+            raise ApeqeError("Nothing was dismissed: that finding is no longer there.")
+        place, dismissals = self.places[segment_id], self.project.dismissals
+        dismissals.add(Dismissal(check.pair, found, place))
+        review = dismissals.taken_from(check.pair, check.shown.review, place)
+        check.shown = check.shown._replace(review=review)
+        self._was_shown({segment_id}, is_urgent=True)
+        self.project.advice_changed()
+
+    def dismissed(self, segment_id: str) -> list[Dismissal]:
+        check = self.checks.get(segment_id)
+        return self.project.dismissals.of(check.pair, self.places[segment_id]) if check else []
+
+    def restore(self, segment_id: str, key: str | None = None) -> None:
+        """Takes back one dismissal in a segment, or all."""
+        for dismissal in self.dismissed(segment_id):
+            if key in (None, finding_key(dismissal.pair, dismissal.finding)):
+                self.project.dismissals.remove(dismissal)
+        self.project.advice_changed()
 
     def resume(self) -> None:
         """Catches up with a model's new state."""
@@ -79,7 +121,13 @@ class Checklist:
 
     async def finish_open_segment(self) -> None:
         """Returns once the model has no more to say about it, or cannot yet say anything."""
-        while self._schedule.urgent(self.checks):
+        while self._schedule.urgent(self.checks) or self._advisor.is_pending(self.open_id):
+            self._progressed.clear()
+            await self._progressed.wait()
+
+    async def finish_advice(self) -> None:
+        """Returns once what is known about the open segment is shown."""
+        while self._advisor.is_pending(self.open_id):
             self._progressed.clear()
             await self._progressed.wait()
 
@@ -89,23 +137,25 @@ class Checklist:
     def close(self) -> None:
         self.checks = {}
         self._tasks.cancel()
+        self._advisor.clear()
         if self._report:
             self._report.cancel()
         self._progressed.set()
-        self._owner.checklists.discard(self)
+        if self in self._owner.checklists:
+            self._owner.checklists.remove(self)
+            self.project.on_advice.remove(self._reconsider)
 
-    def _check(self, pair: Pair, before: Check | None, known: Mapping[Question, Check]) -> Check:
-        question = self._owner.question(pair)
+    def _check(self, question: Question, before: Check | None) -> Check:
         if before and before.question == question:
             return before
-        if question in known:
-            return copy(known[question])
+        check = before.succeeded_by(question) if before else Check(question, Review())
         if answer := self._owner.engine.recall(question):
-            return Check(question, answer.review, answer.stage)
-        return Check(question, before.carried_over(question) if before else Review())
+            check.review, check.stage = answer
+        return check
 
-    def _changed(self, ids: set[str]) -> None:
-        self._unreported |= ids
+    def _changed(self, ids: list[str]) -> None:
+        self._unreported.update(ids)
+        self._submit(i for i in ids if self.checks[i].stage > Stage.WAITING)
         if len(ids) <= _RULES_AT_A_TIME:
             self._apply_rules({i: self.checks[i] for i in ids})
         else:
@@ -124,10 +174,25 @@ class Checklist:
 
     def _apply_rules(self, checks: dict[str, Check]) -> None:
         waiting = {i: check for i, check in checks.items() if check.stage is Stage.WAITING}
-        reviews = check_pairs([check.pair for check in waiting.values()], None)
+        pairs = [check.pair for check in waiting.values()]
+        reviews = check_pairs(pairs, None, glossary=self.project.configuration.glossary)
         for check, review in zip(waiting.values(), reviews, strict=True):
             check.add_rules(review)
-        self._unreported.update(waiting)
+        self._submit(waiting)
+
+    def _submit(self, ids: Iterable[str]) -> None:
+        self._unreported |= self._advisor.submit(ids)
+
+    def _reconsider(self) -> None:
+        self._advisor.reconsider(self._schedule.order(self.checks))
+        self._report_soon()
+
+    def _was_shown(self, ids: set[str], is_urgent: bool) -> None:
+        self._progressed.set()
+        if ids:
+            self._unreported |= ids
+            is_last = self._advisor.is_idle and not self._batch
+            self._report_soon(0 if is_urgent or is_last else _BACKGROUND_REPORT_SECONDS)
 
     def _reschedule(self) -> None:
         """Lets the batch under way go on, unless it is outdated or holds up the open segment."""
@@ -167,7 +232,7 @@ class Checklist:
         else:
             for check in batch.checks.values():
                 check.review, check.stage = answers[check.question]
-        self._unreported.update(batch.checks)
+        self._submit(batch.checks)
 
     def _report_soon(self, seconds: float = 0) -> None:
         loop = asyncio.get_running_loop()

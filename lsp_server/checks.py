@@ -4,7 +4,8 @@ from dataclasses import dataclass, replace
 from enum import IntEnum
 from typing import NamedTuple, TypeVar
 
-from apeqe_core.findings import Finding, Kind, Review
+from apeqe_core.findings import Kind, Review
+from apeqe_core.glossary import Glossary
 from apeqe_core.pairs import Pair
 from apeqe_core.reviewer import ReviewOptions
 from apeqe_core.spans import Span
@@ -14,6 +15,8 @@ from lsp_server.models import Model
 _Place = TypeVar("_Place", bound=Span)
 
 MODEL_KINDS = frozenset({Kind.WORD, Kind.OMISSION})
+DOUBTS = MODEL_KINDS | {Kind.MEMORY}
+"""Findings of the other kinds are facts."""
 
 
 class Stage(IntEnum):
@@ -31,6 +34,7 @@ class Question(NamedTuple):
     pair: Pair
     model: Model
     options: ReviewOptions
+    glossary: Glossary
 
 
 class Answer(NamedTuple):
@@ -38,11 +42,16 @@ class Answer(NamedTuple):
     stage: Stage
 
 
+_NOTHING = Answer(Review(), Stage.WAITING)
+
+
 @dataclass(slots=True, eq=False)
 class Check:
     question: Question
     review: Review
     stage: Stage = Stage.WAITING
+    shown: Answer = _NOTHING
+    """What the user gets: the review with the memory's advice, which follows a moment later."""
     failure: str | None = None
     """Why the model could not review this text."""
 
@@ -60,32 +69,36 @@ class Check:
 
     def add_rules(self, rules: Review) -> None:
         findings = sorted([*rules.findings, *self.review.findings], key=lambda f: (f.start, f.end))
-        self.review = Review(tuple(findings), max(rules.score, self.review.score))
+        score = max(rules.score, self.review.score)
+        self.review = replace(rules, findings=tuple(findings), score=score)
         self.stage = Stage.RULES
 
-    def carried_over(self, question: Question) -> Review:
-        """The model's findings that an edit of the target left alone, at their new places.
+    def succeeded_by(self, question: Question) -> "Check":
+        """Keeps the findings that an edit of the target left alone, at their new places.
 
-        They stand in until the model has seen the new text, so that underlines do not flicker
+        They stand in until the new text has been checked, so that underlines do not flicker
         and one fix can be accepted right after another.
         """
         before, after = self.pair.target, question.pair.target
         if question._replace(pair=replace(question.pair, target=before)) != self.question:
-            return Review()
-        changed = difference(before, after)
-        growth = len(after) - len(before)
-
-        def moved(place: _Place) -> _Place:
-            shift = growth if place.start >= changed.end else 0
-            return replace(place, start=place.start + shift, end=place.end + shift)
-
-        kept = (
-            replace(moved(finding), suggestions=tuple(map(moved, finding.suggestions)))
-            for finding in self.review.findings
-            if finding.kind in MODEL_KINDS and not _is_touched(finding, changed)
-        )
-        return Review(tuple(kept), self.review.score)
+            return Check(question, Review())
+        by_model = tuple(f for f in self.review.findings if f.kind in MODEL_KINDS)
+        review = _carried_over(replace(self.review, findings=by_model), before, after)
+        shown = Answer(_carried_over(self.shown.review, before, after), Stage.WAITING)
+        return Check(question, review, shown=shown)
 
 
-def _is_touched(finding: Finding, changed: Span) -> bool:
-    return any(changed.touches(place) for place in (finding, *finding.suggestions))
+def _carried_over(review: Review, before: str, after: str) -> Review:
+    changed = difference(before, after)
+    growth = len(after) - len(before)
+
+    def moved(place: _Place) -> _Place:
+        shift = growth if place.start >= changed.end else 0
+        return replace(place, start=place.start + shift, end=place.end + shift)
+
+    kept = (
+        replace(moved(finding), suggestions=tuple(map(moved, finding.suggestions)))
+        for finding in review.findings
+        if not any(changed.touches(place) for place in (finding, *finding.suggestions))
+    )
+    return Review(tuple(kept), review.score)

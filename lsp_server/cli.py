@@ -3,6 +3,7 @@
 import logging
 import os
 import sys
+from pathlib import Path
 
 import click
 
@@ -10,6 +11,7 @@ from apeqe_core import __version__
 from apeqe_core.errors import ApeqeError
 from apeqe_core.reviewer import Sensitivity
 from apeqe_core.settings import Settings
+from lsp_server.configuration import Launch
 from lsp_server.engine import Engine
 from lsp_server.models import ModelLibrary
 
@@ -38,16 +40,32 @@ _DEADLINE_SECONDS = 1.5
     type=click.Choice([choice.value for choice in Sensitivity]),
     help="How much to underline, unless the editor says otherwise.",
 )
+@click.option(
+    "--glossary",
+    type=click.Path(path_type=Path, readable=False),
+    multiple=True,
+    metavar="FILE",
+    help="Required and forbidden terms, as TBX or CSV. May be repeated.",
+)
+@click.option("--memory", metavar="NAME", help="The memory to use, or off.")
+@click.option(
+    "--project",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    metavar="FOLDER",
+    help="Where --ws and --languagetool look for apeqe.toml. [default: the current folder]",
+)
 @click.version_option(__version__)
 @click.pass_obj
 def main(
     library: ModelLibrary | None,
+    /,
     stdio: bool,
     ws: bool,
     languagetool: bool,
     port: int | None,
     deadline: float | None,
-    sensitivity: str | None,
+    project: Path | None,
+    **settings: object,
 ) -> None:
     """A language server that underlines doubtful words in translations, and offers fixes."""
     if stdio + ws + languagetool > 1:
@@ -56,39 +74,43 @@ def main(
         raise click.UsageError("--port needs --ws or --languagetool")
     if deadline is not None and not languagetool:
         raise click.UsageError("--deadline needs --languagetool")
+    if project is not None and not (ws or languagetool):
+        raise click.UsageError("--project needs --ws or --languagetool")
     logging.basicConfig(format="apeqe-lsp: %(message)s")
-    engine, settings = Engine(library), Settings().updated({"sensitivity": sensitivity})
+    engine, flags = Engine(library), {name: value for name, value in settings.items() if value}
+    launch = Launch(flags, anchor=(project or Path.cwd()) if ws or languagetool else None)
     try:
+        Settings().updated(flags)
         if languagetool:
-            code = _serve_omegat(engine, settings, port, deadline or _DEADLINE_SECONDS)
+            code = _serve_omegat(engine, launch, port, deadline or _DEADLINE_SECONDS)
         else:
-            code = _serve_editors(engine, settings, (port or 0) if ws else None)
+            code = _serve_editors(engine, launch, (port or 0) if ws else None)
     except ApeqeError as error:
         _tell(str(error))
         code = 2
+    engine.memories.finish_writing()
     sys.stderr.flush()
     # An orderly exit would have to wait for the worker, which may be loading a model.
     os._exit(code)
 
 
-def _serve_editors(engine: Engine, settings: Settings, websocket_port: int | None) -> int:
+def _serve_editors(engine: Engine, launch: Launch, websocket_port: int | None) -> int:
     from lsp_server.server import create_server
     from lsp_server.stdio import serve_stdio
 
     if websocket_port is None:
-        return serve_stdio(create_server(engine, settings))
+        return serve_stdio(create_server(engine, launch))
     from lsp_server.websocket import serve_clients
 
-    # A model may be a path, and a websocket client is not to choose what is read from disk.
-    serve_clients(lambda: create_server(engine, settings, fixed=["model"]), websocket_port)
+    serve_clients(engine, lambda: create_server(engine, launch), websocket_port)
     return 0
 
 
-def _serve_omegat(engine: Engine, settings: Settings, port: int | None, deadline: float) -> int:
+def _serve_omegat(engine: Engine, launch: Launch, port: int | None, deadline: float) -> int:
     from lsp_server.languagetool.checking import DeadlineChecker
     from lsp_server.languagetool.endpoint import serve_languagetool
 
-    checker = DeadlineChecker(engine, settings, deadline, _tell)
+    checker = DeadlineChecker(engine, launch, deadline, _tell)
     serve_languagetool(checker, _LANGUAGETOOL_PORT if port is None else port)
     return 0
 

@@ -8,7 +8,7 @@ from apeqe_core.findings import Finding
 from apeqe_core.formats import Document, Segment
 from apeqe_core.positions import Lines
 from apeqe_core.spans import Span
-from lsp_server.checks import MODEL_KINDS, Check
+from lsp_server.checks import DOUBTS, Check
 from lsp_server.conversions import to_range
 from lsp_server.display import one_line
 from lsp_server.snapshot import Snapshot
@@ -22,10 +22,9 @@ def diagnose(snapshot: Snapshot, checks: Mapping[str, Check]) -> list[lsp.Diagno
         return [_unreadable(lines, Span(0, 0), snapshot.refusal)] if snapshot.is_bilingual else []
     diagnostics = [_unreadable(lines, problem, problem.message) for problem in document.problems]
     for segment_id, check in checks.items():
-        if check.review.findings and (segment := document.segment(segment_id)):
+        if (findings := check.shown.review.findings) and (segment := document.segment(segment_id)):
             diagnostics += [
-                to_diagnostic(lines, document, segment, finding)
-                for finding in check.review.findings
+                to_diagnostic(lines, document, segment, finding) for finding in findings
             ]
     return diagnostics
 
@@ -33,8 +32,8 @@ def diagnose(snapshot: Snapshot, checks: Mapping[str, Check]) -> list[lsp.Diagno
 def to_diagnostic(
     lines: Lines, document: Document, segment: Segment, finding: Finding
 ) -> lsp.Diagnostic:
-    """What a rule finds is a fact, and a warning; what the model finds is a doubt."""
-    is_doubt = finding.kind in MODEL_KINDS
+    """A fact is a warning, and a doubt is information."""
+    is_doubt = finding.kind in DOUBTS
     return lsp.Diagnostic(
         range=to_range(lines, document.file_span(segment, finding)),
         message=one_line(finding.message),

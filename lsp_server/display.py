@@ -3,9 +3,11 @@
 import re
 from collections.abc import Sequence
 
+from apeqe_core.findings import Finding
 from apeqe_core.pairs import InlineTag
 from apeqe_core.spans import OBJECT, Edit
 
+_LONGEST_QUOTE = 60
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029]")
 
 
@@ -25,6 +27,13 @@ def fenced(text: str) -> str:
     longest = max((len(run) for run in re.findall("`+", text)), default=0)
     fence = "`" * max(longest + 1, 3)
     return f"{fence}text\n{text}\n{fence}"
+
+
+def dismissal_title(finding: Finding, target: str) -> str:
+    words = finding.of(target).replace(OBJECT, "").strip()
+    if words and len(words) <= _LONGEST_QUOTE:
+        return f"Dismiss the finding on “{one_line(words)}”"
+    return f"Dismiss: {one_line(finding.message)}"
 
 
 def fix_title(fix: Edit, target: str) -> str:

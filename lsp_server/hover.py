@@ -13,7 +13,7 @@ _LONGEST = 5000
 def describe(segment: Segment, check: Check | None, markdown: bool) -> lsp.Hover:
     pair = segment.pair
     texts = {"Source": readable(pair.source, pair.source_tags)}
-    if check and (post_edit := check.review.post_edit(pair.target)) != pair.target:
+    if check and (post_edit := check.shown.review.post_edit(pair.target)) != pair.target:
         texts["Suggested"] = readable(post_edit, pair.target_tags)
     parts = [
         f"**{label}**\n{fenced(_shortened(text))}" if markdown else f"{label}: {_shortened(text)}"
@@ -30,6 +30,6 @@ def _shortened(text: str) -> str:
 def _verdict(segment: Segment, check: Check | None) -> str:
     if check is None:
         return f"Not checked: {segment.skip_reason}."
-    if check.stage < Stage.UNDERLINES:
+    if check.shown.stage < Stage.UNDERLINES:
         return "Not checked by a model yet." if check.is_due() else "Checked by the rules only."
-    return f"Expected share of words to edit: {check.review.score:.0%}."
+    return f"Expected share of words to edit: {check.shown.review.score:.0%}."

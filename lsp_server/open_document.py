@@ -1,7 +1,7 @@
 """A text that an editor holds: its current version, read in the background, and its results."""
 
 import asyncio
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -10,13 +10,13 @@ from lsprotocol import types as lsp
 from apeqe_core.errors import ApeqeError
 from apeqe_core.formats import Segment
 from apeqe_core.positions import Lines
-from apeqe_core.settings import Settings
 from apeqe_core.spans import Edit
 from lsp_server.checklist import Checklist
 from lsp_server.conversions import to_span
 from lsp_server.difference import difference
 from lsp_server.snapshot import Snapshot, read_snapshot
 from lsp_server.tasks import Tasks, explain
+from lsp_server.teacher import Teacher, Version
 from lsp_server.worker import run_aside
 
 
@@ -26,10 +26,15 @@ class OpenDocument:
     ) -> None:
         self.uri = unread.uri
         self.checklist = checklist
+        self.project = checklist.project
+        self.teacher = Teacher(self.project.write)
         self.current: Snapshot | None = None
         """The latest version, once it has been read."""
         self._unread = unread
+        self._read: Snapshot | None = None
         self._on_read = on_read
+        self._is_saving_by_itself = False
+        self._saved_version = unread.version
         self._cursor: int | None = None
         self._is_open = True
         self._outdated = asyncio.Event()
@@ -37,6 +42,7 @@ class OpenDocument:
         self._tasks = Tasks()
         self._tasks.spawn(self._keep_reading())
         self._move_on(unread)
+        self.project.on_settings.append(lambda: self._move_on(replace(self._unread)))
 
     @property
     def version(self) -> int:
@@ -58,8 +64,24 @@ class OpenDocument:
             self._cursor = edit.start
         self._move_on(replace(self._unread, version=version, lines=lines))
 
-    def configure(self, settings: Settings) -> None:
-        self._move_on(replace(self._unread, settings=settings))
+    def will_save(self, reason: lsp.TextDocumentSaveReason) -> None:
+        self._is_saving_by_itself = reason != lsp.TextDocumentSaveReason.Manual
+
+    def was_saved(self) -> None:
+        """Teaches the corrected segments, at once: the editor may be about to quit."""
+        is_automatic, self._is_saving_by_itself = self._is_saving_by_itself, False
+        if self._read is None:
+            return
+        saved, self._saved_version = self.current, self.version
+        if saved is None:
+            saved = read_snapshot(replace(self._unread, settings=self._read.settings), self._read)
+            self.teacher.follow(_versions(saved), self.checklist.checks)
+        # A save that the user did not ask for may come in the middle of a word.
+        typing = self._cursor if is_automatic else None
+        unfinished = None if typing is None else saved.segment_at(typing)
+        versions = [each for each in _versions(saved) if not unfinished or each.id != unfinished.id]
+        self.teacher.finish(versions)
+        self.teacher.meet(versions)
 
     def look_at(self, offset: int) -> None:
         """Makes the segment at this place the open one."""
@@ -80,6 +102,7 @@ class OpenDocument:
         self._caught_up.set()
         self._tasks.cancel()
         self.checklist.close()
+        self.project.close()
 
     def _move_on(self, unread: Snapshot) -> None:
         self._unread, self.current = unread, None
@@ -88,16 +111,18 @@ class OpenDocument:
 
     async def _keep_reading(self) -> None:
         """Versions that arrive while one is being read are skipped, but for the last."""
-        read: Snapshot | None = None
+        await self.project.ready()
         while await self._outdated.wait():
             self._outdated.clear()
-            unread, previous = self._unread, read
+            unread, previous = self._unread, self._read
             try:
-                read = await run_aside(partial(read_snapshot, unread, previous))
-                self._update_checklist(read, previous)
+                configured = replace(unread, settings=self.project.settings)
+                read = await run_aside(partial(read_snapshot, configured, previous))
+                self._take_in(read, previous)
             except Exception as error:
                 read = replace(unread, refusal=f"The file could not be read: {explain(error)}")
-                self.checklist.replace({})
+                self.checklist.replace({}, {})
+            self._read = read
             if unread is self._unread:
                 self.current = read
                 self._caught_up.set()
@@ -105,15 +130,25 @@ class OpenDocument:
                     self.look_at(self._cursor)
                 self._on_read(read)
 
-    def _update_checklist(self, read: Snapshot, previous: Snapshot | None) -> None:
-        if (edited := _edited_in_place(read, previous)) is not None:
+    def _take_in(self, read: Snapshot, previous: Snapshot | None) -> None:
+        edited = _edited_in_place(read, previous)
+        if not self.teacher.has_met_any:
+            self.teacher.meet(_versions(read))
+        elif read.version > self._saved_version:
+            self.teacher.follow(_versions(read, edited), self.checklist.checks)
+        if edited is not None:
             for segment in edited:
                 self.checklist.update(segment.id, segment.pair)
         else:
             segments = read.document.segments if read.document else ()
-            self.checklist.replace(
-                {s.id: s.pair for s in segments if s.is_checked(read.settings.all)}
-            )
+            pairs = {s.id: s.pair for s in segments if s.is_checked(read.settings.all)}
+            self.checklist.replace(pairs, read.places)
+
+
+def _versions(read: Snapshot, some: Iterable[Segment] | None = None) -> list[Version]:
+    if some is None:
+        some = read.document.segments if read.document else ()
+    return [Version.of(segment, read.places) for segment in some]
 
 
 def _edited_in_place(read: Snapshot, previous: Snapshot | None) -> list[Segment] | None:

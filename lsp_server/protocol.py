@@ -95,6 +95,17 @@ class Connection(LanguageServer):
         is_async = inspect.iscoroutinefunction(handler)
         self.feature(method, options)(call_and_wait if is_async else call)
 
+    def handle_command(self, name: str, params_type: type[P], handler: Callable[[P], None]) -> None:
+        """Registers a command that takes one argument."""
+
+        def call(*arguments: Any) -> None:
+            try:
+                handler(self._structured(next(iter(arguments), None), params_type))
+            except Exception as error:
+                raise _as_response(error) from None
+
+        self.command(name)(call)
+
     def report_server_error(self, error: Exception, source: object) -> None:
         """Says nothing: pygls would show the error's text, and `handle` has logged any bug."""
 

@@ -28,12 +28,13 @@ async def code_actions(session: Session, params: lsp.CodeActionParams) -> list[l
     snapshot = await _visit(document, place.start)
 
     def actions() -> list[lsp.CodeAction]:
-        checks = document.checklist.checks
-        return quick_fixes(snapshot, checks, place, session.capabilities.versioned_edits)
+        versioned = session.capabilities.versioned_edits
+        return quick_fixes(snapshot, document.checklist, place, versioned)
 
     segment = snapshot.segment_at(place.start)
     check = segment and document.checklist.checks.get(segment.id)
-    if check and check.is_due() and (check.stage is Stage.UNDERLINES or not actions()):
+    has_fixes = any(action.edit for action in actions())
+    if check and check.is_due() and (check.stage is Stage.UNDERLINES or not has_fixes):
         await _wait_for_model(document, snapshot, _FIX_PATIENCE_SECONDS)
     return actions()
 
@@ -54,7 +55,8 @@ async def _visit(document: OpenDocument, offset: int) -> Snapshot:
     version = document.version
     document.look_at(offset)
     snapshot = await document.snapshot()
-    if snapshot.version != version:
+    await document.checklist.finish_advice()
+    if document.version != version:
         raise _content_modified()
     return snapshot
 
@@ -63,7 +65,7 @@ async def _wait_for_model(document: OpenDocument, snapshot: Snapshot, seconds: f
     with contextlib.suppress(TimeoutError):
         async with asyncio.timeout(seconds):
             await document.checklist.finish_open_segment()
-    if document.current is not snapshot:
+    if document.current is None or document.current.version != snapshot.version:
         raise _content_modified()
 
 

@@ -27,6 +27,10 @@ class Schedule:
     def __init__(self) -> None:
         self._visited: deque[str] = deque(maxlen=_REMEMBERED_VISITS)
 
+    @property
+    def open_id(self) -> str | None:
+        return self._visited[0] if self._visited else None
+
     def visit(self, segment_id: str) -> None:
         if segment_id in self._visited:
             self._visited.remove(segment_id)
@@ -40,11 +44,15 @@ class Schedule:
         just_left = (_step(checks, i, Priority.BACKGROUND) for i in self._visited)
         return self.urgent(checks) or next(filter(None, just_left), None) or self._rest(checks)
 
-    def _rest(self, checks: Mapping[str, Check]) -> Batch | None:
-        """Underlines for all segments come before suggestions for any."""
+    def order(self, checks: Mapping[str, Check]) -> list[str]:
+        """All the ids, going round from the open segment."""
         ids = list(checks)
         start = next((ids.index(i) for i in self._visited if i in checks), 0)
-        ids = ids[start:] + ids[:start]
+        return ids[start:] + ids[:start]
+
+    def _rest(self, checks: Mapping[str, Check]) -> Batch | None:
+        """Underlines for all segments come before suggestions for any."""
+        ids = self.order(checks)
         for stage in (Stage.UNDERLINES, Stage.COMPLETE):
             due = (i for i in ids if checks[i].stage < stage and checks[i].is_due())
             if chosen := _fill((i, checks[i]) for i in due):

@@ -1,17 +1,16 @@
 """Builds the server for one client, and routes its messages."""
 
 import contextlib
-from collections.abc import Collection
 from functools import partial
 
 import attrs
 from lsprotocol import types as lsp
 from pygls.exceptions import JsonRpcException
 
-from apeqe_core.settings import Settings
-from lsp_server import requests
+from lsp_server import actions, requests
 from lsp_server.bilingual import features as bilingual
 from lsp_server.capabilities import read_capabilities
+from lsp_server.configuration import Launch
 from lsp_server.conversions import to_offset
 from lsp_server.engine import Engine
 from lsp_server.protocol import Connection
@@ -29,25 +28,31 @@ class CursorParams:
     position: lsp.Position
 
 
+@attrs.frozen
+class FindingParams:
+    uri: str
+    segment: str
+    finding: str = ""
+
+
 class Server(Connection):
-    def __init__(self, engine: Engine, defaults: Settings, fixed: Collection[str]) -> None:
+    def __init__(self, engine: Engine, launch: Launch) -> None:
         super().__init__()
-        self.session = Session(self, engine, defaults, fixed)
+        self.session = Session(self, engine, launch)
         self.bilingual = bilingual.register(self, self.session)
 
     def close(self) -> None:
+        self.bilingual.close_all()
         self.session.close()
 
 
-def create_server(
-    engine: Engine, defaults: Settings | None = None, fixed: Collection[str] = ()
-) -> Server:
-    """`fixed` names the settings that the client may not change."""
-    server = Server(engine, defaults or Settings(), fixed)
+def create_server(engine: Engine, launch: Launch) -> Server:
+    server = Server(engine, launch)
     _register_lifecycle(server)
     _register_settings(server)
     _register_synchronisation(server)
     _register_requests(server)
+    _register_commands(server)
     return server
 
 
@@ -59,7 +64,6 @@ def _register_lifecycle(server: Server) -> None:
         _configure(server, params.initialization_options)
 
     server.feature(lsp.SHUTDOWN)(lambda _: server.close())
-    server.command(DOWNLOAD_MODEL)(lambda *_: server.session.fetch_models())
 
 
 def _register_settings(server: Server) -> None:
@@ -95,6 +99,12 @@ def _register_synchronisation(server: Server) -> None:
         item = params.text_document
         session.document(item.uri).change(item.version, params.content_changes)
 
+    def will_save(params: lsp.WillSaveTextDocumentParams) -> None:
+        session.document(params.text_document.uri).will_save(params.reason)
+
+    def saved(params: lsp.DidSaveTextDocumentParams) -> None:
+        session.document(params.text_document.uri).was_saved()
+
     def closed(params: lsp.DidCloseTextDocumentParams) -> None:
         session.close_document(params.text_document.uri)
 
@@ -104,6 +114,8 @@ def _register_synchronisation(server: Server) -> None:
 
     server.handle(lsp.TEXT_DOCUMENT_DID_OPEN, lsp.DidOpenTextDocumentParams, opened)
     server.handle(lsp.TEXT_DOCUMENT_DID_CHANGE, lsp.DidChangeTextDocumentParams, changed)
+    server.handle(lsp.TEXT_DOCUMENT_WILL_SAVE, lsp.WillSaveTextDocumentParams, will_save)
+    server.handle(lsp.TEXT_DOCUMENT_DID_SAVE, lsp.DidSaveTextDocumentParams, saved)
     server.handle(lsp.TEXT_DOCUMENT_DID_CLOSE, lsp.DidCloseTextDocumentParams, closed)
     server.handle(CURSOR, CursorParams, moved)
 
@@ -116,3 +128,17 @@ def _register_requests(server: Server) -> None:
         lsp.CodeActionOptions(code_action_kinds=[lsp.CodeActionKind.QuickFix]),
     )
     server.handle(lsp.TEXT_DOCUMENT_HOVER, lsp.HoverParams, partial(requests.hover, server.session))
+
+
+def _register_commands(server: Server) -> None:
+    session = server.session
+
+    def dismiss(params: FindingParams) -> None:
+        session.document(params.uri).checklist.dismiss(params.segment, params.finding)
+
+    def restore(params: FindingParams) -> None:
+        session.document(params.uri).checklist.restore(params.segment)
+
+    server.command(DOWNLOAD_MODEL)(lambda *_: session.fetch_models())
+    server.handle_command(actions.DISMISS, FindingParams, dismiss)
+    server.handle_command(actions.RESTORE, FindingParams, restore)

@@ -1,33 +1,36 @@
 """All that belongs to one client: its settings, its documents and the models that they use."""
 
-from collections.abc import Callable, Collection, Mapping
-from dataclasses import replace
+from collections.abc import Callable, Mapping
+from pathlib import Path
 
 from lsprotocol import types as lsp
+from pygls.uris import to_fs_path
 
 from apeqe_core.errors import ApeqeError
 from apeqe_core.pairs import Pair
 from apeqe_core.positions import Lines
-from apeqe_core.settings import Settings, SettingsError
+from apeqe_core.settings import Settings, SettingsError, setting_name
 from lsp_server.capabilities import Capabilities
 from lsp_server.checklist import Checklist, Listener
 from lsp_server.checks import Question
+from lsp_server.configuration import Launch
 from lsp_server.engine import Engine
 from lsp_server.models import Model
 from lsp_server.notices import Notices
 from lsp_server.open_document import OpenDocument
+from lsp_server.project import Languages, Project
 from lsp_server.protocol import Connection
 from lsp_server.publisher import Publisher
 from lsp_server.snapshot import Snapshot
 from lsp_server.tasks import Tasks
 
+_ON_DISK = ("model", "glossary", "memory")
+"""The settings that name files."""
+
 
 class Session:
-    def __init__(
-        self, connection: Connection, engine: Engine, settings: Settings, fixed: Collection[str]
-    ) -> None:
+    def __init__(self, connection: Connection, engine: Engine, launch: Launch) -> None:
         self.engine = engine
-        self.settings = settings
         self.capabilities = Capabilities()
         self.documents: dict[str, OpenDocument] = {}
         self.checklists: set[Checklist] = set()
@@ -35,11 +38,11 @@ class Session:
         self.on_read: list[Callable[[Snapshot], None]] = []
         self.on_close: list[Callable[[str], None]] = []
         self._connection = connection
-        self._fixed = {name: getattr(settings, name) for name in fixed}
-        self._options = settings.review_options
+        self._launch = launch
+        self._chosen: dict[str, object] = {}
         self._notices = Notices(connection, engine.models, self.tasks)
         self._publishers: dict[str, Publisher] = {}
-        self._models: dict[tuple[str | None, str | None], Model] = {}
+        self._models: dict[tuple[Languages, Settings], Model] = {}
         engine.models.on_change.add(self._model_changed)
 
     def start(self, capabilities: Capabilities) -> None:
@@ -48,33 +51,29 @@ class Session:
 
     def configure(self, values: Mapping[str, object]) -> None:
         """Applies the settings that are valid, and tells the user of the others."""
-        settings = self.settings
+        before = self._chosen.copy()
         for key, value in values.items():
             try:
-                settings = settings.updated({key: value})
+                self._choose(key, value)
             except SettingsError as error:
-                self._notices.tell(f"A setting is ignored: {error}", lsp.MessageType.Warning)
-        settings = replace(settings, **self._fixed)
-        if settings != self.settings:
-            self.settings, self._options = settings, settings.review_options
-            self._forget_models()
-            for checklist in self.checklists:
-                checklist.refresh()
-            for document in self.documents.values():
-                document.configure(settings)
+                self._warn(f"A setting is ignored: {error}")
+        if self._chosen != before:
+            for project in {checklist.project for checklist in self.checklists}:
+                project.choose({**self._launch.flags, **self._chosen})
 
     def open(self, uri: str, version: int, text: str) -> None:
         self.close_document(uri)
         self._publishers[uri] = Publisher(
             self._connection, self._notices.bars, uri, self.capabilities.status
         )
+        path = None if self._launch.anchor else _path_of(uri)
         self.documents[uri] = OpenDocument(
-            Snapshot(uri, version, Lines(text, self.capabilities.encoding), self.settings),
-            self.checklist(lambda _: self._publish(uri)),
+            Snapshot(uri, version, Lines(text, self.capabilities.encoding), path),
+            self.checklist(self.project(path), lambda _: self._publish(uri)),
             self._was_read,
         )
-        for languages in list(self._models):  # The user may have installed one meanwhile.
-            self._find_model(languages)
+        for key in list(self._models):  # The user may have installed one meanwhile.
+            self._find_model(*key)
 
     def document(self, uri: str) -> OpenDocument:
         if uri not in self.documents:
@@ -88,13 +87,21 @@ class Session:
             for listener in self.on_close:
                 listener(uri)
 
-    def checklist(self, listener: Listener) -> Checklist:
-        return Checklist(self, listener)
+    def project(self, path: Path | None) -> Project:
+        """The caller closes it."""
+        choices = {**self._launch.flags, **self._chosen}
+        project = Project(self._launch.anchor or path, choices, self.engine.memories, self._warn)
+        project.on_settings.append(self._refresh)
+        return project
 
-    def question(self, pair: Pair) -> Question:
-        languages = (pair.source_lang, pair.target_lang)
-        model = self._models.get(languages) or self._find_model(languages)
-        return Question(pair, model, self._options)
+    def checklist(self, project: Project, listener: Listener) -> Checklist:
+        return Checklist(self, project, listener)
+
+    def question(self, pair: Pair, project: Project) -> Question:
+        languages, settings = (pair.source_lang, pair.target_lang), project.settings
+        project.meet(languages)
+        model = self._models.get((languages, settings)) or self._find_model(languages, settings)
+        return Question(pair, model, settings.review_options, project.configuration.glossary)
 
     def tell_failure(self, message: str) -> None:
         self._notices.tell(message, lsp.MessageType.Error)
@@ -113,15 +120,28 @@ class Session:
         for checklist in list(self.checklists):
             checklist.close()
 
-    def _find_model(self, languages: tuple[str | None, str | None]) -> Model:
-        model = self._models[languages] = self.engine.models.get(*languages, self.settings)
+    def _choose(self, key: str, value: object) -> None:
+        name = setting_name(key)
+        if value in (None, "", []):
+            self._chosen.pop(name, None)
+        elif not (self._launch.anchor and name in _ON_DISK):
+            Settings().updated({key: value})
+            self._chosen[name] = value
+
+    def _warn(self, message: str) -> None:
+        self._notices.tell(message, lsp.MessageType.Warning)
+
+    def _find_model(self, languages: Languages, settings: Settings) -> Model:
+        model = self._models[languages, settings] = self.engine.models.get(*languages, settings)
         self._notices.follow(model)
         return model
 
-    def _forget_models(self) -> None:
-        for model in self._models.values():
+    def _refresh(self) -> None:
+        before, self._models = set(self._models.values()), {}
+        for checklist in self.checklists:
+            checklist.refresh()
+        for model in before - set(self._models.values()):
             self._notices.unfollow(model)
-        self._models.clear()
 
     def _model_changed(self, model: Model) -> None:
         if model in self._models.values():
@@ -138,3 +158,8 @@ class Session:
         document = self.documents[uri]
         if document.current:
             self._publishers[uri].publish(document.current, document.checklist)
+
+
+def _path_of(uri: str) -> Path | None:
+    path = to_fs_path(uri)
+    return Path(path) if path and "\0" not in path else None

@@ -1,6 +1,8 @@
 """One version of an editor's text, read as a bilingual file."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
 from apeqe_core.formats import (
@@ -11,6 +13,7 @@ from apeqe_core.formats import (
     UnknownFormatError,
     read_document,
 )
+from apeqe_core.memory import places
 from apeqe_core.positions import Lines
 from apeqe_core.settings import Settings
 from lsp_server.difference import difference
@@ -24,8 +27,12 @@ class Snapshot:
     uri: str
     version: int
     lines: Lines
-    settings: Settings
+    path: Path | None
+    """Where the editor says that the file is."""
+    settings: Settings = field(default_factory=Settings)
     document: Document | None = None
+    places: Mapping[str, str] = field(default_factory=dict)
+    """By segment id, its name in the memory."""
     refusal: str = ""
     """Why there is no document."""
     is_bilingual: bool = True
@@ -51,7 +58,9 @@ def read_snapshot(unread: Snapshot, previous: Snapshot | None) -> Snapshot:
             "or in the settings sourceLang and targetLang"
         )
         return replace(unread, refusal=refusal, is_bilingual=False)
-    return replace(unread, document=document)
+    if previous and document.changed is not None:
+        return replace(unread, document=document, places=previous.places)
+    return replace(unread, document=document, places=places(unread.path or unread.uri, document))
 
 
 def _read(unread: Snapshot, previous: Snapshot | None, name: str) -> Document:

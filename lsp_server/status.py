@@ -44,7 +44,7 @@ class Status:
 
 def summarise(checks: Collection[Check]) -> Status:
     models = list(dict.fromkeys(check.question.model for check in checks))
-    checked = sum(check.stage >= Stage.UNDERLINES for check in checks)
+    checked = sum(check.shown.stage >= Stage.UNDERLINES for check in checks)
     state, message = _state(checks, models, checked)
     return Status(
         state,
@@ -52,15 +52,19 @@ def summarise(checks: Collection[Check]) -> Status:
         model=next((model.bundle.name for model in models if model.bundle), None),
         checked=checked,
         total=len(checks),
-        findings=sum(len(check.review.findings) for check in checks),
+        findings=sum(len(check.shown.review.findings) for check in checks),
     )
+
+
+def _is_under_way(check: Check) -> bool:
+    return check.is_due() or check.shown.stage < max(check.stage, Stage.RULES)
 
 
 def _state(checks: Collection[Check], models: list[Model], checked: int) -> tuple[State, str]:
     if not checks:
         return State.READY, "There is no segment to check"
     progress = f"{checked} of {len(checks)} segments checked"
-    if any(check.stage is Stage.WAITING or check.is_due() for check in checks):
+    if any(_is_under_way(check) for check in checks):
         return State.CHECKING, progress
     for model_state, state in _UNREADY.items():
         for model in models:

@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import os
+import signal
 from functools import partial
 from typing import BinaryIO
 
@@ -29,6 +30,8 @@ def serve_stdio(server: Server) -> int:
     """The exit code: 0 if the client asked for a shutdown before it left, else 1."""
     incoming, outgoing = _take_streams()
     server.protocol.set_writer(StdoutWriter(outgoing))
+    # Some editors end their servers so, right after a save that the memory has yet to take in.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     with contextlib.suppress(KeyboardInterrupt, BrokenPipeError):
         asyncio.run(_serve(server, _Reader(incoming)))
     return 0 if server.protocol.was_shut_down else 1

@@ -13,6 +13,7 @@ from typing import NoReturn
 from websockets.asyncio.server import serve
 
 from apeqe_core.errors import ApeqeError
+from lsp_server.engine import Engine
 from lsp_server.server import Server
 from lsp_server.websocket_client import converse
 from lsp_server.websocket_gate import LOOPBACK, Gate
@@ -36,17 +37,18 @@ def listen(port: int) -> socket.socket:
         raise ApeqeError(f"cannot listen on port {port}: {reason}") from None
 
 
-def serve_clients(make_server: Callable[[], Server], port: int = 0) -> None:
+def serve_clients(engine: Engine, make_server: Callable[[], Server], port: int = 0) -> None:
     """Prints the address, with its token, and serves until the process is told to stop."""
     listener = listen(port)
     gate = Gate(listener.getsockname()[1], resources={})
     address = f"ws://{LOOPBACK}:{gate.port}/?token={gate.token}"
-    run(listener, gate, make_server, on_ready=lambda: print(address, flush=True))
+    run(listener, gate, engine, make_server, on_ready=lambda: print(address, flush=True))
 
 
 def run(
     listener: socket.socket,
     gate: Gate,
+    engine: Engine,
     make_server: Callable[[], Server],
     on_ready: Callable[[], None],
 ) -> NoReturn:
@@ -73,6 +75,7 @@ def run(
 
     with contextlib.suppress(KeyboardInterrupt):
         asyncio.run(serve_until_stopped())
+    engine.memories.finish_writing()
     sys.stderr.flush()
     # An orderly exit aborts if the worker is still inside the model.
     os._exit(0)

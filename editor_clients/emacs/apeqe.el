@@ -22,8 +22,7 @@
 (add-to-list 'auto-mode-alist '("\\.\\(po\\|tsv\\)\\'" . apeqe-text-mode))
 
 (add-to-list 'eglot-server-programs
-             '((apeqe-xml-mode apeqe-text-mode)
-               . ("apeqe-lsp" "--stdio" :initializationOptions (:sensitivity "normal"))))
+             '((apeqe-xml-mode apeqe-text-mode) . ("apeqe-lsp" "--stdio")))
 
 (provide 'apeqe)
 ;;; apeqe.el ends here

@@ -1,6 +1,7 @@
 """`apeqe edit`: serves the bilingual editor for one file, and opens it in the browser."""
 
 import contextlib
+import dataclasses
 import socket
 import sys
 import threading
@@ -9,9 +10,11 @@ from pathlib import Path
 
 from apeqe_core.errors import ApeqeError
 from apeqe_core.formats import ReadOptions
+from apeqe_core.project import project_settings
 from apeqe_core.settings import Settings
 from lsp_server import websocket
 from lsp_server.bilingual.shared_file import SharedFile
+from lsp_server.configuration import Launch
 from lsp_server.engine import Engine
 from lsp_server.server import Server, create_server
 from lsp_server.websocket_gate import LOOPBACK, Gate, Resource
@@ -41,11 +44,10 @@ def edit_file(
     listener = _listen_for(file) if port is None else websocket.listen(port)
     gate = Gate(listener.getsockname()[1], _resources())
     address = f"http://{LOOPBACK}:{gate.port}/#token={gate.token}&file={file.id}"
-    engine = Engine()
+    engine, launch = Engine(), Launch(_flags(path, settings), anchor=path)
 
     def make_server() -> Server:
-        # A client that could name a model could make the server read any folder.
-        server = create_server(engine, settings, fixed=("model",))
+        server = create_server(engine, launch)
         server.bilingual.file = file
         return server
 
@@ -56,7 +58,18 @@ def edit_file(
             # Some browsers do not return until they are closed.
             threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
 
-    websocket.run(listener, gate, make_server, announce)
+    websocket.run(listener, gate, engine, make_server, announce)
+
+
+def _flags(path: Path, settings: Settings) -> dict[str, object]:
+    """The settings that are not the project's. The others follow changes to its file."""
+    try:
+        project = project_settings(path)
+    except ApeqeError:
+        project = Settings()
+    values = dataclasses.asdict(settings)
+    flags = {name: value for name, value in values.items() if value != getattr(project, name)}
+    return flags | {"memory": False} if flags.get("memory", "") is None else flags
 
 
 def _listen_for(file: SharedFile) -> socket.socket:

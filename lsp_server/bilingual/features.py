@@ -1,15 +1,15 @@
 """Routes the `apeqe/bilingual/` requests of one client to its views."""
 
-import asyncio
 from typing import TypeVar
 
 from apeqe_core.errors import ApeqeError
 from lsp_server.bilingual.file_view import FileView
-from lsp_server.bilingual.hosted_view import HostedView, document_of
+from lsp_server.bilingual.hosted_view import HostedView
 from lsp_server.bilingual.messages import (
     ChangeParams,
+    DismissParams,
     Edits,
-    FocusParams,
+    SegmentParams,
     SensitivityParams,
     ViewParams,
 )
@@ -29,6 +29,7 @@ class Views:
         self._connection = connection
         self._session = session
         self._views: dict[str, View] = {}
+        self._has_ended = False
         session.on_read.append(self._follow)
         session.on_close.append(self._close)
 
@@ -40,6 +41,11 @@ class Views:
 
     def close(self, params: ViewParams) -> None:
         self._close(params.uri)
+
+    def close_all(self) -> None:
+        self._has_ended = True
+        for uri in list(self._views):
+            self._close(uri)
 
     def change(self, params: ChangeParams) -> None:
         self._view(params, FileView).change(params.changes)
@@ -64,20 +70,42 @@ class Views:
     def discard_orphans(self, params: ViewParams) -> None:
         self._view(params, View).discard_orphans()
 
-    def focus(self, params: FocusParams) -> None:
+    def focus(self, params: SegmentParams) -> None:
         self._view(params, View).checklist.look_at(params.id)
+
+    def finish(self, params: SegmentParams) -> None:
+        view = self._view(params, View)
+        view.teacher.finish(view.versions([params.id]))
+
+    def dismiss(self, params: DismissParams) -> None:
+        self._view(params, View).set_dismissed(params.id, params.key, params.dismissed)
+
+    async def set_sensitivity(self, params: SensitivityParams) -> None:
+        view = self._view(params, View)
+        self._session.configure({"sensitivity": params.sensitivity})
+        await view.project.ready()
 
     async def _create(self, params: ChangeParams) -> View:
         if self.file and params.uri == self.file.id:
-            self._close(params.uri)
-            view = FileView(self._connection, self._session, self.file)
-            # The session cancels its tasks when it ends, which frees the journal for others.
-            self._session.tasks.spawn(_forever()).add_done_callback(lambda _: view.close())
-            view.recover(params.changes)
-            return view
-        document = document_of(await self._session.document(params.uri).snapshot())
+            return await self._create_for(self.file, params)
+        text = self._session.document(params.uri)
+        snapshot = await text.snapshot()
         self._close(params.uri)
-        return HostedView(self._connection, self._session, params.uri, document)
+        return HostedView(self._connection, self._session, text, snapshot)
+
+    async def _create_for(self, file: SharedFile, params: ChangeParams) -> FileView:
+        project = self._session.project(file.path)
+        try:
+            await project.ready()
+            if self._has_ended:
+                raise ApeqeError("the connection has been closed")
+            self._close(params.uri)
+            view = FileView(self._connection, self._session, file, project)
+        except BaseException:
+            project.close()
+            raise
+        view.recover(params.changes)
+        return view
 
     def _view(self, params: ViewParams, kind: type[_V]) -> _V:
         if isinstance(view := self._views.get(params.uri), kind):
@@ -93,15 +121,8 @@ class Views:
             view.close()
 
 
-async def _forever() -> None:
-    await asyncio.Event().wait()
-
-
 def register(connection: Connection, session: Session) -> Views:
     views = Views(connection, session)
-
-    def set_sensitivity(params: SensitivityParams) -> None:
-        session.configure({"sensitivity": params.sensitivity})
 
     connection.handle("apeqe/bilingual/open", ChangeParams, views.open)
     connection.handle("apeqe/bilingual/close", ViewParams, views.close)
@@ -110,7 +131,9 @@ def register(connection: Connection, session: Session) -> Views:
     connection.handle("apeqe/bilingual/refresh", ViewParams, views.refresh)
     connection.handle("apeqe/bilingual/save", ViewParams, views.save)
     connection.handle("apeqe/bilingual/discardOrphans", ViewParams, views.discard_orphans)
-    connection.handle("apeqe/bilingual/focus", FocusParams, views.focus)
-    connection.handle("apeqe/bilingual/sensitivity", SensitivityParams, set_sensitivity)
+    connection.handle("apeqe/bilingual/focus", SegmentParams, views.focus)
+    connection.handle("apeqe/bilingual/finish", SegmentParams, views.finish)
+    connection.handle("apeqe/bilingual/dismiss", DismissParams, views.dismiss)
+    connection.handle("apeqe/bilingual/sensitivity", SensitivityParams, views.set_sensitivity)
     connection.handle("apeqe/bilingual/download", ViewParams, lambda _: session.fetch_models())
     return views

@@ -1,22 +1,30 @@
 """A view of a file that the server holds: changes stay drafts, in a journal, until it is saved."""
 
 from apeqe_core.errors import ApeqeError
+from apeqe_core.memory import places
 from lsp_server.bilingual.drafts import write_drafts
 from lsp_server.bilingual.journal import Journal
 from lsp_server.bilingual.messages import Change
 from lsp_server.bilingual.shared_file import SharedFile
 from lsp_server.bilingual.view import View
+from lsp_server.project import Project
 from lsp_server.protocol import Connection
 from lsp_server.session import Session
+from lsp_server.teacher import Teacher, Version
 
 
 class FileView(View):
     """Nothing here awaits, so two clients' saves cannot interleave."""
 
-    def __init__(self, connection: Connection, session: Session, file: SharedFile) -> None:
-        super().__init__(connection, session, file.id, file.read())
+    def __init__(
+        self, connection: Connection, session: Session, file: SharedFile, project: Project
+    ) -> None:
+        """Takes over the project, and closes it in the end."""
+        super().__init__(connection, session, file.id, file.read(), project, Teacher(project.write))
         self._file = file
         self._journal = Journal(file.id)
+        self._meet_segments()
+        project.on_settings.append(self.send_document)
 
     def recover(self, unsent: list[Change]) -> None:
         """Takes up what earlier clients left unsaved, then what this one could not send."""
@@ -25,10 +33,11 @@ class FileView(View):
         except OSError as error:
             self._warn(error)
         self.drafts.restore(unsent)
+        self.tell_teacher(self.drafts.by_id)
         self._record()
 
     def change(self, changes: list[Change]) -> None:
-        placed = [each for change in changes for each in self.drafts.put(change)]
+        placed = self.put(changes)
         self._record(placed)
         self.recheck([change.id for change in placed])
 
@@ -38,6 +47,7 @@ class FileView(View):
         if document is self.drafts.document:
             return False
         self.drafts.rebase(document)
+        self._meet_segments()
         self._record()
         self.send_document()
         return True
@@ -50,6 +60,7 @@ class FileView(View):
                 raise ApeqeError(f"Not saved, because of segment {number}: {draft.problem}")
         if drafts:
             self.drafts.document = self._file.save(write_drafts(document, drafts.values()))
+            self.teacher.finish(self.versions(drafts))
             drafts.clear()
             self._record()
             self.send_document()
@@ -61,6 +72,12 @@ class FileView(View):
     def close(self) -> None:
         super().close()
         self._journal.close()
+        self.project.close()
+
+    def _meet_segments(self) -> None:
+        document = self.drafts.document
+        self.places = places(self._file.path, document)
+        self.teacher.meet(Version.of(segment, self.places) for segment in document.segments)
 
     def _record(self, latest: list[Change] | None = None) -> None:
         """Brings the journal up to date: by adding `latest`, if that is all that it lacks."""

@@ -7,21 +7,33 @@ from lsp_server.bilingual.messages import Change, Edits
 from lsp_server.bilingual.view import View
 from lsp_server.conversions import to_text_edits
 from lsp_server.difference import difference
+from lsp_server.open_document import OpenDocument
+from lsp_server.protocol import Connection
+from lsp_server.session import Session
 from lsp_server.snapshot import Snapshot
 
 
-def document_of(snapshot: Snapshot) -> Document:
+def _document_of(snapshot: Snapshot) -> Document:
     if snapshot.document is None:
         raise ApeqeError(snapshot.refusal)
     return snapshot.document
 
 
 class HostedView(View):
+    def __init__(
+        self, connection: Connection, session: Session, text: OpenDocument, snapshot: Snapshot
+    ) -> None:
+        document = _document_of(snapshot)
+        super().__init__(connection, session, text.uri, document, text.project, text.teacher)
+        self.places = snapshot.places
+
     def follow(self, snapshot: Snapshot) -> None:
         """Shows a new version of the text. One that cannot be read leaves the rows as they are."""
         self.warning = None if snapshot.document else snapshot.refusal
         before, drafted = self.drafts.document, list(self.drafts.by_id)
         self.drafts.rebase(snapshot.document or before)
+        if snapshot.document:
+            self.places = snapshot.places
         if (edited := _edited_in_place(before, self.drafts.document)) is None:
             self.send_document()
         else:
@@ -29,8 +41,8 @@ class HostedView(View):
 
     def edits(self, snapshot: Snapshot, changes: list[Change]) -> Edits:
         """Only the changes that cannot be written stay behind as drafts."""
-        document, drafts = document_of(snapshot), self.drafts.by_id
-        ids = [each.id for change in changes for each in self.drafts.put(change)]
+        document, drafts = _document_of(snapshot), self.drafts.by_id
+        ids = [change.id for change in self.put(changes)]
         writable = [drafts.pop(i) for i in ids if i in drafts and not drafts[i].problem]
         self.recheck(ids)
         text = write_drafts(document, writable).text

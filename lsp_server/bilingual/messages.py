@@ -104,6 +104,7 @@ class Update:
     checking: Checking
     orphans: list[Change]
     warning: str | None
+    troubles: list[str]
 
 
 @attrs.frozen
@@ -123,8 +124,14 @@ class ChangeParams(ViewParams):
 
 
 @attrs.frozen
-class FocusParams(ViewParams):
+class SegmentParams(ViewParams):
     id: str
+
+
+@attrs.frozen
+class DismissParams(SegmentParams):
+    key: str
+    dismissed: bool
 
 
 @attrs.frozen

@@ -1,8 +1,5 @@
 """Turns a segment, its draft and its check into the row that a client shows."""
 
-import hashlib
-import json
-
 from apeqe_core.findings import Finding, Review, Suggestion
 from apeqe_core.formats import Segment, SkipReason
 from apeqe_core.formats.segments import has_text
@@ -12,6 +9,7 @@ from lsp_server.bilingual import messages
 from lsp_server.bilingual.drafts import Draft, content_of
 from lsp_server.bilingual.messages import Row, Text
 from lsp_server.checks import Check, Stage
+from lsp_server.dismissals import finding_key
 
 
 def skip_reason(segment: Segment, draft: Draft | None, include_all: bool) -> SkipReason | None:
@@ -25,7 +23,7 @@ def skip_reason(segment: Segment, draft: Draft | None, include_all: bool) -> Ski
 def make_row(segment: Segment, draft: Draft | None, check: Check | None, include_all: bool) -> Row:
     pair = draft.pair if draft else segment.pair
     skipped = skip_reason(segment, draft, include_all)
-    review = check.review if check else Review()
+    review, stage = check.shown if check else (Review(), Stage.RULES)
     return Row(
         id=segment.id,
         source=Text.of(pair.source, pair.source_tags),
@@ -34,20 +32,20 @@ def make_row(segment: Segment, draft: Draft | None, check: Check | None, include
         editable=not segment.locked and skipped is not SkipReason.SIGNED_OFF,
         confirmable=segment.confirmed is not None,
         skipped=skipped,
-        stage=max(check.stage if check else Stage.RULES, Stage.RULES).name.lower(),
+        stage=max(stage, Stage.RULES).name.lower(),
         score=review.score,
-        findings=[_finding(segment.id, pair, finding) for finding in review.findings],
+        findings=[_finding(pair, finding) for finding in review.findings],
         saved=content_of(segment) if draft else None,
         conflict=bool(draft and draft.conflict),
         problem=draft.problem if draft else None,
     )
 
 
-def _finding(segment_id: str, pair: Pair, finding: Finding) -> messages.Finding:
+def _finding(pair: Pair, finding: Finding) -> messages.Finding:
     return messages.Finding(
         start=finding.start,
         end=finding.end,
-        key=_key(segment_id, pair, finding),
+        key=finding_key(pair, finding),
         kind=finding.kind,
         confidence=finding.confidence,
         message=finding.message,
@@ -62,13 +60,3 @@ def _suggestion(pair: Pair, suggestion: Suggestion) -> messages.Suggestion:
     tags = pair.target_tags[first : first + suggestion.text.count(OBJECT)]
     replacement = Text.of(suggestion.text, tags)
     return messages.Suggestion(suggestion.start, suggestion.end, replacement, suggestion.preferred)
-
-
-def _key(segment_id: str, pair: Pair, finding: Finding) -> str:
-    """Names a finding by its words and their neighbours, so that it survives edits elsewhere."""
-    before, after = pair.target[: finding.start].split(), pair.target[finding.end :].split()
-    words = [before[-1:], finding.of(pair.target), after[:1]]
-    # Several things can be missing from one gap.
-    missing = [span.start for span in finding.source_spans if finding.start == finding.end]
-    identity = json.dumps([segment_id, pair.source, finding.kind, words, missing])
-    return hashlib.sha256(identity.encode()).hexdigest()[:16]

@@ -10,6 +10,7 @@ from apeqe_core.formats import Document, ReadOptions, open_file, save_file
 class SharedFile:
     def __init__(self, path: Path, options: ReadOptions) -> None:
         """Raises `ApeqeError` if it cannot be read."""
+        self.path = path
         self._opened = open_file(path, options)
         self._options = options
         self._is_backed_up = False

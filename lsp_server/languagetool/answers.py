@@ -41,10 +41,11 @@ def _matches(check: Check) -> list[tuple[str, Json]]:
     target = check.pair.target
     matches = [
         _match(target, finding, finding.kind, _message(finding, target))
-        for finding in check.review.findings
+        for finding in check.shown.review.findings
     ]
-    is_coming = check.is_due() or check.question.model.state is ModelState.LOADING
-    if is_coming and check.stage < Stage.UNDERLINES:
+    model = check.question.model
+    is_coming = model.state in (ModelState.LOADING, ModelState.READY) and not check.failure
+    if check.shown.stage < (Stage.UNDERLINES if is_coming else Stage.RULES):
         matches.insert(0, _match(target, Span(0, 0), "pending", _NOT_YET))
     return matches
 

@@ -6,11 +6,12 @@ from collections.abc import Callable
 from copy import copy
 
 from apeqe_core.pairs import Pair
-from apeqe_core.settings import Settings
 from lsp_server.checklist import Checklist
 from lsp_server.checks import Check, Question
+from lsp_server.configuration import Launch
 from lsp_server.engine import Engine
 from lsp_server.models import Model, ModelState
+from lsp_server.project import Project
 
 _ID = "only"
 
@@ -19,20 +20,26 @@ class DeadlineChecker:
     """Answers in time with what it has. The work goes on, for when the pair is sent again."""
 
     def __init__(
-        self, engine: Engine, settings: Settings, deadline: float, tell: Callable[[str], None]
+        self, engine: Engine, launch: Launch, deadline: float, tell: Callable[[str], None]
     ) -> None:
         self.engine = engine
         self.checklists: set[Checklist] = set()
-        self._settings = settings
+        self._launch = launch
         self._deadline = deadline
         self._tell = tell
         self._told: set[str] = set()
         self._answered: list[Checklist] = []
         engine.models.on_change.add(self._model_changed)
 
+    async def start(self) -> None:
+        """Comes first, on the event loop."""
+        launch, memories = self._launch, self.engine.memories
+        self._project = Project(launch.anchor, launch.flags, memories, self.tell_failure)
+        await self._project.ready()
+
     async def check(self, pair: Pair) -> Check:
-        checklist = Checklist(self, lambda _: None)
-        checklist.update(_ID, pair)
+        checklist = Checklist(self, self._project, lambda _: None)
+        checklist.replace({_ID: pair}, {_ID: ""})
         checklist.look_at(_ID)
         self._drop_work_on_others(pair)
         with contextlib.suppress(TimeoutError):
@@ -41,10 +48,12 @@ class DeadlineChecker:
         self._answered.append(checklist)
         return copy(checklist.checks[_ID])
 
-    def question(self, pair: Pair) -> Question:
-        model = self.engine.models.get(pair.source_lang, pair.target_lang, self._settings)
+    def question(self, pair: Pair, project: Project) -> Question:
+        languages, settings = (pair.source_lang, pair.target_lang), project.settings
+        project.meet(languages)
+        model = self.engine.models.get(*languages, settings)
         self._explain(model)
-        return Question(pair, model, self._settings.review_options)
+        return Question(pair, model, settings.review_options, project.configuration.glossary)
 
     def tell_failure(self, message: str) -> None:
         if message not in self._told:

@@ -114,6 +114,7 @@ def serve_languagetool(checker: DeadlineChecker, port: int) -> None:
     except OSError as error:
         raise ApeqeError(f"cannot listen on port {port}: {error.strerror}") from None
     threading.Thread(target=loop.run_forever, name="apeqe-loop", daemon=True).start()
+    asyncio.run_coroutine_threadsafe(checker.start(), loop).result()
     print(f"http://{_LOOPBACK}:{endpoint.port}/v2/check", flush=True)
     with endpoint, contextlib.suppress(KeyboardInterrupt):
         endpoint.serve_forever()

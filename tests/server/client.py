@@ -176,6 +176,15 @@ class Buffer:
             edits = change["edits"]
         self.change(*((edit["range"], edit["newText"]) for edit in reversed(edits)))
 
+    def run(self, action: dict) -> None:
+        command = action["command"]
+        params = {"command": command["command"], "arguments": command["arguments"]}
+        self.client.request("workspace/executeCommand", params)
+
+    def save(self, reason: int = 1) -> None:
+        self.client.notify("textDocument/willSave", self._about({"reason": reason}))
+        self.client.notify("textDocument/didSave", self._about({}))
+
     def close(self) -> None:
         self.client.notify("textDocument/didClose", {"textDocument": {"uri": self.uri}})
 
@@ -188,6 +197,11 @@ class Buffer:
 
     def actions(self, text: str, **context: object) -> list[dict]:
         return self.client.result(self.ask_for_actions(text, **context))
+
+    def action(self, text: str, title: str) -> dict:
+        """The only action there whose title starts so."""
+        (found,) = [each for each in self.actions(text) if each["title"].startswith(title)]
+        return found
 
     def hover(self, text: str) -> dict | None:
         params = {"position": self.range(text)["start"]}
@@ -215,6 +229,18 @@ class Buffer:
 
     def underlined(self, state: str = "ready", **wanted: object) -> list[str]:
         return [self.at(found["range"]) for found in self.diagnostics(state, **wanted)]
+
+    def shows(self, *wanted: tuple[str, str]) -> list[dict]:
+        """Waits until the diagnostics are these, each as its kind and the text under it."""
+
+        def latest() -> dict | None:
+            for last in self.publications()[-1:]:
+                if last.get("version") == self.version:
+                    found = [(d["code"], self.at(d["range"])) for d in last["diagnostics"]]
+                    return last if found == list(wanted) else None
+            return None
+
+        return self.client.until(latest)["diagnostics"]
 
     def _about(self, params: dict) -> dict:
         return {"textDocument": {"uri": self.uri}, **params}

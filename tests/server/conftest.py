@@ -44,7 +44,8 @@ def unstarted(launch, scripted_command) -> Client:
 
 @pytest.fixture
 def client(unstarted):
-    unstarted.initialize()
+    """Without a memory, so that a fix in one segment leaves the others as they were."""
+    unstarted.initialize({"memory": False})
     yield unstarted
     assert "internal error" not in unstarted.log.read_text()
     assert "Traceback" not in unstarted.log.read_text()

@@ -14,7 +14,7 @@ FIX_SEGMENT = "Apply all preferred fixes in this segment"
 def server(tmp_path_factory):
     folder = tmp_path_factory.mktemp("script")
     server = Client(command(folder), folder / "server.log")
-    server.initialize()
+    server.initialize({"memory": False})
     yield server
     server.stop()
 
@@ -31,11 +31,12 @@ def test_each_suggestion_is_a_fix_for_its_diagnostic(client):
     buffer = client.open(po(("Save the home", "Sparen Sie das Haus")))
     _, diagnostic = buffer.diagnostics()
     assert (diagnostic["code"], diagnostic["source"]) == ("word", "apeqe")
-    first, second, whole = buffer.actions("Haus")
+    first, second, whole, dismissal = buffer.actions("Haus")
     assert (first["title"], first["isPreferred"]) == ("Change “Haus” to “Heim”", True)
     assert (second["title"], second["isPreferred"]) == ("Change “Haus” to “Gebäude”", False)
     assert first["diagnostics"] == [diagnostic]
     assert whole["title"] == FIX_SEGMENT
+    assert dismissal["title"] == "Dismiss the finding on “Haus”"
 
 
 def test_all_preferred_fixes_of_one_segment_are_applied_together(client):
@@ -115,7 +116,7 @@ def test_a_fix_that_the_charset_cannot_hold_is_not_offered(client):
     latin = "de\\nContent-Type: text/plain; charset=ISO-8859-1"
     buffer = client.open(po(("A word", "Ein Zitat"), language=latin))
     assert buffer.underlined() == ["Zitat"]
-    assert buffer.actions("Zitat") == []
+    assert [action for action in buffer.actions("Zitat") if "edit" in action] == []
 
 
 def test_hover_shows_the_source_and_the_post_edit_with_their_tags(client):

@@ -4,12 +4,16 @@ import http.client
 import json
 import subprocess
 import time
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import urlencode, urlsplit
 
 import pytest
 
+from apeqe_core.memory import open_memory
+from apeqe_core.pairs import Pair
+from apeqe_core.settings import Settings
 from tests.server import blatant
 from tests.server.client import PATIENCE
 
@@ -55,7 +59,9 @@ def serve(scripted_command, tmp_path):
     def start(deadline: float = PATIENCE, command: list[str] = scripted_command) -> Endpoint:
         options = ["--languagetool", "--port", "0", "--deadline", str(deadline)]
         with (log := tmp_path / "log").open("w") as stderr:
-            process = subprocess.Popen([*command, *options], stdout=subprocess.PIPE, stderr=stderr)
+            process = subprocess.Popen(
+                [*command, *options], stdout=subprocess.PIPE, stderr=stderr, cwd=tmp_path
+            )
         processes.append(process)
         address = urlsplit(process.stdout.readline().decode().strip())
         assert (address.hostname, address.path) == ("127.0.0.1", "/v2/check"), log.read_text()
@@ -130,6 +136,19 @@ def test_without_a_model_the_rules_answer_and_the_terminal_says_why_once(serve, 
     assert missing.endswith("Run: apeqe models install scripted")
     assert "no model for en-US to fi" in no_model
     assert script.events("download") == []
+
+
+def test_the_glossary_and_the_memory_of_the_current_folder_are_used(serve, tmp_path):
+    (tmp_path / "apeqe.toml").write_text('glossary = "terms.csv"\nmemory = "acme"')
+    (tmp_path / "terms.csv").write_text("en,de\nnow,sofort\n")
+    with closing(open_memory(Settings(memory="acme"))) as memory:
+        mt = Pair("Open the folder.", "Öffnen Sie den Falter.", "en", "de")
+        memory.learn(mt, "Öffnen Sie den Ordner.")
+    matches = serve().settled("Open the folder now.", "Öffnen Sie den Falter jetzt.")
+    messages = {match["rule"]["id"]: match["message"] for match in matches}
+    assert "Change “Falter” to “Ordner”" in messages.pop("APEQE_MEMORY")
+    assert "sofort" in messages.pop("APEQE_TERM")
+    assert not messages
 
 
 def test_web_pages_and_bad_requests_are_refused(serve):

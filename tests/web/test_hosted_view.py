@@ -9,7 +9,7 @@ from tests.web.programs import Client
 @pytest.fixture
 def host(start, connect):
     def open_view(text: str) -> Client:
-        client = connect(start("apeqe-lsp", "--ws"), "file:///job.xlf")
+        client = connect(start("apeqe-lsp", "--ws", "--memory", "off"), "file:///job.xlf")
         client.open_text(text)
         client.view("open", changes=[])
         return client

@@ -24,7 +24,7 @@ export interface Suggestion extends Span {
 export interface Finding extends Span {
   /** Stays the same as long as the finding and its neighbouring words do. */
   key: string;
-  kind: string;
+  kind: "word" | "omission" | "placeholder" | "number" | "term" | "memory";
   confidence: number;
   message: string;
   suggestions: Suggestion[];
@@ -92,6 +92,8 @@ export interface Update {
   orphans: Change[];
   /** Trouble that lasts, such as that unsaved changes would not survive a crash. */
   warning: string | null;
+  /** What is wrong with the project's settings, its glossary or its memory. */
+  troubles: string[];
 }
 
 export interface Notifications {
@@ -111,6 +113,12 @@ export interface Requests {
   "apeqe/bilingual/save": { params: Nothing; result: { reloaded: boolean } };
   "apeqe/bilingual/discardOrphans": { params: Nothing; result: null };
   "apeqe/bilingual/focus": { params: { id: string }; result: null };
+  /** The translator is done with a segment, though that does not change its status. */
+  "apeqe/bilingual/finish": { params: { id: string }; result: null };
+  "apeqe/bilingual/dismiss": {
+    params: { id: string; key: string; dismissed: boolean };
+    result: null;
+  };
   "apeqe/bilingual/sensitivity": { params: { sensitivity: Sensitivity }; result: null };
   "apeqe/bilingual/download": { params: Nothing; result: null };
 }

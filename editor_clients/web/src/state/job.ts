@@ -1,9 +1,8 @@
 import { batch, computed, signal, type Signal } from "@preact/signals";
 import type { Change, Checking, Content, Outline, Row, Update } from "../protocol";
 import { fromWire, moveFindings, sameContent, sameText } from "../text";
-import { Dismissals } from "./dismissals";
 
-/** A row as it is shown: with the typing that the server has yet to see, less what is dismissed. */
+/** A row as it is shown: with the typing and the dismissals that the server has yet to see. */
 export interface Segment extends Row {
   /** Counts from 1, in file order. */
   number: number;
@@ -17,6 +16,7 @@ export class Job {
   readonly checking = signal<Checking | null>(null);
   readonly orphans = signal<Change[]>([]);
   readonly warning = signal<string | null>(null);
+  readonly troubles = signal<string[]>([]);
   /** Whether no model is going to see the segments. */
   readonly rulesOnly = computed(() => WITHOUT_MODEL.includes(this.checking.value?.state ?? ""));
   readonly segments = signal<readonly Segment[]>([]);
@@ -25,7 +25,7 @@ export class Job {
   private rows: Row[] = [];
   private indexes = new Map<string, number>();
   private readonly pending = new Map<string, Change>();
-  private readonly dismissed = new Dismissals();
+  private readonly hidden = new Set<string>();
 
   get(id: string | null): Segment | undefined {
     return this.segments.value[this.indexes.get(id ?? "") ?? -1];
@@ -40,7 +40,7 @@ export class Job {
     });
   }
 
-  update({ outline, rows, checking, orphans, warning }: Update) {
+  update({ outline, rows, checking, orphans, warning, troubles }: Update) {
     for (const row of rows) {
       const index = this.indexes.get(row.id);
       if (index !== undefined) this.rows[index] = fromWire(row);
@@ -49,6 +49,7 @@ export class Job {
       setIfDifferent(this.outline, outline);
       setIfDifferent(this.checking, checking);
       setIfDifferent(this.orphans, orphans);
+      setIfDifferent(this.troubles, troubles);
       this.warning.value = warning;
       this.redraw(rows.map((row) => row.id));
     });
@@ -77,8 +78,9 @@ export class Job {
     this.redraw(changes.map((change) => change.id));
   }
 
-  setDismissed(id: string, key: string, dismissed: boolean) {
-    this.dismissed.set(key, dismissed);
+  setHidden(id: string, key: string, hidden: boolean) {
+    if (hidden) this.hidden.add(key + id);
+    else this.hidden.delete(key + id);
     this.redraw([id]);
   }
 
@@ -94,7 +96,7 @@ export class Job {
   }
 
   private derive(row: Row, index: number): Segment {
-    const findings = row.findings.filter((finding) => !this.dismissed.has(finding.key));
+    const findings = row.findings.filter((finding) => !this.hidden.has(finding.key + row.id));
     const segment = { ...row, findings, number: index + 1 };
     const change = this.pending.get(row.id);
     if (change?.source !== row.source.text) return segment;

@@ -61,6 +61,15 @@ export class Sync implements Listener {
     this.afterTyping(() => (this.host.commands ? this.host.commands.save() : this.saveOnServer()));
   }
 
+  /** The finding goes at once, and comes back if the server does not hear of it. */
+  setDismissed(id: string, key: string, dismissed: boolean) {
+    this.job.setHidden(id, key, dismissed);
+    this.afterTyping(async () => {
+      await this.host.request("apeqe/bilingual/dismiss", { id, key, dismissed });
+    });
+    this.queue = this.queue.then(() => this.job.setHidden(id, key, false));
+  }
+
   /** Looks whether the file changed on disk. */
   refresh() {
     this.enqueue(async () => {

@@ -74,10 +74,14 @@ export class Workbench {
     const segment = this.cursor.segment.value;
     const finding = this.cursor.finding.value;
     if (!segment || !finding) return;
+    if (this.sync.link.value !== "connected") {
+      this.notices.flash("Cannot dismiss while apeqe is not connected");
+      return;
+    }
     this.history.record({ id: segment.id, source: segment.source.text, dismissed: finding.key });
     batch(() => {
       this.cursor.open(segment, caretAt(finding.end));
-      this.job.setDismissed(segment.id, finding.key, true);
+      this.sync.setDismissed(segment.id, finding.key, true);
     });
     this.notices.spoken.value = "Finding dismissed";
   }
@@ -103,6 +107,7 @@ export class Workbench {
     const segment = this.cursor.segment.value;
     if (!segment) return;
     if (isOpen(segment) && !this.setConfirmed(segment, true)) return;
+    if (!isOpen(segment)) this.sync.tell("apeqe/bilingual/finish", { id: segment.id });
     const next = isOpen(segment) ? this.cursor.seek(isOpen) : undefined;
     if (next) this.cursor.open(next);
     else this.goOn();
@@ -153,7 +158,7 @@ export class Workbench {
     if (segment?.source.text !== step.source) return;
     if ("dismissed" in step) {
       this.cursor.open(segment);
-      this.job.setDismissed(step.id, step.dismissed, forwards);
+      this.sync.setDismissed(step.id, step.dismissed, forwards);
       return;
     }
     const content = forwards ? step.after : step.before;

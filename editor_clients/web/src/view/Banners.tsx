@@ -1,3 +1,4 @@
+import { useSignal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
 import type { Segment } from "../state/job";
 import { counted, type Notice } from "../state/notices";
@@ -80,6 +81,24 @@ function Orphans({ bench }: { bench: Workbench }) {
   );
 }
 
+function Troubles({ bench }: { bench: Workbench }) {
+  const closed = useSignal<string[]>([]);
+  const close = (trouble: string) => () => {
+    closed.value = [...closed.value, trouble];
+    bench.cursor.focus();
+  };
+  const troubles = bench.job.troubles.value.filter((each) => !closed.value.includes(each));
+  return (
+    <>
+      {troubles.map((trouble) => (
+        <Banner tone="warning" action={["Close", close(trouble)]}>
+          {trouble}
+        </Banner>
+      ))}
+    </>
+  );
+}
+
 export function Banners({ bench }: { bench: Workbench }) {
   const notice = bench.notices.banner.value;
   const warning = bench.job.warning.value;
@@ -105,6 +124,7 @@ export function Banners({ bench }: { bench: Workbench }) {
           {problem}
         </Banner>
       )}
+      <Troubles bench={bench} />
       <Model bench={bench} />
     </div>
   );

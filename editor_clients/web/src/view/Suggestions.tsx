@@ -8,11 +8,13 @@ import type { Languages } from "./languages";
 import { certainty } from "./marks";
 import { RichText } from "./RichText";
 
-const KINDS: Record<string, string> = {
+const KINDS: Record<Finding["kind"], string> = {
   word: "Wording",
   omission: "Omission",
   placeholder: "Tag or placeholder",
   number: "Number",
+  term: "Glossary",
+  memory: "Your earlier correction",
 };
 const MARGIN = 8;
 
@@ -112,7 +114,7 @@ export function Suggestions({ bench, segment, finding, languages }: Props) {
       onMouseDown={(event) => event.preventDefault()}
     >
       <div class="suggestions-head">
-        <strong>{KINDS[finding.kind] ?? finding.kind}</strong>
+        <strong>{KINDS[finding.kind]}</strong>
         <span>{Math.round(finding.confidence * 100)}% confidence</span>
       </div>
       <p>{finding.message}</p>
