@@ -76,10 +76,13 @@ class Demand:
     """A term that a passage's target must have, and has not."""
 
     passage: Passage
+    term: str
     source: Span | None
-    """The term in the source. Without it, the one place is known to be right."""
+    """The words that it translates."""
     places: tuple[Span, ...]
-    """The stretches of the target that may render it now."""
+    """The stretches of the target that may render them now."""
+    is_placed: bool
+    """Whether the one place is known to be right."""
     wordings: Callable[[Span], Sequence[Edit]]
     """All ways to write the term at one of those places, or in a gap between words."""
 

@@ -78,10 +78,12 @@ def swaps(pairs: Sequence[Pair], glossary: Glossary, model: Reviewer) -> Iterato
             [source, Term(wrong.text, "de"), right._replace(status=Status.FORBIDDEN)]
         )
         (quick,) = check_pairs([pair], None, glossary=reverse)
-        if [finding.confidence for finding in term_findings(quick)] != [1.0]:
+        words = [finding.of(pair.target) for finding in term_findings(quick)]
+        # One word that is the term itself, and not a compound of which it is a part.
+        if len(words) != 1 or not words[0] or len(words[0]) > len(right.text) + 3:
             continue
         (review,) = check_pairs([pair], model, glossary=reverse)
-        for fix in term_findings(review)[0].suggestions[:1]:
+        for fix in [fix for found in term_findings(review) for fix in found.suggestions][:1]:
             swapped = dataclasses.replace(pair, target=apply_edits(pair.target, [fix]))
             yield Swap(pair.target, swapped, glossary_of([source, right]), " " in fix.text)
 

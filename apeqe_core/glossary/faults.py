@@ -8,7 +8,7 @@ from apeqe_core.glossary.compliance import Breach, Compliance
 from apeqe_core.glossary.entries import WordClass
 from apeqe_core.glossary.grammar.general import replacement
 from apeqe_core.glossary.precedence import narrowed
-from apeqe_core.glossary.tokens import extent
+from apeqe_core.glossary.tokens import extent, tokenise
 from apeqe_core.reviewer import Demand, Placement
 from apeqe_core.spans import Edit, Span
 from apeqe_core.text.messages import Message
@@ -39,12 +39,14 @@ class Fault:
             return None
         self._shift = excerpt.target_start
         within = Span(self._shift, self._shift + len(excerpt.passage.target))
-        source = None if self._known else self._breach.source
+        source = self._breach.source and moved(self._breach.source, -excerpt.source_start)
         places = [self._known] if self._known else self._places()
         return Demand(
             excerpt.passage,
-            source and moved(source, -excerpt.source_start),
+            self._breach.wanted[0],
+            source if source and _holds(Span(0, len(excerpt.passage.source)), source) else None,
             tuple(moved(place, -self._shift) for place in places if _holds(within, place)),
+            self._known is not None,
             lambda place: self._wordings(place, within),
         )
 
@@ -93,11 +95,13 @@ class Fault:
         return f"The glossary forbids “{breach.forbidden}”{source}{instead}."
 
     def _places(self) -> Iterator[Span]:
-        """Each word that may render the term, alone and with the words beside it."""
+        """Each word that may render the term, alone and with as many as the source has."""
         heads = set(self._compliance.candidates(self._breach.word_class))
         free = set(self._compliance.candidates(None))
+        source = self._breach.source.of(self.message.source.text) if self._breach.source else ""
+        longest = min(len(tokenise(source)), _LONGEST_PLACE)
         for start in sorted(free):
-            for end in range(start + 1, start + _LONGEST_PLACE + 1):
+            for end in range(start + 1, start + longest + 1):
                 if end - 1 not in free:
                     break
                 if end - 1 in heads:
@@ -105,11 +109,13 @@ class Fault:
 
     def _wordings(self, place: Span, within: Span) -> list[Edit]:
         at, text = self._at(moved(place, within.start)), self.message.target.text
+        wrong = self._known.of(text).lower() if self._known else ""
         edits = (
             edit
             for term in self._terms()
             for edit in self._grammar.wordings(term, text, self._tokens, at)
             if _holds(within, edit) and edit.text != edit.of(text)
+            if wrong in term.lower() or wrong not in edit.text.lower()
         )
         return [moved(edit, -within.start) for edit in dict.fromkeys(edits)]
 

@@ -127,10 +127,14 @@ def _case_agrees(sense: _Sense, written: str) -> bool:
 
 
 def is_proper_name(tokens: Sequence[Token], at: Span) -> bool:
-    """Whether it has a capital that neither its place nor a title's style explains."""
-    return (
-        tokens[at.start].text[0].isupper()
-        and not opens_sentence(tokens, at.start)
+    """Whether it has a capital that neither its place nor a title's style explains.
+
+    A plural before a number, as in `Windows 11`, is a name wherever it stands.
+    """
+    if not tokens[at.start].text[0].isupper():
+        return False
+    return (word_at(tokens, at.end)[:1].isdigit() and word_at(tokens, at.end - 1)[-1] == "s") or (
+        not opens_sentence(tokens, at.start)
         and word_at(tokens, at.start - 1) not in ('"', "“", "'", "‘")
         and any(token.text.islower() and len(token.text) > 3 for token in tokens)
     )

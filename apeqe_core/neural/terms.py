@@ -23,9 +23,10 @@ from apeqe_core.spans import Edit, Span, apply_edits
 _MOST_PLACES = 3
 _MOST_WORDINGS = 24
 _MOST_SUGGESTIONS = 3
-_LINKED_FROM = 0.1
-"""The share of a word's attention on the source's term from which it may be its rendering."""
-_SURELY_LINKED_FROM = 0.25
+# Shares of a word's attention that rest on the source's term.
+_TRIED_FROM, _LINKED_FROM, _SURELY_LINKED_FROM = 0.05, 0.25, 0.45
+_GAIN_IF_UNLINKED = 0.0
+"""Nats by which a wording must improve the target, if attention does not speak for its place."""
 _LOOK_AHEAD = 16
 """Code points after the last wording whose probability counts."""
 _SCORING_BUDGET = 400
@@ -61,39 +62,31 @@ def write_terms(
             if options:
                 rows = torch.tensor([row], device=ensemble.backbone.device)
                 own = [memory.select(rows) for memory in memories]
-                scores = _scores(ensemble, own, sentence, options, should_stop)
+                scores = _gains(ensemble, own, sentence, options, should_stop)
                 placements[index] = _chosen(options, scores)
             else:
                 words = (
-                    p
-                    for p, link in places.items()
-                    if p.start < p.end and link >= _SURELY_LINKED_FROM
+                    p for p, link in places.items() if p.start < p.end and link >= _LINKED_FROM
                 )
                 placements[index] = Placement(next(words, None))
     return placements
 
 
 def _places(demand: Demand, sentence: Sentence, links: Tensor) -> dict[Span, float]:
-    """The likeliest first, each with the least attention that one of its words gives the term."""
-    if demand.source is None:
-        return dict.fromkeys(demand.places, 1.0)
+    """The likeliest first, each with the most attention that one of its words gives the term."""
+    if demand.is_placed or demand.source is None:
+        return dict.fromkeys(demand.places if demand.is_placed else (), 1.0)
     columns = [n for n, word in enumerate(sentence.source_words) if word.overlaps(demand.source)]
-    shares: list[float] = links[:, columns].sum(1).tolist()  # the end mark's is the last
-    by_place = {
-        place: [
-            share
-            for word, share in zip(sentence.words, shares, strict=False)
-            if word.overlaps(place)
-        ]
+    # Most attention rests on the prompt and the end mark, and says nothing.
+    among_words = links / links.sum(1, keepdim=True).clamp(min=1e-6)
+    shares: list[float] = among_words[:, columns].sum(1).tolist()  # the end mark's is the last
+    by_word = list(zip(sentence.words, shares, strict=False))
+    linked = {
+        place: max((share for word, share in by_word if word.overlaps(place)), default=0.0)
         for place in demand.places
     }
-    linked = [
-        place
-        for place, own in by_place.items()
-        if min(own, default=0) >= (_LINKED_FROM if len(own) == 1 else _SURELY_LINKED_FROM)
-    ]
-    linked.sort(key=lambda place: -sum(by_place[place]))
-    places = {place: min(by_place[place]) for place in linked[:_MOST_PLACES]}
+    best = sorted(linked, key=lambda place: (-linked[place], place.end - place.start))
+    places = {p: linked[p] for p in best[:_MOST_PLACES] if linked[p] >= _TRIED_FROM}
     # Where the term was left out, the word after the gap looks for it in the source.
     seeker = max(range(len(shares)), key=shares.__getitem__)
     gap = sentence.words[seeker - 1].end if seeker else 0
@@ -110,36 +103,43 @@ def _options(demand: Demand, places: dict[Span, float]) -> list[_Option]:
     return list(options.values())
 
 
-def _scores(
+def _gains(
     ensemble: Ensemble,
     memories: Sequence[Memory],
     sentence: Sentence,
     options: Sequence[_Option],
     should_stop: ShouldStop,
 ) -> Tensor:
-    """The log-probability of the same stretch of the target with each wording in it."""
+    """How many nats likelier the target is with each wording than as it stands."""
     target = sentence.passage.target
     stop = target.find(" ", max(option.edit.end for option in options) + _LOOK_AHEAD)
     text, ending = (target, (END,)) if stop < 0 else (target[:stop], ())
-    outputs = [
-        ensemble.tokeniser.encode(apply_edits(text, [option.edit])).ids + ending
-        for option in options
-    ]
+    versions = [text, *(apply_edits(text, [option.edit]) for option in options)]
+    outputs = [ensemble.tokeniser.encode(version).ids + ending for version in versions]
     shortest = min(map(len, outputs))
     shared = next((n for n in range(shortest) if len({o[n] for o in outputs}) > 1), shortest - 1)
     state = ensemble.start(memories, [outputs[0][:shared]])
-    scores = torch.zeros(len(options))
+    scores = torch.zeros(len(outputs))
     for batch in batches_by_length([len(output) - shared for output in outputs], _SCORING_BUDGET):
         if should_stop():
             raise Stopped
         rows = torch.zeros(len(batch), dtype=torch.long, device=ensemble.backbone.device)
         by_member = state.select(rows, rows[:, None]).score([outputs[n][shared:] for n in batch])
         scores[batch] = (by_member @ ensemble.weights).cpu()
-    return scores
+    return scores[1:] - scores[0]
 
 
-def _chosen(options: Sequence[_Option], scores: Tensor) -> Placement:
-    ranked = sorted(zip(scores.softmax(0).tolist(), options, strict=True), key=lambda r: -r[0])
+def _chosen(options: Sequence[_Option], gains: Tensor) -> Placement:
+    ranked = [
+        (odds, option)
+        for odds, gain, option in zip(
+            gains.softmax(0).tolist(), gains.tolist(), options, strict=True
+        )
+        if option.link >= _LINKED_FROM or gain >= _GAIN_IF_UNLINKED
+    ]
+    if not ranked:
+        return Placement()
+    ranked.sort(key=lambda item: -item[0])
     odds, best = ranked[0]
     is_sure = odds >= _PREFER_FROM and best.link >= _SURELY_LINKED_FROM
     suggestions = (

@@ -4,11 +4,13 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from apeqe_core.glossary.grammar import german_agreement as agreement
 from apeqe_core.glossary.grammar import german_nouns as nouns
 from apeqe_core.glossary.grammar import german_words as words
 from apeqe_core.glossary.grammar.general import capitalised, replacement
+from apeqe_core.glossary.grammar.german_verbs import verb_wordings
 from apeqe_core.glossary.grammar.lexicon import lemma, word_set
-from apeqe_core.glossary.tokens import Token, extent, opens_sentence, word_at
+from apeqe_core.glossary.tokens import Token, opens_sentence, word_at
 from apeqe_core.spans import Edit, Span
 
 _FUNCTION_WORDS = word_set(
@@ -17,18 +19,17 @@ _FUNCTION_WORDS = word_set(
     "konnten muss müssen soll sollen darf dürfen möchten wollen"
 )
 _MOST_ADJECTIVES = 3
-_LONGEST_CLAUSE = 12
 
 
 def is_function_word(word: str) -> bool:
     lower = word.lower()
-    return lower in _FUNCTION_WORDS or nouns.is_preposition(lower) or _is_determiner(lower)
+    return lower in _FUNCTION_WORDS or agreement.is_preposition(lower) or _is_determiner(lower)
 
 
 def phrase_wordings(term: str, text: str, tokens: Sequence[Token], at: Span) -> Iterator[Edit]:
     parts = term.split()
     if words.is_verb(parts[-1]):
-        yield from _verb_wordings(parts, text, tokens, at)
+        yield from verb_wordings(parts, text, tokens, at)
     elif any(part[0].isupper() for part in parts):
         yield from _noun_wordings(parts, text, tokens, at)
     else:
@@ -38,7 +39,7 @@ def phrase_wordings(term: str, text: str, tokens: Sequence[Token], at: Span) -> 
 
 
 def _is_determiner(written: str) -> bool:
-    return nouns.determiner_table(written) is not None
+    return agreement.determiner_table(written) is not None
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,7 +49,7 @@ class _Phrase:
     start: int
     determiner: str
     adjectives: list[str]
-    cells: set[nouns.Cell]
+    cells: set[agreement.Cell]
     """Those that it may stand in."""
 
 
@@ -63,11 +64,11 @@ def _phrase_before(tokens: Sequence[Token], first: int, noun: str | None) -> _Ph
         if start >= length and _is_determiner(written):
             start, determiner = start - length, written
             break
-    cells = nouns.cells_of_determiner(determiner)
+    cells = agreement.cells_of_determiner(determiner)
     ending = re.sub("^.*(e[nrsm]?)$", r"\1", adjectives[-1]) if adjectives else None
     for clue in (
-        nouns.cells_after(word_at(tokens, start - 1)),
-        {c for c in cells if ending in (None, nouns.adjective_ending(determiner.lower(), c))},
+        agreement.cells_after(word_at(tokens, start - 1)),
+        {c for c in cells if ending in (None, agreement.adjective_ending(determiner.lower(), c))},
         nouns.cells_of_noun(noun) if noun else cells,
     ):
         cells = cells & clue or cells  # The translation's own grammar may be wrong.
@@ -119,10 +120,14 @@ def _noun_wordings(
                 yield replacement(tokens, at, form + end)
 
 
-def _declension(noun: str) -> Iterator[tuple[str, nouns.Cell]]:
+def _declension(noun: str) -> Iterator[tuple[str, agreement.Cell]]:
     start, hyphen, last = noun.rpartition("-")
-    for form, cell in nouns.declension(last or noun):
-        yield (start + hyphen if last else "") + form, cell
+    found = list(nouns.declension(last or noun))
+    # Of two right genitives, the usual one: "Laufwerks", but "Feldes".
+    rarer = last + ("s" if words.syllables(last) == 1 else "es")
+    for form, cell in found:
+        if form != rarer or {(last + "s", cell), (last + "es", cell)} - set(found):
+            yield (start + hyphen if last else "") + form, cell
 
 
 def _splits(word: str) -> list[tuple[str, str]]:
@@ -134,83 +139,39 @@ def _splits(word: str) -> list[tuple[str, str]]:
     ][:3]
 
 
-def _may_follow(cell: nouns.Cell, old: set[nouns.Cell]) -> bool:
+def _may_follow(cell: agreement.Cell, old: set[agreement.Cell]) -> bool:
     """The case and the number stay."""
     return any((cell.case, cell.is_plural) == (other.case, other.is_plural) for other in old)
 
 
-def _agreeing(phrase: _Phrase, own: Sequence[str], cell: nouns.Cell) -> list[str]:
+def _agreeing(phrase: _Phrase, own: Sequence[str], cell: agreement.Cell) -> list[str]:
     """The determiner and the adjectives, the term's own last, for a noun in this cell."""
-    determiner = (nouns.determiner_table(phrase.determiner) or {})[cell]
-    ending = nouns.adjective_ending(determiner, cell)
+    determiner = (agreement.determiner_table(phrase.determiner) or {})[cell]
+    ending = agreement.adjective_ending(determiner, cell)
     stems = [re.sub("e[nrsm]?$", "", adjective) for adjective in phrase.adjectives]
     declined = [words.adjective_stem(word) + ending if word.islower() else word for word in own]
     if phrase.determiner[:1].isupper():
         determiner = capitalised(determiner)
-    if cell in nouns.cells_of_determiner(phrase.determiner):
+    if cell in agreement.cells_of_determiner(phrase.determiner):
         determiner = phrase.determiner  # "in dem" need not become "im"
     return [*filter(None, [determiner]), *(stem + ending for stem in stems), *declined]
 
 
 def _with_pronoun(
-    edit: Edit, tokens: Sequence[Token], end: int, phrase: _Phrase, cell: nouns.Cell
+    edit: Edit, tokens: Sequence[Token], end: int, phrase: _Phrase, cell: agreement.Cell
 ) -> Iterator[Edit]:
     """A relative clause right after the noun follows its gender."""
-    index = end + 1 + nouns.is_preposition(word_at(tokens, end + 1))
+    index = end + 1 + agreement.is_preposition(word_at(tokens, end + 1))
     old = word_at(tokens, index) if word_at(tokens, end) == "," else ""
     cases = {
         case
         for other in phrase.cells
-        for case, pronoun in enumerate(nouns.relative_pronouns(other))
+        for case, pronoun in enumerate(agreement.relative_pronouns(other))
         if pronoun == old
     }
     if not cases:
         yield edit
     for case in sorted(cases):
         between = "".join(token.gap + token.text for token in tokens[end:index])
-        pronoun = tokens[index].gap + nouns.relative_pronouns(cell)[case]
+        pronoun = tokens[index].gap + agreement.relative_pronouns(cell)[case]
         yield Edit(edit.start, tokens[index].end, edit.text + between + pronoun)
-
-
-def _verb_wordings(
-    parts: Sequence[str], text: str, tokens: Sequence[Token], at: Span
-) -> Iterator[Edit]:
-    particle, verb = words.split_particle(parts[-1])
-    finite, participles = words.verb_forms(verb)
-    old = tokens[at.end - 1].text if at.start < at.end else ""
-    ending = re.search("(?<=...)(?<=t|n)e[nrsm]?$", old)
-    whole = [*finite, *participles, *(p + ending[0] for p in participles if ending)]
-    lead = "".join(part + " " for part in parts[:-1] if part != "sich")
-    end = _clause_end(tokens, at.end)
-    old_particle = end > at.end and _is_particle_of(old, tokens[end - 1].text)
-
-    def written(span: Span, form: str) -> Edit:
-        is_noun = old[:1].isupper() and not lead and span == at
-        return replacement(tokens, span, capitalised(form) if is_noun else form)
-
-    if not old_particle:
-        if word_at(tokens, at.start - 1) == "zu" and particle and old:
-            yield written(Span(at.start - 1, at.end), f"{lead}{particle}zu{verb}")
-            return
-        if re.search(f"^(?:{'|'.join(words.PARTICLES)})zu...", old):
-            yield written(at, f"{lead}{particle}zu{verb}" if particle else f"{lead}zu {verb}")
-        yield from (written(at, lead + particle + form) for form in whole)
-    if old and end > at.end and (particle or lead or old_particle):
-        middle = text[tokens[at.end - 1].end : tokens[end - 1 - old_particle].end]
-        closing = f" {lead}{particle}".rstrip()
-        span = extent(tokens[at.start : end])
-        for form in finite:
-            yield Edit(span.start, span.end, written(at, form).text + middle + closing)
-
-
-def _clause_end(tokens: Sequence[Token], start: int) -> int:
-    """Where a verb's particle belongs."""
-    for index in range(start, min(len(tokens), start + _LONGEST_CLAUSE)):
-        if tokens[index].text in (*".,;:!?…", "und", "oder"):
-            return index
-    return len(tokens) if len(tokens) <= start + _LONGEST_CLAUSE else start
-
-
-def _is_particle_of(verb: str, word: str) -> bool:
-    base = lemma(verb.lower(), "de")
-    return word in words.PARTICLES and base is not None and lemma(word + base, "de") is not None

@@ -70,6 +70,10 @@ def _with_umlaut(noun: str) -> str:
     return changed[0].upper() + changed[1:]
 
 
+def syllables(word: str) -> int:
+    return len(re.findall("[aeiouäöüy]+", word.lower()))
+
+
 def is_verb(word: str) -> bool:
     """Whether it is an infinitive."""
     if not re.fullmatch(r"[a-zäöüß]+(?:en|eln|ern)", word):
