@@ -3,7 +3,9 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from apeqe_core.checker import check_pairs
 from apeqe_core.findings import Finding, Kind, Review, Suggestion
+from apeqe_core.glossary import Glossary
 from apeqe_core.harm import is_harmless
 from apeqe_core.memory.dismissals import dismissal_key
 from apeqe_core.memory.offers import GUESSES, Traits, Weighed, offer_key, sort_keys, traits_of
@@ -33,7 +35,9 @@ class _Offer:
     is_stale: bool = False
 
 
-def advise(pair: Pair, review: Review, place: str, records: Records) -> Review:
+def advise(
+    pair: Pair, review: Review, place: str, glossary: Glossary | None, records: Records
+) -> Review:
     certain = [finding for finding in review.findings if finding.kind not in GUESSES]
     guesses = [finding for finding in review.findings if finding.kind in GUESSES]
     barred = [*review.approved, *certain, *(fix for f in certain for fix in f.suggestions)]
@@ -54,12 +58,24 @@ def advise(pair: Pair, review: Review, place: str, records: Records) -> Review:
     for offer, group in zip((*own, *models), keys, strict=True):
         _weigh(offer, group, past)
     own = [o for o in own if o.chance >= _OFFER_FROM and is_harmless(pair, o.fix)]
+    own = [o for o in own if not (glossary and _breaks_terms(pair, o.fix, certain, glossary))]
     findings = [*certain, *_merged(pair, guesses, own, models, certain)]
     marks = [dismissal_key(pair, finding, place) for finding in findings]
     dismissed = records.dismissed(marks) if marks else set()
     kept = [finding for finding, mark in zip(findings, marks, strict=True) if mark not in dismissed]
     kept.sort(key=lambda finding: (finding.start, finding.end))
     return replace(review, findings=tuple(kept), score=_score(pair, review, kept))
+
+
+def _breaks_terms(
+    pair: Pair, fix: Suggestion, findings: Sequence[Finding], glossary: Glossary
+) -> bool:
+    fixed = replace(pair, target=apply_edits(pair.target, [fix]))
+    (review,) = check_pairs([fixed], None, glossary=glossary)
+    before, after = (
+        [f for f in side if f.kind is Kind.TERM] for side in (findings, review.findings)
+    )
+    return len(after) > len(before)
 
 
 def _weigh(offer: _Offer, keys: Sequence[int], past: Mapping[int, Record]) -> None:

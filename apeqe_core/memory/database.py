@@ -26,7 +26,9 @@ CREATE TABLE languages (
 ) WITHOUT ROWID;
 CREATE TABLE lessons (id INTEGER PRIMARY KEY, key INTEGER NOT NULL UNIQUE, json TEXT NOT NULL);
 CREATE TABLE contexts (key INTEGER PRIMARY KEY, in_mt INTEGER NOT NULL, in_final INTEGER NOT NULL);
-CREATE TABLE corrections (key INTEGER PRIMARY KEY, json TEXT NOT NULL, uses INTEGER NOT NULL);
+CREATE TABLE corrections (
+    key INTEGER, json TEXT, uses INTEGER NOT NULL, PRIMARY KEY (key, json)
+) WITHOUT ROWID;
 CREATE TABLE edits (
     context INTEGER, margin INTEGER, correction INTEGER, made INTEGER NOT NULL,
     PRIMARY KEY (context, margin, correction)

@@ -16,18 +16,17 @@ class Ledger:
         self._db = connection
 
     def teach(self, lesson: Lesson, tally: Tally) -> None:
-        text = dump_lesson(lesson)
         self.unteach(lesson.key)
-        insert = "INSERT INTO lessons (key, json) VALUES (?, ?) RETURNING id"
-        ((number,),) = self._db.execute(insert, (lesson.key, text))
+        insert = "INSERT INTO lessons (key, json) VALUES (?, ?)"
+        number = self._db.execute(insert, (lesson.key, dump_lesson(lesson))).lastrowid
+        assert number is not None
         self._book(lesson, tally, 1)
         self._db.executemany(
             "INSERT INTO examples VALUES (?, ?, ?, ?)", _examples(lesson, tally, number)
         )
 
     def unteach(self, key: int) -> None:
-        delete = "DELETE FROM lessons WHERE key = ? RETURNING id, json"
-        for number, text in self._db.execute(delete, (key,)).fetchall():
+        for number, text in self._take("lessons", key):
             lesson = load_lesson(text)
             tally = count(lesson)
             self._book(lesson, tally, -1)
@@ -42,8 +41,7 @@ class Ledger:
             self._book_verdicts(refusals, 1)
 
     def undismiss(self, key: int) -> None:
-        delete = "DELETE FROM dismissals WHERE key = ? RETURNING json"
-        for (text,) in self._db.execute(delete, (key,)).fetchall():
+        for _, text in self._take("dismissals", key):
             self._book_verdicts(load_verdicts(text), -1)
 
     def undismiss_all(self) -> int:
@@ -55,6 +53,12 @@ class Ledger:
     def clear(self) -> None:
         for table in _TABLES.split():
             self._db.execute(f"DELETE FROM {table}")
+
+    def _take(self, table: str, key: int) -> list[tuple[int, str]]:
+        """Deletes the row of a key, if there is one, and gives its number and its JSON."""
+        rows = self._db.execute(f"SELECT rowid, json FROM {table} WHERE key = ?", (key,)).fetchall()
+        self._db.execute(f"DELETE FROM {table} WHERE key = ?", (key,))
+        return rows
 
     def _book(self, lesson: Lesson, tally: Tally, sign: int) -> None:
         languages = lesson.languages
@@ -99,7 +103,7 @@ class Ledger:
         sums = ", ".join(f"{name} = {name} + excluded.{name}" for name in names)
         self._db.executemany(
             f"INSERT INTO {table} ({keys}, {counts}) VALUES ({_marks(width + len(names))}) "
-            f"ON CONFLICT DO UPDATE SET {sums}",
+            f"ON CONFLICT ({keys}) DO UPDATE SET {sums}",
             rows,
         )
         if sum(map(int, rows[0][width:])) < 0:

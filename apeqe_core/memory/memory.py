@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 from apeqe_core.findings import Finding, Review
+from apeqe_core.glossary import Glossary
 from apeqe_core.memory.advice import advise
 from apeqe_core.memory.database import Database
 from apeqe_core.memory.dismissals import dismissal_key
@@ -54,10 +55,17 @@ class Memory:
         with self._database.reading() as connection:
             return Records(connection).revision() if connection else 0
 
-    def advise(self, pair: Pair, review: Review, place: str = "") -> Review:
-        """The review with remembered corrections, its offers ranked anew, and nothing dismissed."""
+    def advise(
+        self, pair: Pair, review: Review, place: str = "", glossary: Glossary | None = None
+    ) -> Review:
+        """The review with remembered corrections, its offers ranked anew, and nothing dismissed.
+
+        With the `glossary` that the review was made with, no forbidden term is offered.
+        """
         with self._database.reading() as connection:
-            return advise(pair, review, place, Records(connection)) if connection else review
+            if connection is None:
+                return review
+            return advise(pair, review, place, glossary, Records(connection))
 
     def learn(self, pair: Pair, target: str, offered_review: Review | None = None) -> None:
         """`pair` holds the MT, and `offered_review` is what the translator was shown for it.

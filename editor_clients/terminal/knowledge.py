@@ -48,11 +48,13 @@ class Knowledge:
         settings: Settings,
     ) -> list[Review]:
         """The review of each segment, as the memory has it."""
-        memory = self.memory(settings)
+        memory, glossary = self.memory(settings), self.glossary(settings)
         try:
             if memory and memory.revision():
                 place = places(opened.path, opened.document)
-                return [memory.advise(s.pair, reviews[s.pair], place[s.id]) for s in segments]
+                return [
+                    memory.advise(s.pair, reviews[s.pair], place[s.id], glossary) for s in segments
+                ]
         except StoreError as error:
             self._failed(error)
         return [reviews[segment.pair] for segment in segments]

@@ -4,6 +4,7 @@ import unicodedata
 import pytest
 
 from apeqe_core.findings import Finding, Kind, Review
+from apeqe_core.glossary import load_glossary
 from apeqe_core.spans import Span
 from tests.checking.scripted import pair
 from tests.memory.teaching import DRIVE, DRIVES, advice, offered, teach
@@ -183,6 +184,15 @@ def test_the_glossary_outranks_it(memory):
     term = Review((Finding(5, 10, Kind.TERM, 1.0, "Use “Datenträger”."),))
     for review in (Review(approved=(Span(5, 10),)), term):
         assert memory.advise(checked, review) == review
+
+
+def test_a_forbidden_term_is_not_offered(memory, tmp_path):
+    teach(memory, *DRIVES)
+    terms = tmp_path / "terms.csv"
+    terms.write_text("source,target,status\n,Laufwerk,forbidden\n")
+    checked = pair("No drive", "Ohne Fahrt")
+    assert memory.advise(checked, Review()).findings
+    assert memory.advise(checked, Review(), glossary=load_glossary([terms])) == Review()
 
 
 def test_language_pairs_are_kept_apart_but_not_their_regions(memory):
