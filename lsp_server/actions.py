@@ -40,15 +40,13 @@ class _Fixer:
             edits = self.document.file_edits(self.segment, fixes)
         except EditError:
             return None
+        lines = self.snapshot.lines
         return lsp.CodeAction(
             title=title,
             kind=lsp.CodeActionKind.QuickFix,
-            diagnostics=[self.diagnostic(finding) for finding in findings],
-            edit=self._workspace_edit(to_text_edits(self.snapshot.lines, edits)),
+            diagnostics=[to_diagnostic(lines, self.document, self.segment, f) for f in findings],
+            edit=self._workspace_edit(to_text_edits(lines, edits)),
         )
-
-    def diagnostic(self, finding: Finding) -> lsp.Diagnostic:
-        return to_diagnostic(self.snapshot.lines, self.document, self.segment, finding)
 
     def command(self, title: str, name: str, **arguments: str) -> lsp.CodeAction:
         about = {"uri": self.snapshot.uri, "segment": self.segment.id, **arguments}
@@ -102,9 +100,7 @@ def _finding_actions(fixer: _Fixer, finding: Finding) -> Iterator[lsp.CodeAction
 def _dismissal(fixer: _Fixer, finding: Finding) -> lsp.CodeAction:
     pair = fixer.segment.pair
     title = dismissal_title(finding, pair.target)
-    action = fixer.command(title, DISMISS, finding=finding_key(pair, finding))
-    action.diagnostics = [fixer.diagnostic(finding)]
-    return action
+    return fixer.command(title, DISMISS, finding=finding_key(pair, finding))
 
 
 def _segment_action(fixer: _Fixer, check: Check) -> lsp.CodeAction | None:

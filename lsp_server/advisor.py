@@ -90,7 +90,8 @@ class Advisor:
 
     async def _advise(self, checks: dict[str, Check]) -> set[str]:
         stages = [check.stage for check in checks.values()]
-        cases = [Case(c.pair, c.review, self._segments.places[i]) for i, c in checks.items()]
+        places = self._segments.places
+        cases = [Case(c.pair, c.review, places[i], c.question.glossary) for i, c in checks.items()]
         if memory := self._memory():
             reviews = await memory.advise(cases)
         else:

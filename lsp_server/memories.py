@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 from apeqe_core.findings import Review
+from apeqe_core.glossary import Glossary
 from apeqe_core.memory import Memory, open_memory
 from apeqe_core.pairs import Pair
 from apeqe_core.settings import Settings
@@ -23,6 +24,7 @@ class Case(NamedTuple):
     pair: Pair
     review: Review
     place: str
+    glossary: Glossary
 
 
 class SharedMemory:

@@ -99,6 +99,12 @@ class Window:
         self.page.get_by_role("treeitem", name=name).dblclick()
         expect(self.page.locator(".tab.active")).to_contain_text(name)
 
+    def quick_fixes(self) -> Locator:
+        """Opens the menu at the cursor, once the light bulb says that there is one."""
+        expect(self.page.locator('.monaco-editor [class*="lightbulb" i]').first).to_be_visible()
+        self.press("Control+.")
+        return self.page.locator(".action-widget")
+
     def save(self, name: str) -> str:
         expect(self.unsaved).to_be_visible()
         self.press("Control+s")

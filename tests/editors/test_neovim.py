@@ -107,6 +107,28 @@ def test_the_cursor_the_commands_and_the_status_line(neovim, tmp_path):
     assert seen["ready"] == "apeqe: 59 to review"
 
 
+def test_writing_teaches_a_correction_and_a_finding_can_be_dismissed(neovim, tmp_path):
+    (tmp_path / "apeqe.toml").write_text('sensitivity = "high"')
+    entries = [(f"{now}open the folder", f"{now}Öffnen Sie den Falter") for now in ("", "OK, ")]
+    (tmp_path / "de.po").write_text(po(*entries, ("Perhaps", "Vielleicht")), encoding="utf-8")
+    seen = neovim(
+        """
+        vim.cmd.edit("de.po")
+        await(function() return #vim.diagnostic.get(0) == 1 end)
+        vim.fn.search("Falter")
+        vim.cmd("substitute/Falter/Ordner/ | write")
+        await(function() return #vim.diagnostic.get(0) == 2 end)
+        vim.fn.search("Vielleicht")
+        vim.ui.select = function(actions, _, choose) choose(actions[#actions]) end
+        vim.lsp.buf.code_action()
+        await(function() return #vim.diagnostic.get(0) == 1 end)
+        seen.left = vim.diagnostic.get(0)[1].code
+        """,
+        command(tmp_path),
+    )
+    assert seen["left"] == "memory"
+
+
 def test_a_missing_server_is_named_but_only_for_translations(neovim, tmp_path):
     (tmp_path / "pom.xml").write_text("<project/>")
     (tmp_path / "de.po").write_text(po(("A home", "Ein Haus")))

@@ -19,6 +19,11 @@ FILES = {
     "job.xlf": xliff(
         unit(blatant.SOURCE, blatant.TARGET) + "\n" + unit(HOSTILE, HOSTILE, 'id="2"')
     ),
+    "apeqe.toml": "all = true",
+    "signed.xlf": xliff(unit("3 doors", "4 ovea"))
+    .replace('"de"', '"fi"')
+    .replace("<target>", '<target state="signed-off">'),
+    "long.po": po(*((f"{n} doors", f"{n + 1} ovea") for n in range(2, 1202)), language="fi"),
     "app_de.ts": (
         '<?xml version="1.0" encoding="utf-8"?>\n<!DOCTYPE TS>\n<TS version="2.1">'
         "<context><name>Main</name><message><source>3 doors</source>"
@@ -65,10 +70,9 @@ def test_an_underline_and_its_quick_fix(window):
     window.open("de.po")
     expect(window.page.locator(".squiggly-info").first).to_be_attached()
     window.page.locator(".view-line", has_text=blatant.WORD).click()
-    window.press("End", *["ArrowLeft"] * 4, "Control+.")
-    fixes = window.page.locator(".action-widget")
+    window.press("End", *["ArrowLeft"] * 4)
+    fixes = window.quick_fixes()
     expect(fixes).to_contain_text(f"Change “{blatant.WORD}” to “{blatant.RIGHT_WORD}”")
-    window.page.screenshot(path=window.home / "fixes.png")
     window.press("Enter")
     assert window.save("de.po") == FILES["de.po"].replace(blatant.WORD, blatant.RIGHT_WORD)
 
@@ -83,7 +87,6 @@ def test_the_bilingual_view_edits_with_vs_codes_own_undo_and_save(window):
     field.click()
     window.press("End", *["ArrowLeft"] * 3, "Control+.")
     expect(window.view.get_by_role("option").first).to_contain_text(blatant.RIGHT_WORD)
-    window.page.screenshot(path=window.home / "suggestions.png")
     window.press("Enter")
     fixed = FILES["job.xlf"].replace(blatant.WORD, blatant.RIGHT_WORD)
     assert window.save("job.xlf") == fixed
@@ -98,9 +101,30 @@ def test_the_bilingual_view_edits_with_vs_codes_own_undo_and_save(window):
     assert window.save("job.xlf") == fixed
 
 
+def test_a_default_does_not_outrank_the_project_and_a_finding_can_be_dismissed(window):
+    window.configure(serverPath=SERVER)
+    window.open("signed.xlf")
+    expect(window.status).to_contain_text("1 to review")
+    window.press("F8")
+    expect(window.page.locator(".marker-widget")).to_contain_text("has the number 3")
+    expect(window.quick_fixes()).to_contain_text("Dismiss the finding on “4”")
+    window.press("ArrowDown", "ArrowDown", "Enter")
+    expect(window.status).to_contain_text("0 to review")
+    expect(window.unsaved).to_be_hidden()
+
+
+def test_the_end_of_a_job_with_many_findings_is_underlined_too(window):
+    window.configure(serverPath=SERVER)
+    window.open("long.po")
+    expect(window.status).to_contain_text("1200 to review")
+    window.press("Control+End")
+    expect(window.page.locator(".view-line", has_text="1202")).to_be_visible()
+    expect(window.page.locator(".squiggly-warning").first).to_be_attached()
+
+
 def test_a_qt_file_is_not_taken_for_typescript_and_settings_reach_the_server(window):
     window.configure(serverPath=SERVER)
     window.open("app_de.ts")
     expect(window.status).to_contain_text("1 to review, rules only")
-    window.configure(serverPath=SERVER, targetLang="fi")
-    expect(window.page.locator(".notifications-toasts")).to_contain_text("no model for en to fi")
+    window.configure(serverPath=SERVER, targetLang="sv")
+    expect(window.page.locator(".notifications-toasts")).to_contain_text("no model for en to sv")
