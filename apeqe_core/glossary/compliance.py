@@ -26,6 +26,8 @@ class Breach:
     tokens: Span | None = None
     """The target's tokens that stand for it, if that is known without a model."""
     forbidden: str | None = None
+    may_be_name: bool = False
+    """Whether it is left as in the source, where it has a capital."""
 
 
 class Compliance:
@@ -106,7 +108,9 @@ class Compliance:
             at = copy or self._whole_target(mention)
             if at:
                 self.explained.update(range(at.start, at.end))
-            yield Breach(self._source_span(mention), mention.wanted, mention.word_class, at)
+            source = self._source_span(mention)
+            may_be_name = bool(copy and self._others and source.of(self._source)[0].isupper())
+            yield Breach(source, mention.wanted, mention.word_class, at, may_be_name=may_be_name)
 
     def _is_command(self, mention: Mention) -> bool:
         return (

@@ -57,7 +57,8 @@ class Fault:
             place = moved(placement.place, self._shift)
         place = place or self._doubted(doubts) or self._only_noun()
         fixes = [moved(fix, self._shift) for fix in placement.suggestions]
-        if not self._grammar.knows_agreement or len(self._breach.wanted) > 1:
+        is_open = len(self._breach.wanted) > 1 or self._breach.may_be_name
+        if is_open or not self._grammar.knows_agreement:
             fixes = [dataclasses.replace(fix, preferred=False) for fix in fixes]
         if place and not fixes:
             edits = (replacement(self._tokens, self._at(place), t) for t in self._terms())

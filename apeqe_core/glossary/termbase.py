@@ -127,13 +127,13 @@ def _case_agrees(sense: _Sense, written: str) -> bool:
 
 
 def is_proper_name(tokens: Sequence[Token], at: Span) -> bool:
-    """Whether it has a capital that neither its place nor a title's style explains.
+    """Whether a source's word that the target copies has a capital because it is a name.
 
-    A plural before a number, as in `Windows 11`, is a name wherever it stands.
+    Neither its place nor a title's style may explain the capital, unless it is like `Windows`.
     """
-    if not tokens[at.start].text[0].isupper():
+    if not tokens[at.start].text[0].isupper() or len(tokens) == at.end - at.start:
         return False
-    return (word_at(tokens, at.end)[:1].isdigit() and word_at(tokens, at.end - 1)[-1] == "s") or (
+    return word_at(tokens, at.end - 1).endswith("s") or (
         not opens_sentence(tokens, at.start)
         and word_at(tokens, at.start - 1) not in ('"', "“", "'", "‘")
         and any(token.text.islower() and len(token.text) > 3 for token in tokens)

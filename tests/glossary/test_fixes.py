@@ -50,6 +50,8 @@ class Writer(Scripted):
         ("cancel,abbrechen,tilgen", "Cancel it.", "Tilgen Sie es.", "Brechen Sie es ab.", "Abbr"),
         ("cancel,abbrechen,tilgen", "to cancel", "um es zu tilgen", "um es abzubrechen", "zu ab"),
         ("cancel,abbrechen,tilgen", "cancelled", "wird getilgt", "wird abgebrochen", "abbrech"),
+        ("Save,Speichern,sparen", "saved", "wird gespart", "wird gespeichert", "gespeichern"),
+        ("phone,iPhone,Handy", "phones", "mit den Handys", "mit den iPhones", "iPhonem"),
         ("open,öffnen,aufmachen", "Open it.", "Machen Sie es auf.", "Öffnen Sie es.", " auf"),
     ],
 )

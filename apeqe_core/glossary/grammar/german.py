@@ -12,6 +12,7 @@ from apeqe_core.glossary.grammar.lexicon import lemma
 from apeqe_core.glossary.tokens import Token, opens_sentence, word_at
 from apeqe_core.spans import Edit, Span
 
+_BEFORE_HEADWORD = re.compile(r"^(?:(?:der|die|das) (?=[A-ZÄÖÜ]\S+$)|sich (?=\S+$))")
 _LINKS = ("", "s", "es", "n", "en", "e")
 _DERIVATION = re.compile(r"(?:e?[nt]|e?nd|e?te|ung|bar|lich|ig|isch|los|iert|ier|e)?(?:e?[nrsm]?)?")
 _BEFORE_DERIVED = re.compile(rf"(?:un)?(?:{'|'.join(words.PARTICLES)})?(?:ge|zu)?")
@@ -40,13 +41,22 @@ class German(Grammar):
         return Fit.RELATED if any(_fit(term, w) for w in _completed(tokens, index)) else Fit.NONE
 
     def word_class(self, term: str) -> WordClass | None:
-        last = term.split()[-1]
+        last = self.headword(term, None).split()[-1]
         if words.is_verb(last):
             return WordClass.VERB
-        return WordClass.NOUN if last[0].isupper() and not _is_capital_verb(last) else None
+        return WordClass.NOUN if not last.islower() and not _is_capital_verb(last) else None
 
     def headword(self, term: str, word_class: WordClass | None) -> str:
-        return re.sub(r"^(?:(?:der|die|das) (?=[A-ZÄÖÜ]\S+$)|sich (?=\S+$))", "", term)
+        """Many glossaries give every entry a capital."""
+        word = _BEFORE_HEADWORD.sub("", term)
+        is_no_noun = (lemma(word, "de") or "x").islower() and lemma(
+            word.lower(), "de"
+        ) == word.lower()
+        return (
+            word.lower()
+            if word.istitle() and is_no_noun and word_class is not WordClass.NOUN
+            else word
+        )
 
     def has_command(self, tokens: Sequence[Token]) -> bool:
         """As in `Seite anzeigen`, `Zeigen Sie die Seite an` or `Zeigt die Seite an`."""
@@ -66,7 +76,9 @@ class German(Grammar):
         return kind is not WordClass.NOUN or word[0].isupper() or words.known(word) is None
 
     def wordings(self, term: str, text: str, tokens: Sequence[Token], at: Span) -> Iterator[Edit]:
-        return phrase_wordings(term, text, tokens, at)
+        if _is_capital_verb(term) and not term.islower():
+            yield from phrase_wordings(term.lower(), text, tokens, at)
+        yield from phrase_wordings(term, text, tokens, at)
 
 
 def _is_capital_verb(word: str) -> bool:
@@ -113,9 +125,22 @@ def _stems(term: str) -> frozenset[str]:
     return frozenset(stem.casefold() for stem in stems | bases if len(stem) >= 3)
 
 
-@lru_cache(maxsize=2**16)
+@lru_cache(maxsize=4096)
+def _traces(term: str) -> frozenset[str]:
+    """A word that holds none of these can only be an irregular form. That rules most out."""
+    stems = _forms(term) | _stems(term)
+    stems |= {stem.removeprefix(_particle(stem)) for stem in _stems(term)}
+    return frozenset(stem for stem in stems if not any(other in stem for other in stems - {stem}))
+
+
+def _particle(stem: str) -> str:
+    return next((particle for particle in words.PARTICLES if stem.startswith(particle)), "")
+
+
 def _fit(term: str, word: str) -> Fit:
     folded = word.casefold()
+    if _bases(term).isdisjoint(_bases(word)) and not any(map(folded.__contains__, _traces(term))):
+        return Fit.NONE
     is_noun = term[0].isupper() and not _is_capital_verb(term)
     if folded in _forms(term) or term.casefold() in _bases(word):
         return Fit.RELATED if is_noun and word.islower() else Fit.FORM
@@ -131,8 +156,10 @@ def _fit(term: str, word: str) -> Fit:
 
 
 def _around(part: str, word: str) -> Iterator[tuple[str, str]]:
-    for found in re.finditer(re.escape(part), word):
-        yield word[: found.start()], word[found.end() :]
+    start = word.find(part)
+    while start >= 0:
+        yield word[:start], word[start + len(part) :]
+        start = word.find(part, start + 1)
 
 
 def _is_modifier(before: str, is_sure: bool) -> bool:
@@ -159,7 +186,7 @@ def _spellings(folded: str) -> set[str]:
 def _is_derived(term: str, word: str) -> bool:
     """`filtern` or `gefiltert` for `Filter`, and `Speicherung` for `speichern`."""
     for stem in _stems(term):
-        particle = next((p for p in words.PARTICLES if stem.startswith(p)), "")
+        particle = _particle(stem)
         variants = {stem, *(particle + infix + stem[len(particle) :] for infix in ("ge", "zu"))}
         for before, after in (found for each in variants for found in _around(each, word)):
             is_sure = len(stem) >= _SURE_LENGTH

@@ -30,12 +30,18 @@ def phrase_wordings(term: str, text: str, tokens: Sequence[Token], at: Span) -> 
     parts = term.split()
     if words.is_verb(parts[-1]):
         yield from verb_wordings(parts, text, tokens, at)
-    elif any(part[0].isupper() for part in parts):
+    elif any(map(_is_noun, parts)):
         yield from _noun_wordings(parts, text, tokens, at)
     else:
         stem = " ".join([*parts[:-1], words.adjective_stem(parts[-1])])
-        for form in (term, *(stem + ending for ending in words.ADJECTIVE_ENDINGS)):
+        endings = words.ADJECTIVE_ENDINGS if lemma(parts[-1], "de") or len(term) > 5 else ()
+        for form in (term, *(stem + ending for ending in endings)):
             yield replacement(tokens, at, form)
+
+
+def _is_noun(word: str) -> bool:
+    """Also `3D-Ansicht` and `iPhone`."""
+    return word != word.lower()
 
 
 def _is_determiner(written: str) -> bool:
@@ -92,8 +98,8 @@ def _is_adjective(tokens: Sequence[Token], index: int) -> bool:
 def _noun_wordings(
     parts: Sequence[str], text: str, tokens: Sequence[Token], at: Span
 ) -> Iterator[Edit]:
-    head = next(index for index, part in enumerate(parts) if part[0].isupper())
-    while head + 1 < len(parts) and parts[head + 1][0].isupper():
+    head = next(index for index, part in enumerate(parts) if _is_noun(part))
+    while head + 1 < len(parts) and _is_noun(parts[head + 1]):
         head += 1
     adjectives, noun, tail = parts[:head], parts[head], parts[head + 1 :]
     if at.end < len(tokens) and tokens[at.end].gap.startswith("-") and at.start < at.end:

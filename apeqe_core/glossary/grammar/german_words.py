@@ -88,6 +88,7 @@ def verb_stem(verb: str) -> str:
     return verb[:-2] if verb.endswith("en") else verb[:-1]
 
 
+@lru_cache(maxsize=4096)
 def split_particle(verb: str) -> tuple[str, str]:
     """`ab` and `brechen`, or nothing and the verb if it does not come apart."""
     for particle in PARTICLES:
