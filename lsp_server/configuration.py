@@ -4,6 +4,7 @@ from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from apeqe_core.formats import ReadOptions
 from apeqe_core.glossary import Glossary, load_glossary
 from apeqe_core.project import project_settings, settings_stamp
 from apeqe_core.settings import Settings
@@ -31,6 +32,13 @@ class Configuration:
     problems: tuple[str, ...] = ()
     origin: tuple[Choices, Hashable, Hashable] | None = None
     """The choices, and the states of the project file and the glossaries, that it came from."""
+
+    @property
+    def read_options(self) -> ReadOptions:
+        """A project's languages replace a file's own. An editor's hold for all jobs, so do not."""
+        choices = self.origin[0] if self.origin else {}
+        fallback = "source_lang" in choices or "target_lang" in choices
+        return ReadOptions(self.settings.source_lang, self.settings.target_lang, fallback=fallback)
 
 
 def up_to_date(known: Configuration, path: Path | None, choices: Choices) -> Configuration:

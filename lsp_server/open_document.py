@@ -74,7 +74,8 @@ class OpenDocument:
             return
         saved, self._saved_version = self.current, self.version
         if saved is None:
-            saved = read_snapshot(replace(self._unread, settings=self._read.settings), self._read)
+            unread = replace(self._unread, configuration=self._read.configuration)
+            saved = read_snapshot(unread, self._read)
             self.teacher.follow(_versions(saved), self.checklist.checks)
         # A save that the user did not ask for may come in the middle of a word.
         typing = self._cursor if is_automatic else None
@@ -116,7 +117,7 @@ class OpenDocument:
             self._outdated.clear()
             unread, previous = self._unread, self._read
             try:
-                configured = replace(unread, settings=self.project.settings)
+                configured = replace(unread, configuration=self.project.configuration)
                 read = await run_aside(partial(read_snapshot, configured, previous))
                 self._take_in(read, previous)
             except Exception as error:
@@ -141,7 +142,7 @@ class OpenDocument:
                 self.checklist.update(segment.id, segment.pair)
         else:
             segments = read.document.segments if read.document else ()
-            pairs = {s.id: s.pair for s in segments if s.is_checked(read.settings.all)}
+            pairs = {s.id: s.pair for s in segments if read.is_checked(s)}
             self.checklist.replace(pairs, read.places)
 
 
@@ -159,7 +160,7 @@ def _edited_in_place(read: Snapshot, previous: Snapshot | None) -> list[Segment]
     if len(before.segments) != len(after.segments):
         return None
     old, new = (
-        [s for i in after.changed if (s := document.segments[i]).is_checked(read.settings.all)]
+        [s for i in after.changed if read.is_checked(s := document.segments[i])]
         for document in (before, after)
     )
     return new if [s.id for s in old] == [s.id for s in new] else None

@@ -8,14 +8,13 @@ from urllib.parse import unquote, urlsplit
 from apeqe_core.formats import (
     Document,
     FormatError,
-    ReadOptions,
     Segment,
     UnknownFormatError,
     read_document,
 )
 from apeqe_core.memory import places
 from apeqe_core.positions import Lines
-from apeqe_core.settings import Settings
+from lsp_server.configuration import Configuration
 from lsp_server.difference import difference
 
 _TABLES = (".csv", ".tsv", ".tab")
@@ -29,13 +28,16 @@ class Snapshot:
     lines: Lines
     path: Path | None
     """Where the editor says that the file is."""
-    settings: Settings = field(default_factory=Settings)
+    configuration: Configuration = field(default_factory=Configuration)
     document: Document | None = None
     places: Mapping[str, str] = field(default_factory=dict)
     """By segment id, its name in the memory."""
     refusal: str = ""
     """Why there is no document."""
     is_bilingual: bool = True
+
+    def is_checked(self, segment: Segment) -> bool:
+        return segment.is_checked(self.configuration.settings.all)
 
     def segment_at(self, offset: int) -> Segment | None:
         if self.document is None or (index := self.document.index_at(offset)) is None:
@@ -64,8 +66,7 @@ def read_snapshot(unread: Snapshot, previous: Snapshot | None) -> Snapshot:
 
 
 def _read(unread: Snapshot, previous: Snapshot | None, name: str) -> Document:
-    text, settings = unread.lines.text, unread.settings
-    if previous and previous.document and previous.settings == settings:
+    text, configuration = unread.lines.text, unread.configuration
+    if previous and previous.document and previous.configuration is configuration:
         return previous.document.edited([difference(previous.lines.text, text)])
-    options = ReadOptions(settings.source_lang, settings.target_lang, fallback=True)
-    return read_document(text, name, options)
+    return read_document(text, name, configuration.read_options)

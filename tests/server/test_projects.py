@@ -51,6 +51,11 @@ def test_changes_to_the_project_file_and_the_glossary_are_picked_up(client, proj
     buffer.shows()
 
 
+def test_a_projects_language_replaces_the_files_own(client, project, uri):
+    write(project / "apeqe.toml", 'target_lang = "de"')
+    assert client.open(po(("A home", "Ein Haus"), language="fi"), uri).underlined() == ["Haus"]
+
+
 def test_an_approved_term_is_not_underlined(client, project, uri):
     write(project / "terms.csv", "en,de\nhome,Haus\n")
     write(project / "apeqe.toml", 'glossary = "terms.csv"')
