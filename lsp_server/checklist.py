@@ -7,7 +7,7 @@ from itertools import islice
 from typing import Protocol
 
 from apeqe_core.checker import check_pairs
-from apeqe_core.errors import ApeqeError, Stopped
+from apeqe_core.errors import Stopped
 from apeqe_core.findings import Review
 from apeqe_core.pairs import Pair
 from lsp_server.advisor import Advisor
@@ -84,19 +84,20 @@ class Checklist:
         """Catches up with new settings."""
         self.replace({i: check.pair for i, check in self.checks.items()}, self.places)
 
-    def dismiss(self, segment_id: str, key: str) -> None:
-        """Hides a finding that is shown, for good."""
+    def dismiss(self, segment_id: str, key: str) -> bool:
+        """Hides a finding for good. False if it is not shown."""
         check = self.checks.get(segment_id)
         findings = check.shown.review.findings if check else ()
         found = check and next((f for f in findings if finding_key(check.pair, f) == key), None)
         if not check or not found:
-            raise ApeqeError("Nothing was dismissed: that finding is no longer there.")
+            return False
         place, dismissals = self.places[segment_id], self.project.dismissals
         dismissals.add(Dismissal(check.pair, found, place))
         review = dismissals.taken_from(check.pair, check.shown.review, place)
         check.shown = check.shown._replace(review=review)
         self._was_shown({segment_id}, is_urgent=True)
         self.project.advice_changed()
+        return True
 
     def dismissed(self, segment_id: str) -> list[Dismissal]:
         check = self.checks.get(segment_id)

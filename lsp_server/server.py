@@ -7,6 +7,7 @@ import attrs
 from lsprotocol import types as lsp
 from pygls.exceptions import JsonRpcException
 
+from apeqe_core.errors import ApeqeError
 from lsp_server import actions, requests
 from lsp_server.bilingual import features as bilingual
 from lsp_server.capabilities import read_capabilities
@@ -134,7 +135,8 @@ def _register_commands(server: Server) -> None:
     session = server.session
 
     def dismiss(params: FindingParams) -> None:
-        session.document(params.uri).checklist.dismiss(params.segment, params.finding)
+        if not session.document(params.uri).checklist.dismiss(params.segment, params.finding):
+            raise ApeqeError("nothing was dismissed: that finding is no longer there")
 
     def restore(params: FindingParams) -> None:
         session.document(params.uri).checklist.restore(params.segment)

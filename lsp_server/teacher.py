@@ -11,10 +11,10 @@ from typing import NamedTuple
 from apeqe_core.findings import Review
 from apeqe_core.formats import Segment
 from apeqe_core.formats.segments import has_text
-from apeqe_core.memory.lessons import make_lesson
 from apeqe_core.pairs import Pair
 from apeqe_core.spans import apply_edits
 from lsp_server.checks import Check
+from lsp_server.lesson_slot import LessonSlot
 from lsp_server.memories import Write
 
 _MOST_AT_ONCE = 20
@@ -50,6 +50,7 @@ class _Work:
 
     mt: Pair
     offered: Review
+    slot: LessonSlot
     taught: _Lesson | None = None
     settled: dict[str, _Lesson] = field(default_factory=dict)
     """The targets that have been taught."""
@@ -94,7 +95,7 @@ class Teacher:
                 self._teach(work, _Lesson(target, work.offered))
 
     def _change(self, before: Version, after: Version, shown: Review) -> None:
-        work = self._work.setdefault(after.key, _Work(before.pair, shown))
+        work = self._work.setdefault(after.key, _Work(before.pair, shown, LessonSlot(before.pair)))
         old, new = before.pair.target, after.pair.target
         if old == work.mt.target and not work.offered.findings:
             work.offered = shown
@@ -108,17 +109,16 @@ class Teacher:
             self._teach(work, _Lesson(new, None))
 
     def _teach(self, work: _Work, lesson: _Lesson | None) -> None:
-        mt = work.mt
-        if lesson and not (has_text(mt.target) and has_text(lesson.target)):
+        if lesson and not (has_text(work.mt.target) and has_text(lesson.target)):
             lesson = None
         if lesson == work.taught:
             return
         work.taught = lesson
         if lesson:
             work.settled[lesson.target] = lesson
-            self._write(lambda memory: memory.learn(mt, *lesson))
+            self._write(lambda memory: work.slot.fill(memory, *lesson))
         else:
-            self._write(lambda memory: memory.forget([make_lesson(mt, mt.target, None)]))
+            self._write(work.slot.withdraw)
 
 
 def _fixed(target: str, review: Review) -> set[str]:

@@ -125,6 +125,19 @@ def test_undoing_a_saved_correction_takes_its_offer_back(client):
     assert taught(client) == []
 
 
+def test_undoing_a_remembered_fix_in_a_repetition_keeps_the_lesson_behind_it(client):
+    first = opened(client, po(OPEN))
+    first.replace("Falter", "Ordner")
+    first.save()
+    later = opened(client, po(OPEN), "file:///later.po")
+    later.shows(REMEMBERED)
+    later.apply(later.action("Falter", "Change"))
+    later.status()
+    later.replace("Ordner", "Falter")
+    later.status()
+    assert taught(client) == [(OPEN[1], "Öffnen Sie den Ordner.")]
+
+
 def test_a_correction_keeps_its_mt_when_entries_are_added_or_broken_on_the_way(client):
     buffer = opened(client, JOB)
     buffer.replace("Falter", 'Ord"')
