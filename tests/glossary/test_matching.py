@@ -43,6 +43,8 @@ def test_a_term_passes_in_a_compound_and_is_flagged_where_it_is_missing():
         ("child,Kind", "the children", "die Kinder", "die Kleinen"),
         ("account,Konto", "all accounts", "alle Benutzerkonten", "alle Kontakte"),
         ("color,Farbe", "a color value", "ein Farbwert", "ein Tonwert"),
+        ("page,Seite", "the end of the page", "das Seitenende", "das Blattende"),
+        ("field,Feld", "the color field", "das Farbauswahlfeld", "die Farbauswahl"),
         ("size,Größe", "the size", "die Grösse", "das Maß"),
         ("type,Art", "the type", "die Schriftart", "der Start"),
         ("sentence,Satz", "the sentence", "der Satz", "der Absatz"),

@@ -49,14 +49,9 @@ class German(Grammar):
     def headword(self, term: str, word_class: WordClass | None) -> str:
         """Many glossaries give every entry a capital."""
         word = _BEFORE_HEADWORD.sub("", term)
-        is_no_noun = (lemma(word, "de") or "x").islower() and lemma(
-            word.lower(), "de"
-        ) == word.lower()
-        return (
-            word.lower()
-            if word.istitle() and is_no_noun and word_class is not WordClass.NOUN
-            else word
-        )
+        lower = word.lower()
+        is_no_noun = (lemma(word, "de") or lower).islower() and lemma(lower, "de") == lower
+        return lower if word.istitle() and is_no_noun and word_class is not WordClass.NOUN else word
 
     def has_command(self, tokens: Sequence[Token]) -> bool:
         """As in `Seite anzeigen`, `Zeigen Sie die Seite an` or `Zeigt die Seite an`."""
@@ -173,7 +168,7 @@ def _goes_on(after: str, is_sure: bool) -> bool:
     heads = (after.removeprefix(link) for link in _LINKS if after.startswith(link))
     return (is_sure and len(after) > 5) or any(
         len(head) > 2
-        and not _DERIVATION.fullmatch(head)
+        and (head in ("ende", "enden", "endes") or not _DERIVATION.fullmatch(head))
         and any(map(words.is_head, _spellings(head)))
         for head in heads
     )

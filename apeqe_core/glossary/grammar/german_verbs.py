@@ -30,7 +30,7 @@ def verb_wordings(
         yield from (written(lead + particle + form + ending) for form in participles)
     elif old and (word_at(tokens, at.start - 1) == "zu" or _holds_zu(old)):
         span = at if _holds_zu(old) else Span(at.start - 1, at.end)
-        yield written(f"{lead}{particle or ''}zu{'' if particle else ' '}{verb}", span)
+        yield written(lead + (f"{particle}zu{verb}" if particle else f"zu {verb}"), span)
     else:
         if old and end > at.end and (particle or lead or has_particle):
             middle = text[tokens[at.end - 1].end : tokens[end - 1 - has_particle].end]
@@ -52,16 +52,16 @@ def verb_wordings(
 
 def _participle_ending(word: str) -> str | None:
     """None if it is no participle, or may as well be another form, as `entfernt` may."""
-    found = re.fullmatch(r"(.{3,}(?:t|en))(e[nrsm]?)?", word) if word else None
-    shortest = re.fullmatch(r"(.{3,}?(?:t|en))(e[nrsm]?)", word)
-    for match in filter(None, (shortest, found)):
+    declined = re.fullmatch(r"(.{3,}?(?:t|en))(e[nrsm]?)", word)
+    plain = re.fullmatch(r"(.{3,}(?:t|en))()", word)
+    for match in filter(None, (declined, plain)):
         base = lemma(match[1], "de") or ""
         if words.is_verb(base) and base != word:
             particle, verb = words.split_particle(base)
             finite, participles = words.verb_forms(verb)
             form = match[1].removeprefix(particle)
             if form in participles and (form not in finite or match[2] in ("er", "es", "em")):
-                return match[2] or ""
+                return match[2]
     return None
 
 

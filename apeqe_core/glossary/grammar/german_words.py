@@ -159,14 +159,15 @@ def compound_splits(word: str) -> Iterator[tuple[str, str]]:
 @lru_cache(maxsize=2**14)
 def is_modifier(part: str) -> bool:
     """Whether a compound can start with it: `Netz`, `Arbeits`, `Farb`, `Netzwerkzugriffs`."""
-    if len(part) < _SHORTEST_PART:
-        return False
-    if any(map(known, (part, part.removesuffix("s"), part + "e", part + "en"))):
-        return True
-    return any(
-        len(part) - cut > _SHORTEST_PART and known(part[:cut]) and is_modifier(part[cut:])
-        for cut in range(_SHORTEST_PART + 1, min(len(part), 30))
+    return _is_one_modifier(part) or any(
+        _is_one_modifier(part[:cut]) and is_modifier(part[cut:])
+        for cut in range(_SHORTEST_PART + 1, min(len(part) - _SHORTEST_PART, 30))
     )
+
+
+def _is_one_modifier(part: str) -> bool:
+    spellings = (part, part.removesuffix("s"), part + "e", part + "en")
+    return len(part) >= _SHORTEST_PART and any(map(known, spellings))
 
 
 def is_head(part: str) -> bool:
