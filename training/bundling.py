@@ -32,8 +32,9 @@ from training.recipe import Recipe
 Spec = TypeVar("Spec", MemberSpec, EstimatorSpec, DataCredit)
 
 
-def draft_manifest(recipe: Recipe) -> Manifest:
+def draft_manifest(recipe: Recipe, base: Manifest | None) -> Manifest:
     """One that flags nothing until it is calibrated."""
+    credits = tuple(_narrow(corpus, DataCredit) for corpus in recipe.corpora)
     return Manifest(
         name=recipe.name,
         description=recipe.description,
@@ -45,9 +46,9 @@ def draft_manifest(recipe: Recipe) -> Manifest:
         estimator=_narrow(recipe.estimator, EstimatorSpec),
         word_thresholds=Thresholds(1.0, 1.0, 1.0),
         gap_thresholds=Thresholds(1.0, 1.0, 1.0),
-        judge=JudgeSpec({}, 1.0, 1.0),
+        judge=base.judge if base else JudgeSpec({}, 1.0, 1.0),
         files=(),
-        training_data=tuple(_narrow(corpus, DataCredit) for corpus in recipe.corpora),
+        training_data=base.training_data + credits if base else credits,
     )
 
 

@@ -23,6 +23,8 @@ _JUDGED = 600
 """Triples that are decoded for the judge: plenty for its dozen weights."""
 _FEWEST = 20
 """A precision that rests on fewer cases is taken for chance."""
+_FEWEST_FINDINGS = 100
+"""With fewer, a base bundle's judge is better than a new one."""
 
 Scored = list[tuple[float, bool]]
 """Probabilities, each with whether what it predicts is true."""
@@ -49,7 +51,9 @@ def calibrate(model: Model, triples: Sequence[Triple]) -> None:
         for candidates in analysis.candidates.values()
         if candidates
     ]
-    model.manifest = replace(model.manifest, judge=fit_judge(findings))
+    is_inherited = bool(model.manifest.judge.weights)
+    if len(findings) >= _FEWEST_FINDINGS or not is_inherited:
+        model.manifest = replace(model.manifest, judge=fit_judge(findings))
 
 
 def _analyse(

@@ -25,13 +25,13 @@ def read_catalogues(folder: Path, source_lang: str, target_lang: str) -> list[Pa
         for entry in entries:
             if entry.id and isinstance(entry.id, str) and isinstance(entry.string, str):
                 pair = Pair(entry.id, entry.string, source_lang, target_lang)
-                passages |= dict.fromkeys(_passages(pair))
+                passages |= dict.fromkeys(passages_of(pair))
     if not passages:
         raise ApeqeError(f"there is no translation in any .mo file below {folder}")
     return list(passages)
 
 
-def _passages(pair: Pair) -> list[Passage]:
+def passages_of(pair: Pair) -> list[Passage]:
     try:
         return [found.passage for message in read_pair(pair) for found in find_excerpts(message)]
     except IcuError:

@@ -16,6 +16,7 @@ from apeqe_core.reviewer import Device, ReviewOptions, Sensitivity, Tagger
 from training.progress import downloading, say
 from training.recipe import read_recipe
 
+_PATH = click.Path(path_type=Path)
 _FOLDER = click.Path(file_okay=False, path_type=Path)
 _device_option = click.option(
     "--device", type=click.Choice(Device, case_sensitive=False), default="auto", show_default=True
@@ -42,20 +43,64 @@ def run(
     Run it again after an interruption, and it goes on where it was.
     """
     from training.bundling import refuse_other_content
+    from training.corpora import read_triples
+    from training.mixing import corpus_triples, find_corpus
     from training.run import Run
 
     recipe = read_recipe(recipe_name)
     work = work or Path("runs", recipe.name)
     output = output or work / "bundle"
     refuse_other_content(output)
+    corpora = [corpus_triples(corpus, recipe, data) for corpus in recipe.corpora]
+    dev = read_triples(find_corpus(recipe.dev, data), recipe.source_lang, recipe.target_lang)
     with downloading(recipe.backbone.repository) as progress:
         download_backbone(recipe.backbone, progress)
-    Run(recipe, data, work, device).make_bundle(output)
+    Run(recipe, corpora, work, device).make_bundle(dev, output)
     say(f"Wrote {output}. Try it with: apeqe check FILE --model {output}")
 
 
 @cli.command()
-@click.argument("corpus", type=click.Path(path_type=Path))
+@click.argument("files", nargs=-1, required=True, type=_PATH)
+@click.option(
+    "--from", "mt_files", type=_PATH, multiple=True, help="The MT of each file, in their order."
+)
+@click.option("--output", type=_FOLDER, required=True, help="The bundle to write.")
+@click.option("--model", default="en-de", show_default=True, help="The bundle to start from.")
+@click.option("--encoding", help="The files' encoding, where they name none.")
+@_device_option
+def adapt(
+    files: tuple[Path, ...],
+    mt_files: tuple[Path, ...],
+    output: Path,
+    model: str,
+    encoding: str | None,
+    device: Device,
+) -> None:
+    """Fine-tunes a bundle on your post-edits, and keeps the result if it is better.
+
+    FILES are tables with the columns source, mt and target; or, with --from, post-edited files in
+    any format. Run it again after an interruption, and it goes on where it was.
+    """
+    from training import adaptation
+    from training.bundling import refuse_other_content
+    from training.own_jobs import read_own_jobs
+
+    base = open_bundle(model)
+    refuse_other_content(output)
+    parts = adaptation.split(read_own_jobs(files, mt_files, base, encoding))
+    say(f"{len(parts.train)} to train on, {len(parts.tune)} to tune on, {len(parts.test)} held out")
+    with downloading(base.manifest.backbone.repository) as progress:
+        download_backbone(base.manifest.backbone, progress)
+    outcome = adaptation.adapt(base, parts, output.resolve(), device)
+    click.echo(outcome.table())
+    if not outcome.is_better:
+        say(f"The adapted model is no better than {base.name}, and was not kept.")
+        sys.exit(1)
+    say(f"Wrote {output}. Use it with: apeqe check FILE --model {output}")
+
+
+@cli.command()
+@click.argument("corpus", type=_PATH)
 @click.option("--model", default="en-de", show_default=True, help="A bundle's name or folder.")
 @click.option(
     "--sensitivity",
@@ -88,7 +133,7 @@ def evaluate(
     bundle = open_bundle(model)
     manifest = bundle.manifest
     languages = manifest.source_lang, manifest.target_lang
-    triples = read_triples(corpus, *languages)
+    triples = read_triples(corpus, *languages, needs_post_edits=fixes)
     with downloading(manifest.backbone.repository) as progress:
         download_backbone(manifest.backbone, progress)
     options = ReviewOptions(sensitivity, tagger, suggest=fixes)

@@ -21,6 +21,7 @@ class Triple:
     source: str
     mt: str
     pe: str
+    """Empty in a corpus that has tags alone."""
     tokens: tuple[Span, ...]
     """Where the tagged tokens lie in `mt`."""
     tags: Tags
@@ -52,11 +53,15 @@ def words_of(text: str) -> list[str]:
     return [span.of(text) for span in word_spans(text)]
 
 
-def read_triples(stem: Path, source_lang: str, target_lang: str) -> list[Triple]:
+def read_triples(
+    stem: Path, source_lang: str, target_lang: str, needs_post_edits: bool = True
+) -> list[Triple]:
     """Reads Moses-tokenised `stem.src`, `.mt`, `.pe` and, if it is there, `.tags`."""
     paths = {part: Path(f"{stem}.{part}") for part in ("src", "mt", "pe", "tags")}
     if not paths["tags"].exists():
         del paths["tags"]
+    elif not needs_post_edits and not paths["pe"].exists():
+        del paths["pe"]
     lines = {part: _read_lines(path) for part, path in paths.items()}
     for part, path in paths.items():
         if len(lines[part]) != len(lines["src"]):
@@ -65,7 +70,8 @@ def read_triples(stem: Path, source_lang: str, target_lang: str) -> list[Triple]
             )
     source_side, target_side = MosesDetokenizer(source_lang), MosesDetokenizer(target_lang)
     triples = []
-    for index, (source, mt, pe) in enumerate(zip(*list(lines.values())[:3], strict=True)):
+    for index, (source, mt) in enumerate(zip(lines["src"], lines["mt"], strict=True)):
+        pe = lines["pe"][index] if "pe" in lines else []
         if "tags" in lines:
             tags = _parse_tags(lines["tags"][index], len(mt), f"{paths['tags']}:{index + 1}")
         else:
@@ -104,9 +110,14 @@ def _read_lines(path: Path) -> list[list[str]]:
 def _parse_tags(labels: Sequence[str], words: int, where: str) -> Tags:
     if unknown := set(labels) - {"OK", "BAD"}:
         raise ApeqeError(f"{where}: {min(unknown)!r} is neither OK nor BAD")
-    if len(labels) != 2 * words + 1:
-        raise ApeqeError(f"{where}: {words} words need {2 * words + 1} tags, not {len(labels)}")
     is_bad = tuple(label == "BAD" for label in labels)
+    if len(labels) == words:
+        return Tags(is_bad, (False,) * (words + 1))
+    if len(labels) != 2 * words + 1:
+        raise ApeqeError(
+            f"{where}: {words} words need {words} tags, or {2 * words + 1} with the gaps, "
+            f"not {len(labels)}"
+        )
     return Tags(is_bad[1::2], is_bad[::2])
 
 

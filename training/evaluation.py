@@ -43,6 +43,8 @@ def review_all(
 
 def evaluate(triples: Sequence[Triple], reviews: Sequence[Review], with_fixes: bool) -> Evaluation:
     scores = _highlight_scores(triples, reviews)
+    if not all(triple.pe for triple in triples):
+        return Evaluation(_rounded(scores), {})
     ter, bleu = TER(case_sensitive=True), BLEU(tokenize="none", force=True)
     goals = [_spaced(triple.pe) for triple in triples]
     before = [_spaced(triple.mt) for triple in triples]
@@ -59,7 +61,11 @@ def evaluate(triples: Sequence[Triple], reviews: Sequence[Review], with_fixes: b
             scores[f"{name}_before"] = metric.corpus_score(before, [goals]).score
             scores[f"{name}_after"] = metric.corpus_score(after, [goals]).score
             signatures[name] = str(metric.get_signature())
-    return Evaluation({name: round(value, 4) for name, value in scores.items()}, signatures)
+    return Evaluation(_rounded(scores), signatures)
+
+
+def _rounded(scores: dict[str, float]) -> dict[str, float]:
+    return {name: round(value, 4) for name, value in scores.items()}
 
 
 def _spaced(text: str) -> str:

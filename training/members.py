@@ -6,7 +6,7 @@ from pathlib import Path
 import torch
 from torch import Tensor
 
-from apeqe_core.neural.adapter import Adapter, new_adapter
+from apeqe_core.neural.adapter import Adapter, join_adapters, new_adapter
 from apeqe_core.neural.backbone import Backbone
 from apeqe_core.neural.batching import pad
 from apeqe_core.neural.inputs import member_input, prepare
@@ -21,17 +21,19 @@ def train_member(
     recipe: MemberRecipe,
     triples: Sequence[Triple],
     backbone: Backbone,
+    inherited: Adapter,
     tokeniser: Tokeniser,
     seed: int,
     stem: Path,
 ) -> Adapter:
+    """The ranks to add to `inherited`, which stays as it is."""
     inputs = [member_input(recipe.input, prepare(t.passage, tokeniser), tokeniser) for t in triples]
     outputs = [[PAD, *tokeniser.encode(triple.pe).ids, END] for triple in triples]
     torch.manual_seed(seed)
     adapter = new_adapter(backbone, recipe.rank)
 
     def loss_of(batch: list[int]) -> Tensor:
-        stack = Stack(backbone, [adapter])
+        stack = Stack(backbone, [join_adapters([inherited, adapter])])
         memories = stack.encode([pad([inputs[index] for index in batch], backbone.device)])
         pieces = pad([outputs[index] for index in batch], backbone.device)
         output = stack.decode(pieces[:, None, :-1], memories).output[0, :, 0]

@@ -3,6 +3,9 @@
 The estimator must learn how members behave on sentences that are new to them. So each member is
 trained once for each fold, without that fold's sentences, and reads only those. The member that
 ships is the mean of these.
+
+A run may start from a base bundle. Its members are then kept whole and gain new ranks, and its
+estimator goes on learning.
 """
 
 import random
@@ -12,22 +15,29 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import torch
+from safetensors.torch import load_file
 
-from apeqe_core.models import backbone_folder
-from apeqe_core.neural.adapter import join_adapters, load_adapter, save_adapter
+from apeqe_core.models import Bundle, backbone_folder
+from apeqe_core.neural.adapter import (
+    Adapter,
+    join_adapters,
+    load_adapter,
+    new_adapter,
+    save_adapter,
+)
 from apeqe_core.neural.backbone import load_backbone
 from apeqe_core.neural.devices import choose_device, product_type
 from apeqe_core.neural.ensemble import Member
 from apeqe_core.neural.estimator import Network, load_network, save_network
 from apeqe_core.neural.inputs import Sentence, prepare
+from apeqe_core.neural.model import member_file, network_file
 from apeqe_core.neural.readings import Reader
 from apeqe_core.neural.tokeniser import Tokeniser
 from apeqe_core.reviewer import Device, Passage
 from training.bundling import draft_manifest, write_bundle
-from training.corpora import Triple, read_triples
+from training.corpora import Triple
 from training.estimator import Example, labels_of, load_readings, train_network, write_readings
 from training.members import train_member
-from training.mixing import corpus_triples, find_corpus
 from training.recipe import MemberRecipe, Recipe
 from training.stages import run_stage
 
@@ -36,28 +46,46 @@ _SHARD = 500
 
 
 class Run:
-    def __init__(self, recipe: Recipe, data: Sequence[Path], folder: Path, device: Device) -> None:
-        """Reads every corpus, so that a fault in one shows before any training."""
+    def __init__(
+        self,
+        recipe: Recipe,
+        corpora: Sequence[Sequence[Triple]],
+        folder: Path,
+        device: Device,
+        base: Bundle | None = None,
+    ) -> None:
+        """`corpora` has the triples of each of the recipe's corpora."""
         self._recipe = recipe
+        self._corpora = corpora
+        self._base = base
         self._folder = folder
         self._device = device
         languages = recipe.source_lang, recipe.target_lang
-        self._corpora = [corpus_triples(corpus, recipe, data) for corpus in recipe.corpora]
-        self._dev = read_triples(find_corpus(recipe.dev, data), *languages)
         place = choose_device(device)
         self._backbone = load_backbone(backbone_folder(recipe.backbone), place, product_type(place))
         self._tokeniser = Tokeniser(backbone_folder(recipe.backbone), *languages)
 
-    def make_bundle(self, output: Path) -> None:
+    def make_bundle(self, dev: Sequence[Triple], output: Path) -> None:
         recipe = self._recipe
         folds = [self._fold_members(fold) for fold in range(recipe.folds)]
         adapters = [
-            join_adapters([load_adapter(path, self._backbone) for path in paths], 1 / len(paths))
-            for paths in zip(*folds, strict=True)
+            self._adapter(member, paths)
+            for member, *paths in zip(recipe.members, *folds, strict=True)
         ]
         examples, shards = self._examples(folds)
         networks = [self._network(n, examples, shards) for n in range(recipe.estimator.networks)]
-        write_bundle(draft_manifest(recipe), adapters, networks, self._dev, output, self._device)
+        draft = draft_manifest(recipe, self._base.manifest if self._base else None)
+        write_bundle(draft, adapters, networks, dev, output, self._device)
+
+    def _inherited(self, member: MemberRecipe) -> Adapter:
+        if self._base is None:
+            return new_adapter(self._backbone, 0)
+        return load_adapter(self._base.folder / member_file(member.name), self._backbone)
+
+    def _adapter(self, member: MemberRecipe, paths: Sequence[Path]) -> Adapter:
+        """What the member inherits, and the mean of what it learned in these stages."""
+        learned = [load_adapter(path, self._backbone) for path in paths]
+        return join_adapters([self._inherited(member), join_adapters(learned, 1 / len(paths))])
 
     def _fold_of(self, source: str) -> int:
         return zlib.crc32(source.encode()) % self._recipe.folds
@@ -75,11 +103,12 @@ class Run:
         seed = self._recipe.seed + fold
 
         def make(stem: Path, path: Path) -> None:
-            adapter = train_member(member, triples, self._backbone, self._tokeniser, seed, stem)
-            save_adapter(adapter, path)
+            parts = self._backbone, self._inherited(member), self._tokeniser
+            save_adapter(train_member(member, triples, *parts, seed, stem), path)
 
         texts = [(triple.source, triple.mt, triple.pe) for triple in triples]
-        causes = self._recipe.backbone, member.input, member.rank, member.schedule, seed, texts
+        start = self._base.manifest.files if self._base else self._recipe.backbone
+        causes = start, member.input, member.rank, member.schedule, seed, texts
         return run_stage(self._folder, f"{member.name}-fold{fold}", causes, make)
 
     def _examples(self, folds: Sequence[Sequence[Path]]) -> tuple[list[Example], list[Path]]:
@@ -108,7 +137,7 @@ class Run:
 
         def make(stem: Path, path: Path) -> None:
             members = [
-                Member(member.input, load_adapter(adapter, self._backbone))
+                Member(member.input, self._adapter(member, [adapter]))
                 for member, adapter in zip(self._recipe.members, adapters, strict=True)
             ]
             reader = Reader(self._backbone, self._tokeniser, members, spec)
@@ -127,6 +156,8 @@ class Run:
             network = Network(
                 first.signals.shape[1], first.states.shape[1], spec.width, spec.dropout
             )
+            if self._base:
+                network.load_state_dict(load_file(self._base.folder / network_file(index)))
             train_network(network.to(self._backbone.device), examples, spec.schedule, seed, stem)
             save_network(network, path)
 

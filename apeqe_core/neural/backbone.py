@@ -67,7 +67,7 @@ def load_backbone(
 
 
 _BLOCKS = {"encoder": ("self", "feed"), "decoder": ("self", "cross", "feed")}
-_LINEARS = {
+_LINEARS: dict[str, dict[str, tuple[str, ...]]] = {
     "self": {
         "qkv": ("SelfAttention.q", "SelfAttention.k", "SelfAttention.v"),
         "out": ("SelfAttention.o",),

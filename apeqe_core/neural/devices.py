@@ -1,5 +1,7 @@
 """Where the models run."""
 
+from collections.abc import Callable
+
 import torch
 
 from apeqe_core.errors import ModelError
@@ -7,7 +9,7 @@ from apeqe_core.reviewer import Device
 
 
 def choose_device(wanted: Device) -> torch.device:
-    available = {
+    available: dict[Device, Callable[[], bool]] = {
         Device.CUDA: torch.cuda.is_available,
         Device.MPS: torch.backends.mps.is_available,
         Device.CPU: lambda: True,
@@ -21,6 +23,6 @@ def choose_device(wanted: Device) -> torch.device:
 
 def product_type(device: torch.device) -> torch.dtype:
     """bfloat16 on a processor that has instructions for it. Elsewhere it would be emulated."""
-    capabilities = getattr(torch.cpu, "get_capabilities", dict)()  # older PyTorch does not tell
-    is_native = device.type == "cpu" and capabilities.get("avx512_bf16", False)
+    can_tell = device.type == "cpu" and hasattr(torch.cpu, "get_capabilities")
+    is_native = can_tell and torch.cpu.get_capabilities().get("avx512_bf16", False)
     return torch.bfloat16 if is_native else torch.float32

@@ -58,7 +58,9 @@ class Decoding:
 
     def next_scores(self) -> Tensor:
         """[B, K, vocabulary]."""
-        return torch.tensordot(self.ensemble.weights, self.ensemble.stack.log_probs(self.output), 1)
+        log_probs = self.ensemble.stack.log_probs(self.output)
+        scores: Tensor = torch.tensordot(self.ensemble.weights, log_probs, 1)
+        return scores
 
     def select(self, sentences: Tensor, hypotheses: Tensor) -> "Decoding":
         """Keeps `hypotheses`, [B', K'], of `sentences`, [B']. Either may repeat."""

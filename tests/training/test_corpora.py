@@ -35,12 +35,21 @@ def test_a_tags_file_outranks_the_aligner(tmp_path):
     assert [token.of(triple.mt) for token in triple.bad_tokens()] == ["Sie"]
 
 
+def test_word_tags_alone_serve_for_measuring_but_not_for_training(tmp_path):
+    read(tmp_path, tags="BAD" + " OK" * 6)
+    (tmp_path / "train.pe").unlink()
+    [triple] = read_triples(tmp_path / "train", "en", "de", needs_post_edits=False)
+    assert [token.of(triple.mt) for token in triple.bad_tokens()] == ["Sparen"]
+    with pytest.raises(ApeqeError, match=r"cannot read .*train\.pe"):
+        read_triples(tmp_path / "train", "en", "de")
+
+
 @pytest.mark.parametrize(
     ("changed", "message"),
     [
         ({"pe": "a\nb\n"}, r"train.pe has 2 lines, but .*train.src has 1"),
         ({"mt": " \n"}, "train.mt:1: the line is empty"),
-        ({"tags": "OK OK\n"}, "train.tags:1: 7 words need 15 tags, not 2"),
+        ({"tags": "OK OK\n"}, "train.tags:1: 7 words need 7 tags, or 15 with the gaps, not 2"),
         ({"tags": "OK fine\n"}, "train.tags:1: 'fine' is neither OK nor BAD"),
     ],
 )
