@@ -1,0 +1,78 @@
+# Set-up steps for the scripts beside this file. Each does nothing when it is already done.
+# shellcheck shell=bash
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+venv=$root/.venv
+programs=$root/.tools/conda
+
+say() { echo "apeqe: $*" >&2; }
+die() { say "$@"; exit 2; }
+has() { command -v "$1" >/dev/null; }
+
+# once STAMP INPUT COMMAND...: runs COMMAND, unless it has succeeded since the file INPUT changed.
+once() {
+    local stamp=$1 sum
+    sum=$(cksum <"$2")
+    shift 2
+    if [[ ! -f $stamp || $(<"$stamp") != "$sum" ]]; then
+        "$@" >&2 || die "the set-up failed at: $*"
+        echo "$sum" >"$stamp"
+    fi
+}
+
+make_venv() {
+    local python
+    for python in python3 python3.14 python3.13 python3.12 python3.11; do
+        if "$python" -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null; then
+            "$python" -m venv "$venv"
+            return
+        fi
+    done
+    die "Python 3.11 or later is needed, and none is on PATH"
+}
+
+pip_install() { "$venv/bin/python" -m pip install --quiet --disable-pip-version-check "$@"; }
+
+install_package() {
+    say "installing into $venv; this takes a few minutes, once"
+    [[ -x $venv/bin/pip ]] || make_venv || return
+    pip_install torch==2.13.0 && pip_install --editable "$root$1"
+}
+
+# need_package [EXTRA]
+need_package() {
+    once "$venv/installed${1:+-$1}" "$root/pyproject.toml" install_package "${1:+[$1]}"
+    export PATH=$venv/bin:$PATH
+}
+
+install_programs() {
+    local list=$root/scripts/test-programs.txt
+    say "installing editors and linters from conda-forge into $programs"
+    rm -rf "$programs"
+    if has micromamba; then
+        micromamba create --yes --quiet --prefix "$programs" --channel conda-forge --file "$list"
+    else
+        pip_install py-rattler && python "$root/scripts/conda_install.py" "$list" "$programs"
+    fi
+}
+
+install_chromium() {
+    has apt-get || die "the tests need Chromium: install it, and put it on PATH as chromium"
+    local as_root=(env DEBIAN_FRONTEND=noninteractive)
+    [[ $EUID == 0 ]] || as_root=(sudo "${as_root[@]}")
+    say "installing Chromium with apt-get"
+    "${as_root[@]}" apt-get update -qq
+    "${as_root[@]}" apt-get install -y -qq chromium >/dev/null
+}
+
+need_development_tools() {
+    need_package dev
+    once "$programs/installed" "$root/scripts/test-programs.txt" install_programs
+    export PATH=$venv/bin:$programs/bin:$PATH
+    has chromium || install_chromium
+    local client
+    for client in "$root"/editor_clients/{web,vscode}; do
+        once "$client/node_modules/.installed" "$client/package-lock.json" \
+            npm --prefix "$client" ci --no-audit --no-fund --loglevel error
+    done
+}
