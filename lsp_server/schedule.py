@@ -41,8 +41,10 @@ class Schedule:
         return _step(checks, self._visited[0], Priority.URGENT) if self._visited else None
 
     def next(self, checks: Mapping[str, Check]) -> Batch | None:
-        just_left = (_step(checks, i, Priority.BACKGROUND) for i in self._visited)
-        return self.urgent(checks) or next(filter(None, just_left), None) or self._rest(checks)
+        steps = (_step(checks, i, Priority.BACKGROUND) for i in self._visited)
+        # Searching for a segment that is left behind would hold up the underlines ahead.
+        just_left = (step for step in steps if step and step.stage is Stage.UNDERLINES)
+        return self.urgent(checks) or next(just_left, None) or self._rest(checks)
 
     def order(self, checks: Mapping[str, Check]) -> list[str]:
         """All the ids, going round from the open segment."""

@@ -92,7 +92,8 @@ def test_a_segment_that_was_edited_and_left_does_not_wait_for_the_whole_file(cli
     client.sync()
     script.clear("hold-load")
     buffer.status()
-    assert script.scored()[:3] == [target(11), "Sparen", target(12)]
+    steps = [event[:2] for event in script.events("underline", "suggest")[2:4]]
+    assert steps == [["underline", "Sparen"], ["underline", target(12)]]
 
 
 @pytest.mark.parametrize("is_other_file", [False, True])
