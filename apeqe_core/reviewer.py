@@ -76,9 +76,8 @@ class Demand:
     """A term that a passage's target must have, and has not."""
 
     passage: Passage
-    term: str
     source: Span | None
-    """The words that it translates."""
+    """The words that the term translates."""
     places: tuple[Span, ...]
     """The stretches of the target that may render them now."""
     is_placed: bool

@@ -43,7 +43,6 @@ class Fault:
         places = [self._known] if self._known else self._places()
         return Demand(
             excerpt.passage,
-            self._breach.wanted[0],
             source if source and _holds(Span(0, len(excerpt.passage.source)), source) else None,
             tuple(moved(place, -self._shift) for place in places if _holds(within, place)),
             self._known is not None,

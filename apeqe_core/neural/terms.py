@@ -25,8 +25,6 @@ _MOST_WORDINGS = 24
 _MOST_SUGGESTIONS = 3
 # Shares of a word's attention that rest on the source's term.
 _TRIED_FROM, _LINKED_FROM, _SURELY_LINKED_FROM = 0.05, 0.25, 0.45
-_GAIN_IF_UNLINKED = 0.0
-"""Nats by which a wording must improve the target, if attention does not speak for its place."""
 _LOOK_AHEAD = 16
 """Code points after the last wording whose probability counts."""
 _SCORING_BUDGET = 400
@@ -62,8 +60,8 @@ def write_terms(
             if options:
                 rows = torch.tensor([row], device=ensemble.backbone.device)
                 own = [memory.select(rows) for memory in memories]
-                scores = _gains(ensemble, own, sentence, options, should_stop)
-                placements[index] = _chosen(options, scores)
+                gains = _gains(ensemble, own, sentence, options, should_stop)
+                placements[index] = _chosen(options, gains, ensemble.weights.cpu())
             else:
                 words = (
                     p for p, link in places.items() if p.start < p.end and link >= _LINKED_FROM
@@ -110,7 +108,7 @@ def _gains(
     options: Sequence[_Option],
     should_stop: ShouldStop,
 ) -> Tensor:
-    """How many nats likelier the target is with each wording than as it stands."""
+    """[options, members]: how many nats likelier the target is with a wording than without."""
     target = sentence.passage.target
     stop = target.find(" ", max(option.edit.end for option in options) + _LOOK_AHEAD)
     text, ending = (target, (END,)) if stop < 0 else (target[:stop], ())
@@ -119,23 +117,23 @@ def _gains(
     shortest = min(map(len, outputs))
     shared = next((n for n in range(shortest) if len({o[n] for o in outputs}) > 1), shortest - 1)
     state = ensemble.start(memories, [outputs[0][:shared]])
-    scores = torch.zeros(len(outputs))
+    scores = torch.zeros(len(outputs), len(memories))
     for batch in batches_by_length([len(output) - shared for output in outputs], _SCORING_BUDGET):
         if should_stop():
             raise Stopped
         rows = torch.zeros(len(batch), dtype=torch.long, device=ensemble.backbone.device)
-        by_member = state.select(rows, rows[:, None]).score([outputs[n][shared:] for n in batch])
-        scores[batch] = (by_member @ ensemble.weights).cpu()
+        forked = state.select(rows, rows[:, None])
+        scores[batch] = forked.score([outputs[index][shared:] for index in batch]).cpu()
     return scores[1:] - scores[0]
 
 
-def _chosen(options: Sequence[_Option], gains: Tensor) -> Placement:
+def _chosen(options: Sequence[_Option], gains: Tensor, weights: Tensor) -> Placement:
+    """Where attention does not speak for a place, a member must find the target better for it."""
+    chances, best_gains = (gains @ weights).softmax(0).tolist(), gains.amax(1).tolist()
     ranked = [
         (odds, option)
-        for odds, gain, option in zip(
-            gains.softmax(0).tolist(), gains.tolist(), options, strict=True
-        )
-        if option.link >= _LINKED_FROM or gain >= _GAIN_IF_UNLINKED
+        for odds, gain, option in zip(chances, best_gains, options, strict=True)
+        if option.link >= _LINKED_FROM or gain > 0
     ]
     if not ranked:
         return Placement()
