@@ -1,6 +1,7 @@
 """Retakes docs/images/editor.png with the shipped model: `python -m tests.web.screenshot`."""
 
 import os
+import re
 import shutil
 import tempfile
 from pathlib import Path
@@ -17,15 +18,13 @@ PICTURE = ROOT / "docs" / "images" / "editor.png"
 
 
 def show_a_suggestion(editor: Editor) -> None:
-    """Opens the model's first finding that has one."""
+    """Opens the first word that the model is sure of."""
     expect(editor.page.locator(".checking.done")).to_be_visible()
-    for _ in range(editor.page.locator(".underline, .gap").count()):
-        editor.press("F8")
-        expect(editor.card).not_to_contain_text("Looking for suggestions")
-        if editor.card.filter(has_text="Wording").get_by_role("option").count():
-            editor.press("ArrowRight")
-            return
-    raise SystemExit("the model has no suggestion for the example")
+    editor.page.locator(".underline.high", has_text=re.compile(r"^[A-Za-z]")).first.click()
+    expect(editor.card).not_to_contain_text("Looking for suggestions")
+    if not editor.card.get_by_role("option").count():
+        raise SystemExit("the model has no suggestion for the example")
+    editor.page.mouse.move(0, 0)
 
 
 def main() -> None:
