@@ -6,7 +6,6 @@ python benchmarks/replay.py CORPUS_STEM [--first 1] [--segments 2000] [--model N
 import hashlib
 import json
 import re
-import statistics
 import tempfile
 import time
 from collections.abc import Iterator, Sequence
@@ -21,7 +20,6 @@ from apeqe_core.findings import Kind, Review
 from apeqe_core.memory import Memory
 from apeqe_core.models import Bundle, load_reviewer
 from apeqe_core.models.catalogue import open_bundle
-from apeqe_core.models.manifest import MANIFEST_NAME
 from apeqe_core.pairs import Pair
 from training.corpora import Triple, read_triples
 from training.metrics import progress_of
@@ -31,10 +29,16 @@ LANGUAGES = ("en", "de")
 _CHUNK = 50
 
 
+def cache_name(bundle: Bundle) -> str:
+    """By the checksums of the weights, and by the thresholds. A change of code goes unnoticed."""
+    own = bundle.manifest
+    deciding = own.backbone, own.files, own.members, own.word_thresholds, own.gap_thresholds
+    digest = hashlib.sha256(repr((*deciding, own.judge)).encode()).hexdigest()
+    return f"replay-{digest[:16]}.jsonl"
+
+
 def model_reviews(pairs: Sequence[Pair], bundle: Bundle, cache: Path) -> list[Review]:
-    """The manifest holds the checksums of the weights, so its own names the cache."""
-    digest = hashlib.sha256((bundle.folder / MANIFEST_NAME).read_bytes()).hexdigest()
-    path = cache / f"replay-{digest[:16]}.jsonl"
+    path = cache / cache_name(bundle)
     rows = map(json.loads, path.read_text().splitlines() if path.exists() else [])
     known = {(source, mt): cattrs.structure(review, Review) for source, mt, review in rows}
     missing = [pair for pair in pairs if (pair.source, pair.target) not in known]
@@ -69,22 +73,34 @@ def replay(
     earlier: Sequence[tuple[Pair, str]],
 ) -> list[Review]:
     """What the translator is shown for each segment, with all those before it learnt."""
-    shown, seconds = [], []
+    shown = []
     with tempfile.TemporaryDirectory() as folder:
         memory = Memory(Path(folder, "replay.sqlite"))
         if earlier:
-            started = time.process_time()
-            memory.learn_all(earlier)
-            spent, size = time.process_time() - started, memory.path.stat().st_size / 1e6
-            print(f"learnt {len(memory.lessons())} segments in {spent:.0f} s, into {size:.0f} MB")
+            learn_earlier(memory, earlier, pairs, reviews)
         for triple, pair, review in zip(triples, pairs, reviews, strict=True):
-            started = time.process_time()
             shown.append(memory.advise(pair, review))
-            seconds.append(time.process_time() - started)
             memory.learn(pair, triple.pe, shown[-1])
         memory.close()
-    print(f"advice takes {1000 * statistics.fmean(seconds[len(seconds) // 2 :]):.2f} ms a segment")
     return shown
+
+
+def learn_earlier(
+    memory: Memory,
+    earlier: Sequence[tuple[Pair, str]],
+    pairs: Sequence[Pair],
+    reviews: Sequence[Review],
+) -> None:
+    """Prints what a large memory costs, in CPU time."""
+    started = time.process_time()
+    memory.learn_all(earlier)
+    learnt = time.process_time()
+    for pair, review in zip(pairs, reviews, strict=True):
+        memory.advise(pair, review)
+    each = 1000 * (time.process_time() - learnt) / len(pairs)
+    segments, size = sum(memory.size()[0].values()), memory.path.stat().st_size / 1e6
+    print(f"learnt {segments} segments in {learnt - started:.0f} s, into {size:.0f} MB")
+    print(f"advice then takes {each:.2f} ms a segment")
 
 
 def report(name: str, triples: Sequence[Triple], reviews: Sequence[Review]) -> int:

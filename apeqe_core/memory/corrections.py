@@ -1,5 +1,6 @@
 """A correction apart from its sentence: how it is written down, and made again elsewhere."""
 
+import re
 from enum import Enum, auto
 from functools import lru_cache
 from typing import NamedTuple
@@ -8,6 +9,7 @@ from apeqe_core.memory.wording import Wording
 from apeqe_core.spans import Edit, Span
 
 _SENTENCE_ENDS = ".!?"
+_SYMBOL = re.compile(r"""[^\w\s.,;:!?…'"‘’‚“”„«»‹›¿¡–—-]""")
 
 
 class Correction(NamedTuple):
@@ -21,6 +23,16 @@ class Correction(NamedTuple):
     @property
     def length(self) -> int:
         return len(self.old.split())
+
+    @property
+    def only_adds(self) -> bool:
+        """Whether the old words are still there afterwards, in some case."""
+        return not self.old or f" {self.old} " in f" {self.new.casefold()} "
+
+    @property
+    def symbols(self) -> set[str]:
+        """Those that it adds, such as the `>` of a menu path. Unlike commas, they get copied."""
+        return {s for s in _SYMBOL.findall(self.new) if self.new.count(s) > self.old.count(s)}
 
 
 class Nature(Enum):

@@ -1,6 +1,7 @@
 """Offers, and the keys under which their fate is counted."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from enum import StrEnum
 
 from apeqe_core.findings import Finding, Kind, Suggestion
 from apeqe_core.memory.keys import key_of, word_key
@@ -11,15 +12,24 @@ GUESSES = frozenset({Kind.WORD, Kind.OMISSION, Kind.MEMORY})
 """Findings whose offers may be ranked anew. Those of the rules and the glossary may not."""
 _NEIGHBOURHOOD = 60
 
-Traits = tuple[str, ...]
-"""What sort of offer it is, from the broadest trait to the finest."""
+
+class Sort(StrEnum):
+    SURE = "sure"
+    """The model's preferred fix."""
+    FIRST = "first"
+    LATER = "later"
+    """The model's other suggestions, by their rank."""
+    ONCE = "once"
+    """A correction that was made once, in another sentence."""
+    PROVEN = "proven"
+    """One that was made more often, or in this very sentence."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Weighed(Suggestion):
     """A suggestion that has been ranked anew, and still knows what sort it was."""
 
-    traits: Traits = field(default=(), repr=False)
+    sort: Sort = Sort.PROVEN
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Suggestion) and _fields(self) == _fields(other)
@@ -32,17 +42,16 @@ def _fields(fix: Suggestion) -> tuple[int, int, str, bool]:
     return fix.start, fix.end, fix.text, fix.preferred
 
 
-def traits_of(pair: Pair, finding: Finding, fix: Suggestion) -> Traits:
+def sort_of(finding: Finding, fix: Suggestion) -> Sort:
     if isinstance(fix, Weighed):
-        return fix.traits
-    is_first = fix == finding.suggestions[0]
-    return ("preferred" if fix.preferred else "first" if is_first else "later",)
+        return fix.sort
+    return (
+        Sort.SURE if fix.preferred else Sort.FIRST if fix == finding.suggestions[0] else Sort.LATER
+    )
 
 
-def sort_keys(pair: Pair, traits: Traits) -> list[int]:
-    """One for each ever finer sort that the offer belongs to."""
-    languages = Languages.of(pair)
-    return [word_key("sort", *languages, *traits[:depth]) for depth in range(1, len(traits) + 1)]
+def sort_key(pair: Pair, sort: Sort) -> int:
+    return word_key("sort", *Languages.of(pair), sort)
 
 
 def offer_key(pair: Pair, fix: Suggestion) -> int:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from apeqe_core.memory.corrections import Correction, Nature, make, nature_of
 from apeqe_core.memory.lessons import contexts
 from apeqe_core.memory.records import Met, Records
-from apeqe_core.memory.support import Site, shared_cue
+from apeqe_core.memory.support import Site, lacks_symbols, shared_cue
 from apeqe_core.memory.wording import Sentence
 from apeqe_core.spans import Edit, Span
 
@@ -75,22 +75,24 @@ def _judged(
 ) -> Recollection | None:
     def cases(key: int) -> _Cases:
         times, (in_mt, in_final) = made.get(key, 0), met.get(key, (0, 0))
-        return times, max(in_mt, times + in_final)
+        return times, max(in_mt, in_final if correction.only_adds else times + in_final)
 
     sentence, start = site.sentence, site.words.start
     nature = nature_of(correction, sentence.languages.target)
     widest, *narrower = (cases(key) for key, _ in contexts(*site))
     chance = _chance([widest, *narrower])
     by_cue: dict[str, float] = {}
-    if nature is Nature.TERM:
-        # The source has to support a term, which makes a narrower context of the same cases.
+    is_asked_for = lacks_symbols(sentence, correction.symbols)
+    if nature is Nature.TERM or is_asked_for:
+        # The source's support makes a narrower context of the same cases.
         chance = _chance([widest, widest, *narrower])
+    if nature is Nature.TERM:
         cued = sentence.cued.get(start, {}) if correction.length == 1 else {}
         by_cue = {c: _chance([widest, cases(k), *narrower]) for c, k in cued.items() if k in made}
     if max([chance, *by_cue.values()]) < _WEAKEST:
         return None
     edit = make(correction, sentence.target, start)
-    if edit is None:
+    if edit is None or (not is_asked_for and _is_copying(sentence, correction, records)):
         return None
     times = max(made.values())
     is_stale = times == 1 and records.age(sentence.languages, correction) > _RECENT
@@ -109,6 +111,13 @@ def _chance(evidence: Iterable[_Cases]) -> float:
     for times, cases in evidence:
         chance = (times + _CAUTION * chance) / (cases + _CAUTION)
     return chance
+
+
+def _is_copying(sentence: Sentence, correction: Correction, records: Records) -> bool:
+    """Whether it has so far restored a symbol of the source."""
+    symbols = correction.symbols
+    examples = records.examples(sentence.languages, correction, _EXAMPLES) if symbols else []
+    return 2 * sum(lacks_symbols(example, symbols) for example, _ in examples) > len(examples)
 
 
 def _cue(site: Site, correction: Correction, records: Records) -> int | None:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from apeqe_core.findings import Finding, Kind
-from apeqe_core.memory.offers import Weighed
+from apeqe_core.memory.offers import Sort, Weighed
 from apeqe_core.memory.recall import Recollection, recall
 from apeqe_core.memory.records import Records
 from apeqe_core.memory.wording import Languages, Sentence
@@ -18,6 +18,7 @@ from apeqe_core.text.rewording import original_edit
 class Reminder(NamedTuple):
     finding: Finding
     """With one suggestion, which is preferred if nothing but its chance could speak against it."""
+    times: int
     is_stale: bool
     """Whether it rests on one correction, made long ago."""
 
@@ -33,16 +34,10 @@ def find_reminders(pair: Pair, records: Records) -> Iterator[Reminder]:
             sentence = Sentence(message.source.text, message.target.text, languages)
             for found in recall(sentence, records):
                 if edit := original_edit(message.target, found.edit):
-                    is_proven = found.nature is None or found.times > 1
-                    preferred = is_proven and not _is_shared(edit, messages)
-                    fix = Weighed(edit.start, edit.end, edit.text, preferred, _traits(found))
-                    yield Reminder(_finding(message, found, fix), found.is_stale)
-
-
-def _traits(found: Recollection) -> tuple[str, ...]:
-    if found.nature is None:
-        return ("repeat",)
-    return ("once",) if found.times == 1 else (f"often {found.chance:.1f}",)
+                    sort = Sort.ONCE if found.nature and found.times == 1 else Sort.PROVEN
+                    preferred = sort is Sort.PROVEN and not _is_shared(edit, messages)
+                    fix = Weighed(edit.start, edit.end, edit.text, preferred, sort)
+                    yield Reminder(_finding(message, found, fix), found.times, found.is_stale)
 
 
 def _is_shared(edit: Span, messages: list[Message]) -> bool:

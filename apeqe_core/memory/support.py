@@ -29,6 +29,11 @@ class Site(NamedTuple):
         return any(word[0].isupper() for word in words)
 
 
+def lacks_symbols(sentence: Sentence, symbols: Iterable[str]) -> bool:
+    """Whether the source has more of one of them than the translation."""
+    return any(sentence.source.text.count(s) > sentence.target.text.count(s) for s in symbols)
+
+
 def shared_cue(here: Site, there: Site) -> int | None:
     """The index of the source word here that the corrected words rendered there too."""
     sites = (here, there)

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from apeqe_core.alignment import edit_distance
 from apeqe_core.findings import Finding, Review
-from apeqe_core.memory.offers import GUESSES, offer_key, sort_keys, traits_of
+from apeqe_core.memory.offers import GUESSES, offer_key, sort_key, sort_of
 from apeqe_core.memory.wording import MAX_WORDS
 from apeqe_core.pairs import Pair
 from apeqe_core.spans import apply_edits
@@ -27,7 +27,7 @@ def find_verdicts(pair: Pair, offered: Review, target: str) -> tuple[Verdict, ..
     verdicts: list[Verdict] = []
     for finding, fix in fixes:
         taken = edit_distance(_words(apply_edits(pair.target, [fix])), goal) < distance
-        keys = [offer_key(pair, fix), *sort_keys(pair, traits_of(pair, finding, fix))]
+        keys = offer_key(pair, fix), sort_key(pair, sort_of(finding, fix))
         verdicts += [Verdict(key, taken) for key in keys]
     return tuple(verdicts)
 

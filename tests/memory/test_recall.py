@@ -124,6 +124,12 @@ def test_grammar_is_not_offered_among_other_neighbours(memory):
     assert offered(memory, "In the file", "In der Datei") == []
 
 
+def test_a_symbol_is_restored_only_where_the_source_has_it(memory):
+    teach(memory, ("File > Open", "Datei Öffnen", "Datei > Öffnen"))
+    assert offered(memory, "File > Close", "Datei Schließen") == ["Datei > Schließen"]
+    assert offered(memory, "Close file", "Datei schließen") == []
+
+
 def test_half_of_a_move_is_never_offered(memory):
     mt, target = (
         "Sie können drucken das Bild in der App.",

@@ -56,6 +56,21 @@ def test_its_own_refused_offer_is_no_longer_preferred(memory):
     assert offered(memory, "No drive", "Ohne Fahrt") == ["Ohne Laufwerk"]
 
 
+def test_an_old_single_correction_rests_while_such_are_mostly_refused(memory):
+    def nth(number):
+        word = "".join("bcdfghjklm"[int(digit)] for digit in f"{number:03}")
+        return f"s{word}o", f"Mt{word}o", f"Pe{word}o"
+
+    teach(memory, DRIVES[0])
+    memory.learn_all([(pair(*nth(number)[:2]), nth(number)[2]) for number in range(210)])
+    assert offered(memory, "Use drive now", "Nimm Fahrt jetzt") == ["Nimm Laufwerk jetzt"]
+    for source, mt, _ in map(nth, range(170, 210)):
+        post_edit(memory, f"{source}!", f"{mt}!", f"{mt}!")
+    assert offered(memory, "Use drive now", "Nimm Fahrt jetzt") == []
+    teach(memory, ("Open folder", "Mappe öffnen", "Ordner öffnen"))
+    assert offered(memory, "Use folder now", "Nimm Mappe jetzt") == ["Nimm Ordner jetzt"]
+
+
 def test_a_rules_fix_is_never_ranked_down(memory):
     for number in range(3):
         post_edit(memory, f"Wait 5 days {'!' * number}", "6 Tage warten", "6 Tage warten")
