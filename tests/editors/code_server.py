@@ -103,7 +103,7 @@ class Window:
         """Opens the menu at the cursor, once the light bulb says that there is one."""
         expect(self.page.locator('.monaco-editor [class*="lightbulb" i]').first).to_be_visible()
         self.press("Control+.")
-        return self.page.locator(".action-widget")
+        return self.page.locator(".action-widget .monaco-list-row.action")
 
     def save(self, name: str) -> str:
         expect(self.unsaved).to_be_visible()

@@ -55,6 +55,7 @@ def shared_window(browser, model_dir, tmp_path_factory):
 def window(shared_window, tmp_path):
     yield shared_window
     shared_window.page.screenshot(path=tmp_path / "window.png")
+    shared_window.press("Escape")  # A menu that a failed test left open would block the next.
 
 
 def test_a_missing_server_is_explained_until_the_setting_names_it(window):
@@ -72,7 +73,7 @@ def test_an_underline_and_its_quick_fix(window):
     window.page.locator(".view-line", has_text=blatant.WORD).click()
     window.press("End", *["ArrowLeft"] * 4)
     fixes = window.quick_fixes()
-    expect(fixes).to_contain_text(f"Change “{blatant.WORD}” to “{blatant.RIGHT_WORD}”")
+    expect(fixes.first).to_contain_text(f"Change “{blatant.WORD}” to “{blatant.RIGHT_WORD}”")
     window.press("Enter")
     assert window.save("de.po") == FILES["de.po"].replace(blatant.WORD, blatant.RIGHT_WORD)
 
@@ -107,7 +108,7 @@ def test_a_default_does_not_outrank_the_project_and_a_finding_can_be_dismissed(w
     expect(window.status).to_contain_text("1 to review")
     window.press("F8")
     expect(window.page.locator(".marker-widget")).to_contain_text("has the number 3")
-    expect(window.quick_fixes()).to_contain_text("Dismiss the finding on “4”")
+    expect(window.quick_fixes().last).to_contain_text("Dismiss the finding on “4”")
     window.press("ArrowDown", "ArrowDown", "Enter")
     expect(window.status).to_contain_text("0 to review")
     expect(window.unsaved).to_be_hidden()

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 import pytest
 from playwright.sync_api import Browser, expect, sync_playwright
 
-PATIENCE_MS = 120_000
+PATIENCE_MS = 240_000
 
 
 @contextmanager

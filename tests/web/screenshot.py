@@ -33,7 +33,7 @@ def main() -> None:
         copy = shutil.copy(EXAMPLE, folder)
         program = Program(Path(folder, "log"), "apeqe", "edit", copy, "--no-browser")
         try:
-            page = browser.new_page(viewport={"width": 1280, "height": 720}, device_scale_factor=2)
+            page = browser.new_page(viewport={"width": 1280, "height": 820}, device_scale_factor=2)
             show_a_suggestion(Editor(page, program.address))
             page.screenshot(path=PICTURE)
         finally:
