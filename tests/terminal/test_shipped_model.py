@@ -1,10 +1,6 @@
-import dataclasses
-import shutil
 import sys
 import unicodedata
 
-from apeqe_core.models.catalogue import open_bundle
-from apeqe_core.models.manifest import write_manifest
 from tests.terminal.command import APEQE, report, run, unit, write, xliff
 
 WITHOUT_NETWORK = """
@@ -39,16 +35,8 @@ def test_it_finds_the_wrong_word_and_opens_no_connection(model_dir, tmp_path):
 
 
 def test_its_fix_is_written_between_the_tags(model_dir, tmp_path):
-    # Every offer is preferred, so that the test does not hang on how sure the weights are.
-    shipped = open_bundle("en-de")
-    eager = shutil.copytree(shipped.folder, tmp_path / "eager")
-    judge = dataclasses.replace(shipped.manifest.judge, prefer_from=0.0)
-    write_manifest(eager, dataclasses.replace(shipped.manifest, judge=judge))
-    source, target = (
-        'Enter your <g id="1">password</g>.',
-        'Geben Sie Ihr <g id="1">Fahrrad</g> ein.',
-    )
-    original = xliff(unit(source, target))
+    source = 'The file <g id="1">could not be opened</g>.'
+    original = xliff(unit(source, 'Die Datei <g id="1">konnte geöffnet werden</g>.'))
     path = write(tmp_path / "a.xlf", original)
-    assert run("fix", path, "--model", eager, program=APEQE).returncode == 0
-    assert path.read_text("utf-8") == original.replace("Fahrrad", "Passwort")
+    assert run("fix", path, program=APEQE).returncode == 0
+    assert path.read_text("utf-8") == original.replace("konnte", "konnte nicht")
