@@ -8,6 +8,7 @@ import json
 import re
 import tempfile
 import time
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import count, islice
 from pathlib import Path
@@ -118,6 +119,16 @@ def report(name: str, triples: Sequence[Triple], reviews: Sequence[Review]) -> i
     return right
 
 
+def report_commonest(triples: Sequence[Triple], reviews: Sequence[Review]) -> None:
+    fixes = Counter(
+        (fix.of(triple.mt), fix.text)
+        for triple, review in zip(triples, reviews, strict=True)
+        for fix in review.preferred_fixes()
+    )
+    for (old, new), times in fixes.most_common(3):
+        print(f"  {times} of them change {old!r} to {new!r}")
+
+
 def report_findings(triples: Sequence[Triple], reviews: Sequence[Review]) -> None:
     """Whether the memory's own underlines lie on words that the translator changed."""
     hits = [
@@ -156,6 +167,7 @@ def main(stem: Path, first: int, segments: int, model: str, cache: Path, preload
     after = report("with memory", triples[half:], advised[half:])
     own = [only_memory(review) for review in advised[half:]]
     report("of those, kind memory", triples[half:], own)
+    report_commonest(triples[half:], own)
     report_findings(triples[half:], own)
     if before:
         print(f"{after / before:.2f} times as many right fixes")

@@ -93,6 +93,12 @@ class Memory:
         with self._database.writing() as connection:
             Ledger(connection).undismiss(dismissal_key(pair, finding, place))
 
+    def lesson(self, pair: Pair) -> Lesson | None:
+        """What was last learnt from this source and MT."""
+        key = make_lesson(pair, pair.target, None).key
+        with self._database.reading() as connection:
+            return Records(connection).lesson(key) if connection else None
+
     def lessons(self) -> list[Lesson]:
         """The oldest first."""
         with self._database.reading() as connection:

@@ -101,6 +101,10 @@ class Records:
     def count_dismissals(self) -> int:
         return int(self._db.execute("SELECT count(*) FROM dismissals").fetchone()[0])
 
+    def lesson(self, key: int) -> Lesson | None:
+        row = self._db.execute("SELECT json FROM lessons WHERE key = ?", (key,)).fetchone()
+        return load_lesson(row[0]) if row else None
+
     def lessons(self) -> Iterator[Lesson]:
         """The oldest first."""
         rows = self._db.execute("SELECT json FROM lessons ORDER BY id")

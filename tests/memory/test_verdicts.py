@@ -88,7 +88,8 @@ def test_an_undone_correction_is_untaught(memory):
     source, mt, _ = DRIVE
     teach(memory, DRIVE, (source, mt, mt))
     assert offered(memory, "No drive", "Ohne Fahrt") == []
-    assert len(memory.lessons()) == 1
+    assert memory.lessons() == [memory.lesson(pair(source, mt))]
+    assert memory.lesson(pair(source, "Anders")) is None
 
 
 def findings_by_id(memory, name, text):
