@@ -25,8 +25,7 @@ from apeqe_core.neural.adapter import Adapter, save_adapter
 from apeqe_core.neural.estimator import Network, save_network
 from apeqe_core.neural.model import load_model, member_file, network_file
 from apeqe_core.reviewer import Device
-from training.calibration import calibrate
-from training.corpora import Triple
+from training.calibration import HeldOut, calibrate
 from training.recipe import Recipe
 
 Spec = TypeVar("Spec", MemberSpec, EstimatorSpec, DataCredit)
@@ -67,7 +66,7 @@ def write_bundle(
     draft: Manifest,
     adapters: Sequence[Adapter],
     networks: Sequence[Network],
-    dev: Sequence[Triple],
+    held_out: HeldOut,
     output: Path,
     device: Device,
 ) -> None:
@@ -82,7 +81,7 @@ def write_bundle(
         files = tuple(RemoteFile(p.name, p.stat().st_size, sha256_of(p)) for p in weights)
         write_manifest(folder, replace(draft, files=files))
         model = load_model(folder, backbone_folder(draft.backbone), device)
-        calibrate(model, dev)
+        calibrate(model, held_out)
         output.mkdir(parents=True, exist_ok=True)
         for path in weights:
             shutil.copyfile(path, output / path.name)

@@ -1,7 +1,7 @@
 """Fits a model's thresholds and its judge on held-out triples."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import torch
 
@@ -9,18 +9,18 @@ from apeqe_core.errors import ApeqeError
 from apeqe_core.models.manifest import JudgeSpec, Thresholds
 from apeqe_core.neural.judge import Evidence, chance
 from apeqe_core.neural.model import Analysis, Model
-from apeqe_core.reviewer import ReviewOptions, Sensitivity
+from apeqe_core.reviewer import ReviewOptions
 from training.corpora import Triple, gaps_between
 from training.metrics import Confusion, progress_of
 from training.progress import track
 
 NORMAL_PRECISION = 0.60
 LOW_PRECISION = 0.75
-PREFERRED_PRECISION = 0.65
+PREFERRED_PRECISION = 0.55
 """The share of preferred fixes that are to bring the MT closer to the post-edit."""
-OFFER_FROM = 0.15
-_JUDGED = 600
-"""Triples that are decoded for the judge: plenty for its dozen weights."""
+PREFER_FROM = 0.60
+"""The least chance of a preferred fix, however precise lower ones happen to be."""
+OFFER_FROM = 0.08
 _FEWEST = 20
 """A precision that rests on fewer cases is taken for chance."""
 _FEWEST_FINDINGS = 100
@@ -28,10 +28,20 @@ _FEWEST_FINDINGS = 100
 
 Scored = list[tuple[float, bool]]
 """Probabilities, each with whether what it predicts is true."""
+Judged = Sequence[Sequence[tuple[Evidence, bool]]]
+"""Each finding's edits, with whether they helped."""
 
 
-def calibrate(model: Model, triples: Sequence[Triple]) -> None:
+@dataclass(frozen=True)
+class HeldOut:
+    real: Sequence[Triple]
+    extra: Sequence[Triple]
+    """Synthetic triples. They shape the judge's weights, but set no threshold."""
+
+
+def calibrate(model: Model, held_out: HeldOut) -> None:
     """Replaces the thresholds and the judge in the model's manifest."""
+    triples = held_out.real
     words: Scored = []
     gaps: Scored = []
     for triple, analysis in _analyse(model, triples, ReviewOptions(suggest=False), "thresholds"):
@@ -44,16 +54,19 @@ def calibrate(model: Model, triples: Sequence[Triple]) -> None:
     model.manifest = replace(
         model.manifest, word_thresholds=fit_thresholds(words), gap_thresholds=fit_thresholds(gaps)
     )
-    judged = triples[:_JUDGED]
-    findings = [
+    real, extra = _judged(model, triples), _judged(model, held_out.extra)
+    is_inherited = bool(model.manifest.judge.weights)
+    if len(real) >= _FEWEST_FINDINGS or not is_inherited:
+        model.manifest = replace(model.manifest, judge=fit_judge(real, extra))
+
+
+def _judged(model: Model, triples: Sequence[Triple]) -> Judged:
+    return [
         [(facts, progress_of(edit, triple) > 0) for edit, facts in candidates]
-        for triple, analysis in _analyse(model, judged, ReviewOptions(Sensitivity.HIGH), "judge")
+        for triple, analysis in _analyse(model, triples, ReviewOptions(), "judge")
         for candidates in analysis.candidates.values()
         if candidates
     ]
-    is_inherited = bool(model.manifest.judge.weights)
-    if len(findings) >= _FEWEST_FINDINGS or not is_inherited:
-        model.manifest = replace(model.manifest, judge=fit_judge(findings))
 
 
 def _analyse(
@@ -97,9 +110,9 @@ def _cuts(scored: Scored) -> Iterator[tuple[float, Confusion]]:
             )
 
 
-def fit_judge(findings: Sequence[Sequence[tuple[Evidence, bool]]]) -> JudgeSpec:
-    """Logistic regression, by Newton's method, on each finding's edits and whether they helped."""
-    cases = [case for finding in findings for case in finding]
+def fit_judge(findings: Judged, extra: Judged = ()) -> JudgeSpec:
+    """Logistic regression, by Newton's method."""
+    cases = [case for finding in (*findings, *extra) for case in finding]
     if not cases:
         raise ApeqeError("the model proposes no edit on the held-out triples: more are needed")
     names = list(cases[0][0])
@@ -112,4 +125,4 @@ def fit_judge(findings: Sequence[Sequence[tuple[Evidence, bool]]]) -> JudgeSpec:
         weights -= torch.linalg.solve(curvature, x.T @ (p - y) + weights)
     spec = JudgeSpec(dict(zip(names, weights.tolist(), strict=True)), OFFER_FROM, prefer_from=1.0)
     best = [max((chance(spec, facts), helped) for facts, helped in found) for found in findings]
-    return replace(spec, prefer_from=threshold_for(PREFERRED_PRECISION, best))
+    return replace(spec, prefer_from=max(PREFER_FROM, threshold_for(PREFERRED_PRECISION, best)))

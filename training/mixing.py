@@ -9,6 +9,7 @@ from apeqe_core.errors import ApeqeError
 from apeqe_core.reviewer import Passage
 from training import planting
 from training.catalogues import read_catalogues
+from training.contrasts import contrasts
 from training.corpora import Triple, make_triple, read_triples
 from training.recipe import CorpusFormat, CorpusRecipe, Recipe
 
@@ -35,9 +36,12 @@ def corpus_triples(corpus: CorpusRecipe, recipe: Recipe, folders: Sequence[Path]
     generator = random.Random(recipe.seed)
     for passage in _shuffled(correct, generator)[: corpus.correct_examples]:
         triples.append(make_triple(passage.source, passage.target, passage.target))
+    plants = corpus.planted_examples or corpus.contrast_examples
+    if plants and recipe.target_lang != planting.LANGUAGE:
+        raise ApeqeError(f"{corpus.name}: errors can be planted in German only")
+    if corpus.contrast_examples:
+        triples += contrasts(correct, corpus.contrast_examples, recipe.seed)
     if corpus.planted_examples:
-        if recipe.target_lang != planting.LANGUAGE:
-            raise ApeqeError(f"{corpus.name}: errors can be planted in German only")
         planter = planting.Planter((passage.target for passage in correct), recipe.seed)
         planted = filter(None, map(planter.plant, _shuffled(correct, generator)))
         triples += islice(planted, corpus.planted_examples)

@@ -54,6 +54,10 @@ class CorpusRecipe(DataCredit):
     """How many of its human translations also serve as an MT with no error."""
     planted_examples: int = 0
     """How many of them serve as an MT after an error is planted."""
+    contrast_examples: int = 0
+    """How many of them make a minimal pair for each word sense that MT confuses."""
+    teaches_judge: bool = False
+    """Whether the judge learns from it, besides `dev`. It should then teach nothing else."""
 
 
 @dataclass(frozen=True)

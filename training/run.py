@@ -35,6 +35,7 @@ from apeqe_core.neural.readings import Reader
 from apeqe_core.neural.tokeniser import Tokeniser
 from apeqe_core.reviewer import Device, Passage
 from training.bundling import draft_manifest, write_bundle
+from training.calibration import HeldOut
 from training.corpora import Triple
 from training.estimator import Example, labels_of, load_readings, train_network, write_readings
 from training.members import train_member
@@ -75,7 +76,13 @@ class Run:
         examples, shards = self._examples(folds)
         networks = [self._network(n, examples, shards) for n in range(recipe.estimator.networks)]
         draft = draft_manifest(recipe, self._base.manifest if self._base else None)
-        write_bundle(draft, adapters, networks, dev, output, self._device)
+        extra = [
+            triple
+            for corpus, triples in zip(recipe.corpora, self._corpora, strict=True)
+            for triple in triples
+            if corpus.teaches_judge
+        ]
+        write_bundle(draft, adapters, networks, HeldOut(dev, extra), output, self._device)
 
     def _inherited(self, member: MemberRecipe) -> Adapter:
         if self._base is None:

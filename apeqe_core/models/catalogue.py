@@ -91,7 +91,7 @@ def no_model_message(
     else:
         unknown = "target" if source_lang else "source" if target_lang else "source or target"
         cause = f"no model was chosen, because no {unknown} language is named"
-    return f"{cause}: only placeholders, tags and numbers are checked"
+    return f"{cause}: only placeholders, tags, numbers and your own terms are checked"
 
 
 def _bundle_at(path: str) -> Path | None:

@@ -74,6 +74,7 @@ class JudgeSpec:
 
     weights: dict[str, float]
     offer_from: float
+    """For a finding's best edit. Each further one needs twice as much."""
     prefer_from: float
 
 

@@ -36,12 +36,21 @@ def evidence(
     def total(candidate: Proposal) -> float:
         return sum(m.weight * gain for m, gain in zip(members, candidate.gains, strict=True))
 
+    runner_up = max([0.0, *(total(rival) for rival in rivals if rival is not proposal)])
+    doubt = min(max(max(replaced, default=gap), 0.01), 0.99)
     return {
         "bias": 1.0,
+        **{
+            f"cost {m.name}": math.log(cost + 0.02)
+            for m, cost in zip(members, proposal.costs, strict=True)
+        },
         **{f"gain {m.name}": _squash(g) for m, g in zip(members, proposal.gains, strict=True)},
         "lag": _squash(max(map(total, rivals)) - total(proposal)),
+        "lead": _squash(total(proposal) - runner_up),
         "least doubt": min(replaced, default=gap),
-        "most doubt": max(replaced, default=gap),
+        "most doubt": math.log(doubt / (1 - doubt)),
+        "expected gain": sum(p - 0.5 for p in replaced),
+        "insertion": float(not replaced),
         "words replaced": math.log1p(len(replaced)),
         "words added": math.log1p(max(growth, 0)),
         "words dropped": math.log1p(max(-growth, 0)),
@@ -65,5 +74,5 @@ def choose(spec: JudgeSpec, candidates: Sequence[tuple[Edit, Evidence]]) -> tupl
     return tuple(
         Suggestion(edit.start, edit.end, edit.text, rank == 0 and odds >= spec.prefer_from)
         for rank, (odds, edit) in enumerate(ranked[:MAX_SUGGESTIONS])
-        if odds >= spec.offer_from
+        if odds >= spec.offer_from * (2 if rank else 1)
     )

@@ -1,7 +1,9 @@
 """Asks the ensemble for other ways to write each doubted stretch, and weighs each edit alone."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import torch
 
@@ -23,6 +25,8 @@ _LOOK_AHEAD = 24
 """Code points after a doubted stretch whose probability counts for or against an edit."""
 _LONGEST_EDIT = 5
 """In words: a longer edit cannot be judged at a glance."""
+_ADJECTIVE = re.compile(r"(?<!\S)[a-zäöüß]{3,}e[mnrs]? $")
+_STUTTER = re.compile(r"[.,:;!?] ?[.,:;!?]|\b(\w{4,}) \1\b")
 _SEARCH_BUDGET = 400
 _SCORING_BUDGET = 500
 
@@ -41,6 +45,8 @@ class Proposal:
     edit: Edit
     gains: tuple[float, ...]
     """How many nats likelier each member finds the target with this edit than without."""
+    costs: tuple[float, ...]
+    """Each member's surprisal, in nats for each piece, at the edited stretch."""
 
 
 def propose(
@@ -68,12 +74,14 @@ def propose(
 def _window(question: Question) -> Span:
     """The pieces that a hypothesis must not simply repeat.
 
-    They start a word early, so that an article can change with its noun, and end a piece late,
-    so that a word can gain an ending.
+    They start a word early, so that an article can change with its noun; two, if an adjective
+    may stand between them. They end a piece late, so that a word can gain an ending.
     """
     target, place = question.sentence.target, question.place
-    before = target.view[: place.start].rstrip()
-    cut = len(before[: before.rfind(" ") + 1].rstrip())
+    before = target.view[: place.start]
+    early = 2 if _ADJECTIVE.search(before) and place.of(target.view)[:1].isupper() else 1
+    kept = before.rsplit(maxsplit=early)
+    cut = len(kept[0]) if len(kept) > early else 0
     start = sum(span.end <= cut for span in target.spans) if cut else 0
     return Span(start, sum(span.end <= place.end for span in target.spans) + 1)
 
@@ -93,15 +101,32 @@ def _search(
         edits = [
             edit
             for hypothesis in beam
-            for edit in cut_into_edits(
-                sentence, prefix + hypothesis.pieces, state.ensemble.tokeniser
+            for edit in _alone_and_paired(
+                cut_into_edits(sentence, prefix + hypothesis.pieces, state.ensemble.tokeniser),
+                sentence,
             )
-            if answers(edit, question.place)
-            and max(len(edit.text.split()), len(edit.of(sentence.target.view).split()))
-            <= _LONGEST_EDIT
+            if answers(edit, question.place) and _is_presentable(edit, sentence.target.view)
         ]
         found.append(list(dict.fromkeys(edits)))
     return found
+
+
+def _alone_and_paired(edits: Sequence[Edit], sentence: Sentence) -> Iterator[Edit]:
+    """Two edits with one word between them may need each other, as an article and its noun do."""
+    yield from edits
+    for first, second in pairwise(edits):
+        between = sentence.passage.target[first.end : second.start]
+        if between.strip().isalpha():
+            yield Edit(first.start, second.end, first.text + between + second.text)
+
+
+def _is_presentable(edit: Edit, view: str) -> bool:
+    """Short, and not one of the stutters or changes of case with which a beam fills up."""
+    is_short = max(len(edit.text.split()), len(edit.of(view).split())) <= _LONGEST_EDIT
+    edited = apply_edits(view, [edit])
+    stutters = len(_STUTTER.findall(edited)) > len(_STUTTER.findall(view))
+    loses_capital = view[:1].isupper() and edited[:1].islower()
+    return is_short and not stutters and not loses_capital
 
 
 def answers(edit: Span, place: Span) -> bool:
@@ -138,11 +163,12 @@ def _weigh(
         forked = state.select(chosen, torch.zeros_like(chosen)[:, None])
         scores[batch] = forked.score([continuations[index] for index in batch]).cpu()
 
-    versions = scores.split([len(options) + bool(options) for options in edits])
+    costs = -scores / torch.tensor([len(pieces) for pieces in continuations])[:, None]
+    sizes = [len(options) + bool(options) for options in edits]
     return [
         [
-            Proposal(edit, tuple(gains))
-            for edit, gains in zip(options, (scored[1:] - scored[:1]).tolist(), strict=True)
+            Proposal(edit, tuple((scored[n] - scored[0]).tolist()), tuple(own[n].tolist()))
+            for n, edit in enumerate(options, 1)
         ]
-        for options, scored in zip(edits, versions, strict=True)
+        for options, scored, own in zip(edits, scores.split(sizes), costs.split(sizes), strict=True)
     ]

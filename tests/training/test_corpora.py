@@ -6,6 +6,7 @@ from apeqe_core.errors import ApeqeError
 from apeqe_core.reviewer import Passage
 from apeqe_core.spans import OBJECT
 from training.catalogues import read_catalogues
+from training.contrasts import contrasts
 from training.corpora import read_triples
 from training.planting import Planter
 from training.recipe import RECIPES, read_recipe
@@ -65,6 +66,19 @@ def test_a_catalogue_gives_what_a_model_would_be_shown(tmp_path):
     with (tmp_path / "app.mo").open("wb") as file:
         write_mo(file, catalogue)
     assert read_catalogues(tmp_path, "en", "de") == [Passage(f"Open {OBJECT}", f"{OBJECT} öffnen")]
+
+
+def test_a_minimal_pair_loses_a_sense_that_the_source_has_or_a_negation():
+    saving = Passage("Save no tables", "Keine Tabellen speichern")
+    keeping = Passage("Keep it", "Nicht speichern")
+    assert {triple.mt for triple in contrasts([saving, keeping], 1, seed=0)} == {
+        saving.target,
+        "Keine Tabellen sparen",
+        "Keine Tabellen retten",
+        "Keine Tische speichern",
+    }
+    negated = Passage("It is not open.", "Es ist nicht offen.")
+    assert [t.mt for t in contrasts([negated], 1, seed=0)] == ["Es ist offen.", negated.target]
 
 
 def test_planted_errors_are_varied_tagged_and_seeded():
