@@ -51,5 +51,5 @@ def _parse_scalar(kind: Any, value: object, where: str) -> object:
             raise ValueError(f"{where} must be one of {', '.join(choices)}")
         return kind(value)
     if type(value) is kind or (kind is float and type(value) is int):
-        return kind(value)
+        return float(value) if kind is float and isinstance(value, int) else value
     raise ValueError(f"{where} must be {_NAMES[kind]}")

@@ -16,7 +16,8 @@ class LessonSlot:
 
     def fill(self, memory: Memory, target: str, offered: Review | None) -> None:
         if not self._is_filled:
-            self._displaced = self._earlier_correction(memory)
+            earlier = memory.lesson(self._mt)
+            self._displaced = earlier.written.target if earlier else None
         memory.learn(self._mt, target, offered)
         self._is_filled = True
 
@@ -26,10 +27,3 @@ class LessonSlot:
         elif self._is_filled:
             memory.forget([make_lesson(self._mt, self._mt.target, None)])
         self._is_filled, self._displaced = False, None
-
-    def _earlier_correction(self, memory: Memory) -> str | None:
-        # Listing the lessons is slow, and a correction of this very MT would be offered for it.
-        if not memory.advise(self._mt, Review()).findings:
-            return None
-        key = make_lesson(self._mt, self._mt.target, None).key
-        return next((each.written.target for each in memory.lessons() if each.key == key), None)
