@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from statistics import fmean
 
 import torch
 from safetensors import SafetensorError
@@ -164,7 +163,12 @@ class Model:
             )
             for highlight, edits in analysis.candidates.items()
         )
-        return Review(findings, fmean(analysis.doubts.words or [0.0]))
+        return Review(findings, self._score(analysis.doubts))
+
+    def _score(self, doubts: Doubts) -> float:
+        """A likely omission counts as a word to edit, or a lost negation would sort last."""
+        gaps = [p for p in doubts.gaps if p >= self.manifest.gap_thresholds.normal]
+        return min(1.0, (sum(doubts.words) + sum(gaps)) / max(len(doubts.words), 1))
 
 
 def member_file(name: str) -> str:

@@ -12,8 +12,8 @@ from apeqe_core.neural.model import load_model
 from apeqe_core.reviewer import Device, Passage, ReviewOptions, Sensitivity, Tagger
 from apeqe_core.spans import OBJECT, apply_edits
 
-WRONG = Passage("Enter your password.", "Geben Sie Ihr Fahrrad ein.")
-RIGHT = Passage("Enter your password.", "Geben Sie Ihr Passwort ein.")
+WRONG = Passage("Delete the folder.", "Löschen Sie den Garten.")
+RIGHT = Passage("Delete the folder.", "Löschen Sie den Ordner.")
 LONGER = Passage(
     "The museum was closed in 1972, after a fire had destroyed the roof.",
     "Das Museum wurde 1972 geschlossen, nachdem ein Hund das Dach zerstört hatte.",
@@ -24,9 +24,9 @@ LONGER = Passage(
 def test_a_wrong_word_is_found_explained_and_mended(shipped, tagger):
     wrong, right = shipped.review([WRONG, RIGHT], ReviewOptions(tagger=tagger))
     [finding] = wrong.findings
-    assert (finding.kind, finding.of(WRONG.target)) == (Kind.WORD, "Fahrrad")
-    assert finding.message == "“Fahrrad” may be wrong for “password”."
-    assert [span.of(WRONG.source) for span in finding.source_spans] == ["password"]
+    assert (finding.kind, finding.of(WRONG.target)) == (Kind.WORD, "Garten")
+    assert finding.message == "“Garten” may be wrong for “folder”."
+    assert [span.of(WRONG.source) for span in finding.source_spans] == ["folder"]
     assert wrong.post_edit(WRONG.target) == RIGHT.target
     assert not right.findings
     assert right.score < wrong.score
@@ -52,6 +52,7 @@ def test_a_wrong_sense_or_a_lost_negation_gets_its_suggestion(shipped, source, t
     [review] = shipped.review([Passage(source, target)], ReviewOptions())
     [finding] = review.findings
     assert fixed in [apply_edits(target, [fix]) for fix in finding.suggestions]
+    assert review.score >= finding.confidence / (2 * len(target.split()))
 
 
 def test_a_passage_gets_the_same_review_alone_as_in_a_batch(shipped):
