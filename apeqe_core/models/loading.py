@@ -1,5 +1,7 @@
 """From a bundle on disk to a reviewer."""
 
+import os
+
 from apeqe_core.errors import ModelError
 from apeqe_core.models.backbones import backbone_folder, missing_bytes
 from apeqe_core.models.catalogue import Bundle
@@ -10,6 +12,8 @@ from apeqe_core.reviewer import Device, Reviewer
 def load_reviewer(bundle: Bundle, device: Device = Device.AUTO) -> Reviewer:
     """Imports torch, and never downloads."""
     require_files(bundle)
+    # OpenMP's threads otherwise spin as they wait, and crawl when another program takes a core.
+    os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
     try:
         from apeqe_core.neural.model import load_model
     except (ImportError, OSError) as error:

@@ -73,6 +73,12 @@ def test_an_underline_and_its_quick_fix(window):
     window.page.locator(".view-line", has_text=blatant.WORD).click()
     window.press("End", *["ArrowLeft"] * 4)
     fixes = window.quick_fixes()
+    # On a busy machine the menu can open before the suggestions are ready.
+    for _ in range(20):
+        if "Change" in fixes.first.inner_text():
+            break
+        window.press("Escape")
+        fixes = window.quick_fixes()
     expect(fixes.first).to_contain_text(f"Change “{blatant.WORD}” to “{blatant.RIGHT_WORD}”")
     window.press("Enter")
     assert window.save("de.po") == FILES["de.po"].replace(blatant.WORD, blatant.RIGHT_WORD)
