@@ -31,7 +31,7 @@ class OpenedFile:
     def changed_on_disk(self) -> bool:
         """Whether the file is gone, or no longer holds what was read."""
         try:
-            return digest_of(_read_bytes(self.path)) != self.digest
+            return digest_of(read_bytes(self.path)) != self.digest
         except FormatError:
             return True
 
@@ -59,13 +59,14 @@ def open_file(
 
 def _read_text(path: Path, options: ReadOptions) -> tuple[Decoded, bytes]:
     try:
-        data = _read_bytes(path)
+        data = read_bytes(path)
         return decode(data, options.encoding), digest_of(data)
     except FormatError as error:
         raise type(error)(f"{path}: {error}") from None
 
 
-def _read_bytes(path: Path) -> bytes:
+def read_bytes(path: Path) -> bytes:
+    """A regular file within the size limit. An error does not name the path."""
     try:
         status = path.stat()
         if not stat.S_ISREG(status.st_mode):

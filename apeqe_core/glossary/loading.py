@@ -1,13 +1,12 @@
 """From files on disk to a glossary."""
 
 import hashlib
-import stat
 from collections.abc import Iterable
 from pathlib import Path
 
-from apeqe_core.formats import limits
 from apeqe_core.formats.encodings import decode
 from apeqe_core.formats.errors import FormatError
+from apeqe_core.formats.opening import read_bytes
 from apeqe_core.glossary.entries import Contents, GlossaryError
 from apeqe_core.glossary.glossary import Glossary
 from apeqe_core.glossary.table import read_table
@@ -32,15 +31,9 @@ def load_glossary(paths: Iterable[Path]) -> Glossary:
 
 def _read_bytes(path: Path) -> bytes:
     try:
-        status = path.stat()
-        if not stat.S_ISREG(status.st_mode):
-            raise FormatError("is a folder" if path.is_dir() else "is not a regular file")
-        limits.check_size(status.st_size)
-        return path.read_bytes()
+        return read_bytes(path)
     except FormatError as error:
         raise _failure(path, error) from None
-    except OSError as error:
-        raise _failure(path, f"cannot be read: {error.strerror or error}") from None
 
 
 def _contents(path: Path, data: bytes) -> Contents:

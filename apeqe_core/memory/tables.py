@@ -3,15 +3,15 @@
 import csv
 import io
 import re
-import stat
 from collections.abc import Iterable, Sequence
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from apeqe_core.formats import FormatError, ReadOptions, limits
-from apeqe_core.formats.encodings import Decoded, decode
+from apeqe_core.formats import FormatError, ReadOptions
+from apeqe_core.formats.encodings import decode
 from apeqe_core.formats.newlines import line_number
+from apeqe_core.formats.opening import read_bytes
 from apeqe_core.formats.segments import has_text
 from apeqe_core.formats.table.cells import Dialect, has_stray_quote, read_cell
 from apeqe_core.formats.table.columns import read_header
@@ -49,7 +49,7 @@ def _guarded(text: str) -> str:
 
 def read_table(path: Path, options: ReadOptions) -> PastJob:
     try:
-        decoded = _read(path, options.encoding)
+        decoded = decode(read_bytes(path), options.encoding)
         job = _parse(decoded.text, options)
     except FormatError as error:
         raise FormatError(f"{path}: {error}") from None
@@ -58,17 +58,6 @@ def read_table(path: Path, options: ReadOptions) -> PastJob:
             f"was read as {decoded.encoding}; if that is wrong, name the encoding with --encoding"
         )
     return job
-
-
-def _read(path: Path, encoding: str | None) -> Decoded:
-    try:
-        status = path.stat()
-        if not stat.S_ISREG(status.st_mode):
-            raise FormatError("is a folder" if path.is_dir() else "is not a regular file")
-        limits.check_size(status.st_size)
-        return decode(path.read_bytes(), encoding)
-    except OSError as error:
-        raise FormatError(f"cannot be read: {error.strerror or error}") from None
 
 
 def _parse(text: str, options: ReadOptions) -> PastJob:
