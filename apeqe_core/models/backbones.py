@@ -1,14 +1,15 @@
 """The pretrained models that bundles build on: on disk, downloaded, or copied from a folder."""
 
 import re
-import shutil
 from collections.abc import Callable
 from pathlib import Path
 
 from apeqe_core.errors import ModelError, Stopped
 from apeqe_core.models import staging
-from apeqe_core.models.checksums import sha256_of, size_of, verify_files
-from apeqe_core.models.manifest import BackboneSpec, RemoteFile
+from apeqe_core.models.catalogue import installed_bundles, readable_bundles
+from apeqe_core.models.checksums import size_of, verify_files
+from apeqe_core.models.manifest import BackboneSpec
+from apeqe_core.models.vetting import vet_backbone
 from apeqe_core.paths import model_dir
 from apeqe_core.reviewer import ShouldStop, never
 
@@ -17,7 +18,7 @@ Progress = Callable[[int, int], None]
 
 
 def backbone_folder(spec: BackboneSpec) -> Path:
-    return model_dir() / "backbones" / re.sub(r"^\.|[^\w.-]", "--", spec.repository)
+    return model_dir() / "backbones" / re.sub(r"^\.|^$|[^\w.-]", "--", spec.repository)
 
 
 def missing_bytes(spec: BackboneSpec) -> int:
@@ -28,54 +29,84 @@ def missing_bytes(spec: BackboneSpec) -> int:
     return sum(file.size for file in spec.files)
 
 
+def is_intact(spec: BackboneSpec) -> bool:
+    """Whether it is installed, by its checksums."""
+    try:
+        verify_files(backbone_folder(spec), spec.files)
+    except ModelError:
+        return False
+    return True
+
+
 def download_backbone(
     spec: BackboneSpec,
     progress: Progress = lambda done, total: None,
     should_stop: ShouldStop = never,
 ) -> None:
     """Does nothing if it is installed, and goes on from where an earlier attempt stopped."""
-    if not missing_bytes(spec):
-        return
-    # Importing the network stack takes time that only a download should pay.
-    from apeqe_core.models.hub import DownloadError, fetch
+    if missing_bytes(spec):
+        renew_backbone(spec, progress, should_stop)
 
-    folder = backbone_folder(spec)
+
+def renew_backbone(
+    spec: BackboneSpec,
+    progress: Progress,
+    should_stop: ShouldStop = never,
+    *,
+    replacing: str | None = None,
+) -> None:
+    """Downloads it unless it is intact. The installed bundle `replacing` is about to go."""
+    # Importing the network stack takes time that only a download should pay.
+    from apeqe_core.models.hub import DownloadError, fetch_all
+
+    _require_place(spec, replacing)
+    folder, names = backbone_folder(spec), [file.name for file in spec.files]
+    total = sum(file.size for file in spec.files)
     with staging.exclusive(folder, should_stop):
-        total = missing_bytes(spec)
-        if not total:
+        if is_intact(spec):
             return
-        staged, done = staging.stage(folder), 0
         try:
-            for file in spec.files:
-                for size in fetch(spec, file, staged / file.name):
-                    if should_stop():
-                        raise Stopped
-                    progress(done + size, total)
-                if not _kept_if_intact(staged / file.name, file):
-                    raise DownloadError(f"{file.name} arrived with the wrong checksum")
-                done += file.size
+            for done in fetch_all(spec, staging.stage(folder)):
+                if should_stop():
+                    raise Stopped
+                progress(done, total)
         except DownloadError as error:
-            names = ", ".join(file.name for file in spec.files)
+            users = (one.name for one in readable_bundles() if one.manifest.backbone == spec)
             raise ModelError(
                 f"cannot download {spec.repository}: {error}. Try again, or put its files "
-                f"({names}) in a folder and run: apeqe models install --from FOLDER"
+                f"({', '.join(names)}) in a folder and run: "
+                f"apeqe models install --from FOLDER {next(users, 'MODEL')}"
             ) from error
-        staging.publish(folder)
+        staging.publish(folder, names)
 
 
-def install_backbone(spec: BackboneSpec, source: Path) -> None:
+def install_backbone(spec: BackboneSpec, source: Path, *, replacing: str | None = None) -> None:
     """Installs the backbone from a folder that holds its files."""
+    _require_place(spec, replacing)
     verify_files(source, spec.files)
-    folder = backbone_folder(spec)
+    folder, names = backbone_folder(spec), [file.name for file in spec.files]
     with staging.exclusive(folder):
-        staged = staging.stage(folder)
-        for file in spec.files:
-            shutil.copyfile(source / file.name, staged / file.name)
-        staging.publish(folder)
+        if not is_intact(spec):
+            staging.copy_in(folder, source, names)
+            verify_files(staging.stage(folder), spec.files)
+            staging.publish(folder, names)
 
 
-def _kept_if_intact(path: Path, file: RemoteFile) -> bool:
-    intact = sha256_of(path) == file.sha256
-    if not intact:
-        path.unlink()
-    return intact
+def _require_place(spec: BackboneSpec, replacing: str | None) -> None:
+    """A stranger's manifest must not swap the files that another model builds on."""
+    vet_backbone(spec)
+    name = backbone_folder(spec).name.casefold()
+    users = {
+        bundle: set(bundle.manifest.backbone.files)
+        for bundle in readable_bundles(include_hidden=True)
+        if backbone_folder(bundle.manifest.backbone).name.casefold() == name
+        and not (replacing and bundle.folder == installed_bundles() / replacing)
+    }
+    if set(spec.files) in users.values():
+        return
+    for bundle, files in users.items():
+        if not files <= set(spec.files):
+            raise ModelError(
+                f"refused this version of {spec.repository}: it would replace the one that the "
+                f"model {bundle.name} builds on"
+            )

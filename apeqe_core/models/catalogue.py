@@ -5,7 +5,8 @@ from pathlib import Path
 
 from apeqe_core.errors import ModelError
 from apeqe_core.languages import base_language
-from apeqe_core.models.manifest import MANIFEST_NAME, Manifest, read_manifest
+from apeqe_core.models.manifest import MANIFEST_NAME, Manifest
+from apeqe_core.models.vetting import read_foreign_manifest
 from apeqe_core.paths import model_dir
 
 SHIPPED_BUNDLES = Path(__file__).parent.parent / "bundles"
@@ -35,11 +36,7 @@ def installed_bundles() -> Path:
 
 def bundle_folders() -> dict[str, Path]:
     """By name, shipped ones first. An installed bundle hides a shipped one of its name."""
-    return {
-        manifest.parent.name: manifest.parent
-        for root in (SHIPPED_BUNDLES, installed_bundles())
-        for manifest in sorted(root.glob(f"[!.]*/{MANIFEST_NAME}"))
-    }
+    return {folder.name: folder for folder in _all_folders()}
 
 
 def open_bundle(model: str) -> Bundle:
@@ -51,15 +48,15 @@ def open_bundle(model: str) -> Bundle:
             f"there is no model {model!r}: name one of those here ({', '.join(known) or 'none'}), "
             f"or a folder that holds a {MANIFEST_NAME}"
         )
-    return Bundle(folder, read_manifest(folder))
+    return Bundle(folder, read_foreign_manifest(folder))
 
 
-def readable_bundles() -> list[Bundle]:
+def readable_bundles(include_hidden: bool = False) -> list[Bundle]:
     """All but the damaged ones, which must not keep the others from being used."""
     bundles = []
-    for folder in bundle_folders().values():
+    for folder in _all_folders() if include_hidden else bundle_folders().values():
         try:
-            bundles.append(Bundle(folder, read_manifest(folder)))
+            bundles.append(Bundle(folder, read_foreign_manifest(folder)))
         except ModelError:
             continue
     return bundles
@@ -92,6 +89,14 @@ def no_model_message(
         unknown = "target" if source_lang else "source" if target_lang else "source or target"
         cause = f"no model was chosen, because no {unknown} language is named"
     return f"{cause}: only placeholders, tags, numbers and your own terms are checked"
+
+
+def _all_folders() -> list[Path]:
+    return [
+        manifest.parent
+        for root in (SHIPPED_BUNDLES, installed_bundles())
+        for manifest in sorted(root.glob(f"[!.]*/{MANIFEST_NAME}"))
+    ]
 
 
 def _bundle_at(path: str) -> Path | None:

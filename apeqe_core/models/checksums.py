@@ -26,7 +26,9 @@ def verify_files(folder: Path, files: Iterable[RemoteFile]) -> None:
     for file in files:
         path = folder / file.name
         try:
-            intact = sha256_of(path) == file.sha256
+            # The size comes first: a device or a pipe has none, and could be read for ever.
+            intact = path.stat().st_size == file.size and path.is_file()
+            intact = intact and sha256_of(path) == file.sha256
         except OSError as error:
             raise ModelError(f"cannot read {path}: {error.strerror}") from error
         if not intact:

@@ -1,13 +1,12 @@
 """Installing, verifying and removing bundles together with their backbones."""
 
-import re
-import shutil
 from pathlib import Path
 
 from apeqe_core.errors import ModelError
 from apeqe_core.models import staging
 from apeqe_core.models.backbones import backbone_folder
 from apeqe_core.models.catalogue import (
+    SHIPPED_BUNDLES,
     Bundle,
     bundle_folders,
     installed_bundles,
@@ -16,21 +15,31 @@ from apeqe_core.models.catalogue import (
 from apeqe_core.models.checksums import verify_files
 from apeqe_core.models.loading import require_files
 from apeqe_core.models.manifest import MANIFEST_NAME
+from apeqe_core.models.vetting import vet_manifest
 
 
-def install_bundle(bundle: Bundle) -> None:
-    """Copies a bundle from its folder, so that it can be chosen by name or by language pair."""
-    if bundle.folder.resolve() in (folder.resolve() for folder in bundle_folders().values()):
-        return
-    if not re.fullmatch(r"\w[\w.-]*", bundle.name):
-        raise ModelError(f"{bundle.name!r} cannot be a model's name: use letters, digits and -")
+def install_bundle(bundle: Bundle) -> Bundle:
+    """Copies a bundle from its folder, so that it can be chosen by name or by language pair.
+
+    One that equals a shipped bundle is not copied, or it would hide that one's next version.
+    """
+    for known in bundle_folders().values():
+        if bundle.folder.resolve() == known.resolve():
+            return Bundle(known, bundle.manifest)
+    vet_manifest(bundle.manifest)
     verify_files(bundle.folder, bundle.manifest.files)
     folder = installed_bundles() / bundle.name
+    for known_bundle in readable_bundles(include_hidden=True):
+        is_shipped = known_bundle.folder.parent == SHIPPED_BUNDLES
+        if is_shipped and known_bundle.manifest == bundle.manifest:
+            staging.remove(folder)
+            return known_bundle
+    names = [MANIFEST_NAME, *(file.name for file in bundle.manifest.files)]
     with staging.exclusive(folder):
-        staged = staging.stage(folder)
-        for name in (MANIFEST_NAME, *(file.name for file in bundle.manifest.files)):
-            shutil.copyfile(bundle.folder / name, staged / name)
-        staging.publish(folder)
+        staging.copy_in(folder, bundle.folder, names)
+        verify_files(staging.stage(folder), bundle.manifest.files)
+        staging.publish(folder, names)
+    return Bundle(folder, bundle.manifest)
 
 
 def verify_bundle(bundle: Bundle) -> None:

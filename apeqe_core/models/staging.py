@@ -1,7 +1,7 @@
 """Changes to the model folder that happen whole or not at all, one process at a time."""
 
 import shutil
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -39,25 +39,49 @@ def stage(folder: Path) -> Path:
     return staged
 
 
-def publish(folder: Path) -> None:
-    """Puts what was staged in the place of `folder`."""
-    _discard(folder)
-    _beside(folder, "part").rename(folder)
+def copy_in(folder: Path, source: Path, names: Collection[str]) -> None:
+    """Stages files of `source`. A copy that fails leaves nothing, as it is quick to do again."""
+    staged = stage(folder)
+    try:
+        for name in names:
+            shutil.copyfile(source / name, staged / name)
+    except BaseException:
+        _delete(staged)
+        raise
+
+
+def publish(folder: Path, names: Collection[str]) -> None:
+    """Puts the staged files of these names in the place of `folder`, or leaves it as it was."""
+    staged, old = _beside(folder, "part"), _beside(folder, "old")
+    for path in staged.iterdir():
+        if path.name not in names:
+            _delete(path)
+    _delete(old)
+    try:
+        with suppress(FileNotFoundError):
+            folder.rename(old)
+        staged.rename(folder)
+    finally:
+        if old.exists() and not folder.exists():
+            old.rename(folder)
+    _delete(old)
 
 
 def remove(folder: Path) -> None:
     with exclusive(folder):
-        _discard(folder)
-        shutil.rmtree(_beside(folder, "part"), ignore_errors=True)
-
-
-def _discard(folder: Path) -> None:
-    if folder.is_symlink():
-        folder.unlink()
-    elif folder.exists():
         old = _beside(folder, "old")
-        shutil.rmtree(old, ignore_errors=True)
-        shutil.rmtree(folder.rename(old), ignore_errors=True)
+        _delete(old)
+        with suppress(FileNotFoundError):
+            folder.rename(old)
+        _delete(old)
+        _delete(_beside(folder, "part"))
+
+
+def _delete(path: Path) -> None:
+    if path.is_symlink() or path.is_file():
+        path.unlink()
+    else:
+        shutil.rmtree(path, ignore_errors=True)
 
 
 def _beside(folder: Path, suffix: str) -> Path:

@@ -27,8 +27,8 @@ def write_bundle(folder, name="tiny", **changes):
     (folder / "own.bin").write_bytes(b"own")
     files = (described("own.bin", b"own"),)
     shipped = open_bundle("en-de").manifest
-    manifest = dataclasses.replace(shipped, name=name, backbone=BACKBONE, files=files, **changes)
-    write_manifest(folder, manifest)
+    manifest = dataclasses.replace(shipped, name=name, backbone=BACKBONE, files=files)
+    write_manifest(folder, dataclasses.replace(manifest, **changes))
     return folder
 
 
@@ -42,18 +42,32 @@ def write_backbone(folder):
 class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         self.server.requests.append((self.path, dict(self.headers)))
-        fault, name = self.server.fault, self.path.rpartition("/")[2]
-        if isinstance(fault, int):
+        fault, name = self.server.fault, self.path.partition("?")[0].rpartition("/")[2]
+        if name in self.server.redirects:
+            self.send_response(302)
+            self.send_header("Location", self.server.redirects[name])
+            self.end_headers()
+        elif isinstance(fault, int):
             self.send_error(fault)
-            return
-        data = FILES[name]
+        elif name not in self.server.files:
+            self.send_error(404)
+        else:
+            self._send(self.server.files[name], fault)
+
+    def _send(self, data, fault):
         data = {"corrupt": data[::-1], "longer": data + b"x"}.get(fault, data)
-        asked = self.headers.get("Range", "bytes=0-") if fault != "no ranges" else "bytes=0-"
+        tag = f'"{hashlib.sha256(data).hexdigest()}"'
+        resumes = fault != "no ranges" and self.headers.get("If-Range", tag) == tag
+        asked = self.headers.get("Range", "bytes=0-") if resumes else "bytes=0-"
         start = int(asked.removeprefix("bytes=").rstrip("-"))
+        if start >= len(data):
+            self.send_error(416)
+            return
         self.send_response(206 if start else 200)
         self.send_header("Content-Length", str(len(data) - start))
+        self.send_header("ETag", tag)
         self.end_headers()
-        is_cut = fault in ("stops", "hangs") and name == "weights.bin"
+        is_cut = fault in ("stops", "hangs") and len(data) > 100_000
         self.wfile.write(data[start : len(data) // 2 if is_cut else None])
         if is_cut and fault == "hangs":
             self.server.hanging.set()
@@ -71,9 +85,10 @@ def hub(monkeypatch, tmp_path):
     """Also gives the test an empty model folder."""
     server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
     server.fault, server.requests = None, []
+    server.files, server.redirects = dict(FILES), {}
     server.hanging, server.released = threading.Event(), threading.Event()
     server.address = f"http://127.0.0.1:{server.server_port}"
-    for name in ("http_proxy", "https_proxy", "no_proxy", "hf_hub_offline"):
+    for name in ("http_proxy", "https_proxy", "all_proxy", "no_proxy", "hf_hub_offline"):
         monkeypatch.delenv(name, raising=False)
         monkeypatch.delenv(name.upper(), raising=False)
     monkeypatch.setenv("HF_ENDPOINT", server.address)

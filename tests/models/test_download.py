@@ -68,10 +68,43 @@ def test_a_download_goes_on_where_it_stopped(hub, fault):
     assert installed() == FILES
 
 
-def test_the_proxy_is_used(hub, monkeypatch):
-    monkeypatch.setenv("HTTP_PROXY", hub.address)
+@pytest.mark.parametrize("variable", ["HTTP_PROXY", "ALL_PROXY"])
+def test_the_proxy_is_used(hub, monkeypatch, variable):
+    monkeypatch.setenv(variable, hub.address)
     download_backbone(BACKBONE)
     assert hub.requests[0][0] == f"{hub.address}/acme/tiny/resolve/v1/config.json"
+
+
+def test_a_socks_proxy_is_named_unless_the_host_is_exempt(hub, monkeypatch):
+    monkeypatch.setenv("ALL_PROXY", hub.address.replace("http", "socks5"))
+    with pytest.raises(ModelError, match="SOCKS proxies are not supported"):
+        download_backbone(BACKBONE)
+    monkeypatch.setenv("NO_PROXY", "127.0.0.1")
+    download_backbone(BACKBONE)
+    assert hub.requests[0][0] == "/acme/tiny/resolve/v1/config.json"
+
+
+def test_a_redirect_keeps_the_range_and_the_protocol(hub):
+    hub.files["moved"], hub.redirects["weights.bin"] = FILES["weights.bin"], "/moved"
+    hub.fault = "stops"
+    with pytest.raises(ModelError, match="stopped after"):
+        download_backbone(BACKBONE)
+    hub.fault, hub.redirects["weights.bin"] = None, hub.address.replace("http", "ftp")
+    with pytest.raises(ModelError, match="redirects to an unsafe ftp://"):
+        download_backbone(BACKBONE)
+    hub.redirects["weights.bin"] = "/moved"
+    download_backbone(BACKBONE)
+    path, headers = hub.requests[-1]
+    assert (path, headers["Range"], installed()) == ("/moved", "bytes=512000-", FILES)
+
+
+def test_the_remains_of_another_version_do_no_harm(hub):
+    remains = backbone_folder(BACKBONE).with_name(".acme--tiny.part")
+    remains.mkdir(parents=True)
+    for name in ("weights.bin", "old.bin"):
+        (remains / name).write_text("other")
+    download_backbone(BACKBONE)
+    assert installed() == FILES
 
 
 def test_a_proxy_that_refuses_the_tunnel(hub, monkeypatch):

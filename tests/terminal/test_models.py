@@ -1,4 +1,5 @@
 import json
+import shutil
 import signal
 import subprocess
 
@@ -18,7 +19,9 @@ def test_install_list_verify_and_remove(hub, tmp_path, user_dir):
     assert "en-de: en to de, needs a download" in models("list").stdout
     assert models("install", write_bundle(tmp_path / "new")).stdout == "tiny is ready.\n"
     assert "tiny: en to de, ready" in models("list").stdout
-    assert models("verify", "tiny").stdout == "tiny is intact.\n"
+    verified = models("verify")
+    assert verified.returncode == 0
+    assert {"en-de is not downloaded.", "tiny is intact."} <= set(verified.stdout.splitlines())
     (backbone_folder(BACKBONE) / "config.json").write_text("[]")
     damaged = models("verify", "tiny")
     assert damaged.returncode == 2
@@ -56,6 +59,22 @@ def test_a_model_that_does_not_load_leaves_the_rules(hub, tmp_path):
     done = run("check", path, "--model", write_bundle(tmp_path / "new"), program=APEQE)
     assert (done.returncode, len(errors(done))) == (2, 1)
     assert "[[6]]" in done.stdout
+
+
+def test_two_processes_install_one_url(hub, tmp_path):
+    write_bundle(tmp_path / "new")
+    shutil.make_archive(tmp_path / "tiny", "gztar", tmp_path, "new")
+    hub.files["tiny.tar.gz"] = (tmp_path / "tiny.tar.gz").read_bytes()
+    command = [*APEQE, "models", "install", f"{hub.address}/tiny.tar.gz"]
+    processes = [subprocess.Popen(command, env=environment()) for _ in range(2)]
+    assert [process.wait(TIMEOUT) for process in processes] == [0, 0]
+    assert sum(path.endswith("weights.bin") for path, _ in hub.requests) == 1
+    assert models("verify", "tiny").returncode == 0
+
+
+def test_hiding_a_shipped_model_is_told(hub, tmp_path):
+    done = models("install", write_bundle(tmp_path / "new", "en-de"))
+    assert "warning: this hides the en-de that ships with apeqe" in done.stderr
 
 
 def test_ctrl_c_during_a_download(hub, tmp_path):

@@ -1,16 +1,28 @@
 """`apeqe models`."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 from rich.filesize import decimal
+from rich.progress import DownloadColumn, TransferSpeedColumn
+from rich.text import Text
 
 from apeqe_core.errors import ModelError
-from apeqe_core.models import install_backbone, missing_bytes
-from apeqe_core.models.catalogue import bundle_folders, open_bundle
-from apeqe_core.models.management import install_bundle, remove_bundle, verify_bundle
+from apeqe_core.models import backbone_folder, missing_bytes
+from apeqe_core.models.backbones import Progress
+from apeqe_core.models.catalogue import (
+    SHIPPED_BUNDLES,
+    bundle_folders,
+    open_bundle,
+    readable_bundles,
+)
+from apeqe_core.models.installing import export, install
+from apeqe_core.models.management import remove_bundle, verify_bundle
 from apeqe_core.paths import model_dir
-from editor_clients.terminal.console import Terminal
-from editor_clients.terminal.progress import download_with_progress
+from editor_clients.terminal.console import Terminal, visible
+from editor_clients.terminal.progress import progress_bar
 
 
 def list_models(terminal: Terminal) -> None:
@@ -30,17 +42,31 @@ def list_models(terminal: Terminal) -> None:
 
 
 def install_model(model: str, source: Path | None, terminal: Terminal) -> None:
-    bundle = open_bundle(model)
-    if source:
-        install_backbone(bundle.manifest.backbone, source)
-    else:
-        download_with_progress(terminal, bundle.manifest.backbone)
-    install_bundle(bundle)
-    terminal.say(f"{bundle.name} is ready.")
+    bundle = install(model, source, partial(_watch, terminal))
+    name, shipped = bundle.name, SHIPPED_BUNDLES / bundle.name
+    if shipped.is_dir() and bundle.folder != shipped:
+        terminal.warn(f"this hides the {name} that ships with apeqe, until you remove it")
+    terminal.say(f"{name} is ready.")
+
+
+def pack_model(model: str, output: Path | None, terminal: Terminal) -> None:
+    path = export(model, output, partial(_watch, terminal))
+    terminal.say(f"Wrote {path} ({decimal(path.stat().st_size)}).")
+    terminal.say(f"On the other machine, run: apeqe models install {path.name}")
 
 
 def verify_models(model: str | None, terminal: Terminal) -> None:
-    for name in [model] if model else bundle_folders():
+    names = [model] if model else list(bundle_folders())
+    unfetched = {
+        bundle.folder.name
+        for bundle in readable_bundles()
+        if not backbone_folder(bundle.manifest.backbone).exists()
+    }
+    for name in names:
+        # A model that was never wanted is no fault, unless that leaves nothing to verify.
+        if name in unfetched and not unfetched.issuperset(names):
+            terminal.say(f"{name} is not downloaded.")
+            continue
         try:
             verify_bundle(open_bundle(name))
             terminal.say(f"{name} is intact.")
@@ -54,3 +80,14 @@ def remove_model(name: str, terminal: Terminal) -> None:
         terminal.say(f"Removed {folder}")
     if not removed:
         terminal.say(f"Nothing of {name} was downloaded or installed.")
+    for other in readable_bundles():
+        if other.name != name and backbone_folder(other.manifest.backbone) in removed:
+            terminal.warn(f"{other.name} has the same backbone, and now needs a download too")
+
+
+@contextmanager
+def _watch(terminal: Terminal, what: str, size: int) -> Iterator[Progress]:
+    notice = f"Downloading {what}" + (f" ({decimal(size)}). This happens once." if size else "")
+    terminal.err.print(Text(visible(notice)))
+    with progress_bar(terminal, "Downloading", DownloadColumn(), TransferSpeedColumn()) as advance:
+        yield lambda done, total: advance(done, total or done)

@@ -1,0 +1,76 @@
+"""What a manifest must satisfy before its words become paths and addresses."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from apeqe_core.errors import ModelError
+from apeqe_core.models.checksums import size_of
+from apeqe_core.models.manifest import (
+    MANIFEST_NAME,
+    BackboneSpec,
+    Manifest,
+    RemoteFile,
+    read_manifest,
+)
+
+BACKBONE_FOLDER = "backbone"
+"""Where a bundle carries its backbone, if it does."""
+MAX_MANIFEST_BYTES = 1_000_000
+MAX_BYTES = 16_000_000_000
+"""For an archive, a bundle or a backbone."""
+MAX_FILES = 500
+
+_WORD = r"\w[\w.-]{0,95}"
+REPOSITORY = rf"{_WORD}/{_WORD}"
+REVISION = rf"{_WORD}(?:/{_WORD}){{0,4}}"
+_FILE_NAME = r"\w[\w.+ -]{0,119}"
+_UNFIT_ON_WINDOWS = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?|.*[. ]", re.IGNORECASE)
+
+
+def read_foreign_manifest(folder: Path) -> Manifest:
+    """`read_manifest`, for a file that may have been made to exhaust its reader."""
+    path = folder / MANIFEST_NAME
+    if size_of(path) > MAX_MANIFEST_BYTES:
+        raise ModelError(f"{path} is too large for a manifest")
+    try:
+        return read_manifest(folder)
+    except (RecursionError, OverflowError) as error:
+        raise ModelError(f"{path} is damaged: {error}") from error
+
+
+def vet_manifest(manifest: Manifest) -> None:
+    if not _fits(_WORD, manifest.name):
+        raise ModelError(f"{manifest.name!r} cannot be a model's name: use letters, digits and -")
+    for member in manifest.members:
+        if not re.fullmatch(_FILE_NAME, member.name):
+            raise ModelError(f"{member.name!r} cannot be a member's name")
+    _vet_files(manifest.name, manifest.files, taken=(MANIFEST_NAME, BACKBONE_FOLDER))
+    vet_backbone(manifest.backbone)
+
+
+def vet_backbone(spec: BackboneSpec) -> None:
+    if not _fits(f"{REPOSITORY}|{_WORD}", spec.repository):
+        raise ModelError(f"{spec.repository!r} cannot be a backbone's repository")
+    if not re.fullmatch(REVISION, spec.revision):
+        raise ModelError(f"{spec.revision!r} cannot be a revision of {spec.repository}")
+    _vet_files(spec.repository, spec.files)
+
+
+def _vet_files(owner: str, files: Sequence[RemoteFile], taken: Sequence[str] = ()) -> None:
+    if not 0 < len(files) <= MAX_FILES:
+        raise ModelError(f"{owner} lists {len(files)} files")
+    # Some file systems take two names that differ in case for one.
+    seen = set(taken)
+    for file in files:
+        if not _fits(_FILE_NAME, file.name) or file.name.casefold() in seen:
+            raise ModelError(f"{file.name!r} cannot be the name of a file of {owner}")
+        if file.size < 1 or not re.fullmatch(r"[0-9a-f]{64}", file.sha256):
+            raise ModelError(f"{file.name} of {owner} has an impossible size or checksum")
+        seen.add(file.name.casefold())
+    if sum(file.size for file in files) > MAX_BYTES:
+        raise ModelError(f"{owner} is larger than {MAX_BYTES:,} bytes")
+
+
+def _fits(pattern: str, name: str) -> bool:
+    return bool(re.fullmatch(pattern, name)) and not _UNFIT_ON_WINDOWS.fullmatch(name)
