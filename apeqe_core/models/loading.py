@@ -9,8 +9,10 @@ from apeqe_core.models.checksums import verify_files
 from apeqe_core.reviewer import Device, Reviewer
 
 
-def load_reviewer(bundle: Bundle, device: Device = Device.AUTO) -> Reviewer:
-    """Imports torch, and never downloads."""
+def load_reviewer(
+    bundle: Bundle, device: Device = Device.AUTO, reference: bool = False
+) -> Reviewer:
+    """Imports torch, and never downloads. The `reference` computes in plain float32."""
     require_files(bundle)
     # OpenMP's threads otherwise spin as they wait, and crawl when another program takes a core.
     os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
@@ -18,7 +20,7 @@ def load_reviewer(bundle: Bundle, device: Device = Device.AUTO) -> Reviewer:
         from apeqe_core.neural.model import load_model
     except (ImportError, OSError) as error:
         raise ModelError(f"cannot load the model's libraries: {error}") from error
-    return load_model(bundle.folder, backbone_folder(bundle.manifest.backbone), device)
+    return load_model(bundle.folder, backbone_folder(bundle.manifest.backbone), device, reference)
 
 
 def require_files(bundle: Bundle) -> None:

@@ -33,8 +33,8 @@ def new_adapter(backbone: Backbone, rank: int) -> Adapter:
     down, up = {}, {}
     for name, weight in backbone.linears.items():
         outputs, inputs = weight.shape
-        down[name] = (torch.randn(rank, inputs) / inputs**0.5).to(weight.device)
-        up[name] = torch.zeros(outputs, rank, device=weight.device)
+        down[name] = (torch.randn(rank, inputs) / inputs**0.5).to(backbone.device)
+        up[name] = torch.zeros(outputs, rank, device=backbone.device)
     return Adapter(down, up)
 
 

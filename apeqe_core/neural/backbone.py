@@ -5,8 +5,10 @@ from dataclasses import dataclass, fields
 from pathlib import Path
 
 import torch
-from safetensors.torch import load_file
+from safetensors import safe_open
 from torch import Tensor
+
+from apeqe_core.neural.products import Weight, as_weight
 
 
 @dataclass(frozen=True)
@@ -25,8 +27,8 @@ class Shape:
 class Backbone:
     shape: Shape
     embedding: Tensor  # [vocabulary, width]
-    output_layer: Tensor  # the embedding again, in the type of the products
-    linears: dict[str, Tensor]  # [out, in], in the type of the products
+    output_layer: Weight  # the embedding again, in the type of the products
+    linears: dict[str, Weight]  # [out, in], in the type of the products
     norms: dict[str, Tensor]  # [width]
     position_biases: dict[str, Tensor]  # [buckets, heads], for "encoder" and "decoder"
 
@@ -43,11 +45,12 @@ def load_backbone(
     if config.get("model_type") != "t5" or config.get("feed_forward_proj", "relu") != "relu":
         raise ValueError("only the original T5 architecture can be a backbone")
     shape = Shape(**{field.name: config[field.name] for field in fields(Shape)})
-    stored = load_file(folder / "model.safetensors")
 
     def take(*names: str) -> Tensor:
-        # Projections of the same input are joined, so that they cost one product.
-        return torch.cat([stored.pop(f"{name}.weight") for name in names]).float().to(device)
+        # The file is mapped anew each time, or all of it would become resident.
+        with safe_open(folder / "model.safetensors", "pt") as stored:
+            # Projections of the same input are joined, so that they cost one product.
+            return torch.cat([stored.get_tensor(f"{n}.weight") for n in names]).float().to(device)
 
     linears, norms, biases = {}, {}, {}
     for side, blocks in _BLOCKS.items():
@@ -59,10 +62,10 @@ def load_backbone(
                 norms[ours] = take(f"{theirs}.layer_norm")
                 for name, parts in _LINEARS[block].items():
                     weight = take(*(f"{theirs}.{part}" for part in parts))
-                    linears[f"{ours}.{name}"] = weight.to(products)
+                    linears[f"{ours}.{name}"] = as_weight(weight, products)
     embedding = take("shared")
     # A softmax ignores what all logits share, and smaller logits lose less to rounding.
-    output_layer = (embedding - embedding.mean(0)).to(products)
+    output_layer = as_weight(embedding - embedding.mean(0), products)
     return Backbone(shape, embedding, output_layer, linears, norms, biases)
 
 

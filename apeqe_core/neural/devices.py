@@ -5,6 +5,7 @@ from collections.abc import Callable
 import torch
 
 from apeqe_core.errors import ModelError
+from apeqe_core.neural.products import integer_products_are_exact
 from apeqe_core.reviewer import Device
 
 
@@ -22,7 +23,17 @@ def choose_device(wanted: Device) -> torch.device:
 
 
 def product_type(device: torch.device) -> torch.dtype:
-    """bfloat16 on a processor that has instructions for it. Elsewhere it would be emulated."""
+    """For training: bfloat16 on a processor that has instructions for it."""
+    return torch.bfloat16 if _has(device, "avx512_bf16") else torch.float32
+
+
+def inference_type(device: torch.device) -> torch.dtype:
+    """The fastest type where no gradient is needed. Without VNNI, PyTorch emulates int8."""
+    if _has(device, "avx512_vnni") and integer_products_are_exact():
+        return torch.int8
+    return torch.float32
+
+
+def _has(device: torch.device, instructions: str) -> bool:
     can_tell = device.type == "cpu" and hasattr(torch.cpu, "get_capabilities")
-    is_native = can_tell and torch.cpu.get_capabilities().get("avx512_bf16", False)
-    return torch.bfloat16 if is_native else torch.float32
+    return can_tell and bool(torch.cpu.get_capabilities().get(instructions))

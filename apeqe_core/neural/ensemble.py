@@ -6,13 +6,19 @@ from dataclasses import dataclass, replace
 import torch
 from torch import Tensor
 
+from apeqe_core.errors import Stopped
 from apeqe_core.models.manifest import MemberInput
 from apeqe_core.neural.adapter import Adapter
 from apeqe_core.neural.backbone import Backbone
-from apeqe_core.neural.batching import pad
+from apeqe_core.neural.batching import batches_by_length, pad
+from apeqe_core.neural.caches import Cache, Memory
 from apeqe_core.neural.inputs import Sentence, member_input
-from apeqe_core.neural.stack import Cache, Memory, Stack
+from apeqe_core.neural.stack import Stack
 from apeqe_core.neural.tokeniser import PAD, Tokeniser
+from apeqe_core.reviewer import ShouldStop, never
+
+_SCORED_PIECES = 160
+"""In one pass. They attend together, so more would cost more for each."""
 
 
 @dataclass(frozen=True)
@@ -29,13 +35,23 @@ class Ensemble:
         self.members = members
         self.stack = Stack(backbone, [member.adapter for member in members])
         self.weights = torch.tensor([member.weight for member in members], device=backbone.device)
+        self._last: dict[int, tuple[list[list[int]], Memory]] = {}
 
     def encode(self, sentences: Sequence[Sentence]) -> list[Memory]:
+        """A member whose input is the same as last time is not run again.
+
+        While a target is typed, that holds for all that read the source alone.
+        """
         inputs = [
             [member_input(member.input, sentence, self.tokeniser) for sentence in sentences]
             for member in self.members
         ]
-        return self.stack.encode([pad(rows, self.backbone.device) for rows in inputs])
+        known = {m: last for m, last in self._last.items() if last[0] == inputs[m]}
+        self._last = known
+        if stale := [m for m in range(len(inputs)) if m not in known]:
+            fresh = self.stack.encode([pad(inputs[m], self.backbone.device) for m in stale], stale)
+            known |= {m: (inputs[m], memory) for m, memory in zip(stale, fresh, strict=True)}
+        return [known[m][1] for m in range(len(inputs))]
 
     def start(self, memories: Sequence[Memory], prefixes: Sequence[Sequence[int]]) -> "Decoding":
         """One hypothesis for each sentence of `memories`, which has written its prefix."""
@@ -64,9 +80,7 @@ class Decoding:
 
     def select(self, sentences: Tensor, hypotheses: Tensor) -> "Decoding":
         """Keeps `hypotheses`, [B', K'], of `sentences`, [B']. Either may repeat."""
-        memories = self.memories
-        if sentences.tolist() != list(range(self.output.shape[1])):
-            memories = [memory.select(sentences) for memory in memories]
+        memories = [memory.select(sentences) for memory in self.memories]
         cache = self.cache.select(sentences, hypotheses)
         output = self.output[:, sentences[:, None], hypotheses]
         return Decoding(self.ensemble, memories, cache, output)
@@ -76,12 +90,23 @@ class Decoding:
         decoded = self.ensemble.stack.decode(pieces[..., None], self.memories, self.cache)
         return replace(self, cache=decoded.cache, output=decoded.output[:, :, :, -1])
 
-    def score(self, continuations: Sequence[Sequence[int]]) -> Tensor:
-        """[B, M]: each member's log-probability of each sentence's continuation. K must be 1."""
+    def score(
+        self, row: int, continuations: Sequence[Sequence[int]], should_stop: ShouldStop = never
+    ) -> Tensor:
+        """[continuations, M], on the CPU: the members' log-probabilities, in sentence `row`."""
+        scores = torch.zeros(len(continuations), len(self.memories))
+        for batch in batches_by_length([len(one) for one in continuations], _SCORED_PIECES):
+            if should_stop():
+                raise Stopped
+            scores[batch] = self._score(row, [continuations[index] for index in batch]).cpu()
+        return scores
+
+    def _score(self, row: int, continuations: Sequence[Sequence[int]]) -> Tensor:
         stack = self.ensemble.stack
-        pieces = pad(continuations, self.output.device)  # [B, T]
-        later = stack.decode(pieces[:, None], self.memories, self.cache).output[:, :, 0, :-1]
-        outputs = torch.cat([self.output, later], 2)  # [M, B, T, D]
+        pieces = pad(continuations, self.output.device)  # [K, T]
+        state = self.select(pieces.new_tensor([row]), pieces.new_zeros(1, len(pieces)))
+        later = stack.decode(pieces[None], state.memories, state.cache).output[:, 0, :, :-1]
+        outputs = torch.cat([state.output[:, 0, :, None], later], 2)  # [M, K, T, D]
         is_real = pieces != PAD
         scores = outputs.new_zeros(outputs.shape[:-1])
         for member, output in enumerate(outputs):

@@ -14,7 +14,8 @@ from apeqe_core.models.manifest import Manifest, read_manifest
 from apeqe_core.neural.adapter import load_adapter
 from apeqe_core.neural.backbone import Backbone, load_backbone
 from apeqe_core.neural.batching import batches_by_length
-from apeqe_core.neural.devices import choose_device, product_type
+from apeqe_core.neural.caches import Memory
+from apeqe_core.neural.devices import choose_device, inference_type
 from apeqe_core.neural.edits import cut_into_edits
 from apeqe_core.neural.ensemble import Ensemble, Member
 from apeqe_core.neural.estimator import Doubts, Estimator, load_network
@@ -24,7 +25,6 @@ from apeqe_core.neural.judge import Evidence, choose, evidence
 from apeqe_core.neural.proposals import BEAM_WIDTH, Question, propose
 from apeqe_core.neural.readings import BATCH_PIECES, Reader
 from apeqe_core.neural.search import Goal, beam_search
-from apeqe_core.neural.stack import Memory
 from apeqe_core.neural.terms import write_terms
 from apeqe_core.neural.tokeniser import Tokeniser
 from apeqe_core.reviewer import (
@@ -179,11 +179,15 @@ def network_file(index: int) -> str:
     return f"estimator-{index}.safetensors"
 
 
-def load_model(bundle_folder: Path, backbone_folder: Path, device: Device) -> Model:
+def load_model(
+    bundle_folder: Path, backbone_folder: Path, device: Device, reference: bool = False
+) -> Model:
+    """The `reference` computes in plain float32, for faster types to be tested against."""
     manifest = read_manifest(bundle_folder)
     place = choose_device(device)
     try:
-        backbone = load_backbone(backbone_folder, place, product_type(place))
+        products = torch.float32 if reference else inference_type(place)
+        backbone = load_backbone(backbone_folder, place, products)
         tokeniser = Tokeniser(backbone_folder, manifest.source_lang, manifest.target_lang)
         members = [
             Member(m.input, load_adapter(bundle_folder / member_file(m.name), backbone), m.weight)

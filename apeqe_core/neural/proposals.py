@@ -7,13 +7,12 @@ from itertools import pairwise
 
 import torch
 
-from apeqe_core.errors import Stopped
 from apeqe_core.neural.batching import batches_by_length
+from apeqe_core.neural.caches import Memory
 from apeqe_core.neural.edits import cut_into_edits
 from apeqe_core.neural.ensemble import Decoding, Ensemble
 from apeqe_core.neural.inputs import Sentence
 from apeqe_core.neural.search import Goal, beam_search
-from apeqe_core.neural.stack import Memory
 from apeqe_core.neural.tokeniser import END
 from apeqe_core.reviewer import ShouldStop
 from apeqe_core.spans import Edit, Span, apply_edits
@@ -28,7 +27,6 @@ _LONGEST_EDIT = 5
 _ADJECTIVE = re.compile(r"(?<!\S)[a-zäöüß]{3,}e[mnrs]? $")
 _STUTTER = re.compile(r"[.,:;!?] ?[.,:;!?]|\b(\w{4,}) \1\b")
 _SEARCH_BUDGET = 400
-_SCORING_BUDGET = 500
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,11 +61,8 @@ def propose(
         rows = torch.tensor([question.row for question in asked], device=ensemble.backbone.device)
         prefixes = [q.sentence.target.ids[: w.start] for q, w in zip(asked, spans, strict=True)]
         state = ensemble.start([memory.select(rows) for memory in memories], prefixes)
-        edits = _search(state, asked, spans, should_stop)
-        for index, found in zip(
-            batch, _weigh(state, asked, spans, edits, should_stop), strict=True
-        ):
-            proposals[index] = found
+        for row, edits in enumerate(_search(state, asked, spans, should_stop)):
+            proposals[batch[row]] = _weigh(state, row, asked[row], edits, should_stop)
     return proposals
 
 
@@ -135,40 +130,19 @@ def answers(edit: Span, place: Span) -> bool:
 
 
 def _weigh(
-    state: Decoding,
-    questions: Sequence[Question],
-    windows: Sequence[Span],
-    edits: Sequence[list[Edit]],
-    should_stop: ShouldStop,
-) -> list[list[Proposal]]:
-    """Scores the same stretch of each target as it is, and then with each of its edits."""
-    rows, continuations = [], []
-    for row, (question, window, options) in enumerate(zip(questions, windows, edits, strict=True)):
-        if not options:
-            continue
-        view = question.sentence.target.view
-        stop = view.find(" ", max(span.end for span in [question.place, *options]) + _LOOK_AHEAD)
-        text, ending = (view, (END,)) if stop < 0 else (view[:stop], ())
-        for version in [text, *(apply_edits(text, [edit]) for edit in options)]:
-            rows.append(row)
-            continuations.append(
-                (state.ensemble.tokeniser.encode(version).ids + ending)[window.start :]
-            )
-
-    scores = torch.zeros(len(rows), len(state.memories))
-    for batch in batches_by_length([len(pieces) for pieces in continuations], _SCORING_BUDGET):
-        if should_stop():
-            raise Stopped
-        chosen = torch.tensor([rows[index] for index in batch], device=state.output.device)
-        forked = state.select(chosen, torch.zeros_like(chosen)[:, None])
-        scores[batch] = forked.score([continuations[index] for index in batch]).cpu()
-
-    costs = -scores / torch.tensor([len(pieces) for pieces in continuations])[:, None]
-    sizes = [len(options) + bool(options) for options in edits]
+    state: Decoding, row: int, question: Question, edits: Sequence[Edit], should_stop: ShouldStop
+) -> list[Proposal]:
+    """Scores the same stretch of the target as it is, and then with each edit."""
+    if not edits:
+        return []
+    view, start = question.sentence.target.view, _window(question).start
+    stop = view.find(" ", max(span.end for span in [question.place, *edits]) + _LOOK_AHEAD)
+    text, ending = (view, (END,)) if stop < 0 else (view[:stop], ())
+    versions = [text, *(apply_edits(text, [edit]) for edit in edits)]
+    outputs = [(state.ensemble.tokeniser.encode(one).ids + ending)[start:] for one in versions]
+    scores = state.score(row, outputs, should_stop)
+    costs = -scores / torch.tensor([len(pieces) for pieces in outputs])[:, None]
     return [
-        [
-            Proposal(edit, tuple((scored[n] - scored[0]).tolist()), tuple(own[n].tolist()))
-            for n, edit in enumerate(options, 1)
-        ]
-        for options, scored, own in zip(edits, scores.split(sizes), costs.split(sizes), strict=True)
+        Proposal(edit, tuple((scores[n] - scores[0]).tolist()), tuple(costs[n].tolist()))
+        for n, edit in enumerate(edits, 1)
     ]

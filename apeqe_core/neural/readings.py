@@ -16,9 +16,10 @@ from apeqe_core.models.manifest import EstimatorSpec, MemberInput
 from apeqe_core.neural.adapter import new_adapter
 from apeqe_core.neural.backbone import Backbone
 from apeqe_core.neural.batching import pad
+from apeqe_core.neural.caches import Memory
 from apeqe_core.neural.ensemble import Ensemble, Member
 from apeqe_core.neural.inputs import Sentence
-from apeqe_core.neural.stack import Memory, Stack
+from apeqe_core.neural.stack import Stack
 from apeqe_core.neural.tokeniser import END, PAD, Tokeniser
 from apeqe_core.spans import Span
 
@@ -53,9 +54,19 @@ class Reader:
         bare = Member(MemberInput.SRC, new_adapter(backbone, 0))
         self._readers = Ensemble(backbone, tokeniser, [bare, *members])
         self._spec = spec
+        self._last: tuple[list[Sentence], list[Reading], list[Memory]] = [], [], []
 
     def read(self, sentences: Sequence[Sentence]) -> tuple[list[Reading], list[Memory]]:
-        """Also gives the members' memories, from which they can go on to decode."""
+        """Also gives the members' memories, from which they can go on to decode.
+
+        The last answer is kept, as an editor asks for underlines and then for suggestions.
+        """
+        if list(sentences) != self._last[0]:
+            self._last = [], [], []
+            self._last = list(sentences), *self._read(sentences)
+        return self._last[1], self._last[2]
+
+    def _read(self, sentences: Sequence[Sentence]) -> tuple[list[Reading], list[Memory]]:
         stack, backbone = self._readers.stack, self._readers.backbone
         memories = self._readers.encode(sentences)
         pieces = pad([[PAD, *s.target.ids, END] for s in sentences], backbone.device)

@@ -4,7 +4,7 @@ The rows of all members go through each of the backbone's products together. The
 lie side by side, and a mask lets each row use only those of its own member.
 
 Shapes: M members, B sentences, K hypotheses of a sentence, T target pieces, S input pieces,
-H heads, E width of a head, D width of the model, N rows, R the sum of all ranks.
+H heads, E width of a head, D width of the model, N rows, R the sum of all ranks, C cached pieces.
 """
 
 import math
@@ -17,37 +17,12 @@ from torch.nn import functional
 
 from apeqe_core.neural.adapter import Adapter, join_adapters
 from apeqe_core.neural.backbone import Backbone
+from apeqe_core.neural.caches import Cache, Memory, lay_out
+from apeqe_core.neural.products import product
 from apeqe_core.neural.tokeniser import PAD
 
 _MASKED = -1e9
 _MAX_DISTANCE = 128
-
-
-@dataclass(frozen=True)
-class Memory:
-    """One member's encoded inputs, ready for each decoder layer to attend to."""
-
-    states: Tensor  # [B, S, D]
-    keys_values: list[Tensor]  # for each layer [B, 2, H, S, E]
-    padding: Tensor  # [B, 1, 1, S], added to attention scores
-
-    def select(self, sentences: Tensor) -> "Memory":
-        layers = [layer[sentences] for layer in self.keys_values]
-        return Memory(self.states[sentences], layers, self.padding[sentences])
-
-
-@dataclass(frozen=True)
-class Cache:
-    """The decoder's keys and values for the pieces that it has read."""
-
-    keys_values: list[Tensor]  # for each layer [M, B, K, 2, H, T, E]
-    is_real: Tensor  # [B, K, T]; False where a shorter prefix is padded on the left
-
-    def select(self, sentences: Tensor, hypotheses: Tensor) -> "Cache":
-        """`sentences` is [B'] and `hypotheses` [B', K']."""
-        rows = sentences[:, None]
-        layers = [layer[:, rows, hypotheses] for layer in self.keys_values]
-        return Cache(layers, self.is_real[rows, hypotheses])
 
 
 @dataclass(frozen=True)
@@ -66,12 +41,18 @@ class Stack:
         ranks = [torch.ones(1, adapter.rank) for adapter in adapters]
         self._own_ranks = torch.block_diag(*ranks).to(backbone.device)  # [M, R]
 
-    def encode(self, inputs: Sequence[Tensor]) -> list[Memory]:
-        """`inputs` has a [B, S] for each member, padded on the right to its own S."""
+    def encode(
+        self, inputs: Sequence[Tensor], members: Sequence[int] | None = None
+    ) -> list[Memory]:
+        """`inputs` has a [B, S] for each of `members`, or of all, padded on the right."""
         sizes = [ids.numel() for ids in inputs]
-        own = self._row_mask(sizes)
+        own = self._row_mask(sizes, members)
         paddings = [(ids == PAD)[:, None, None] * _MASKED for ids in inputs]
-        biases = [self._position_bias("encoder", 0, p.shape[-1]) + p for p in paddings]
+        places = [torch.arange(ids.shape[1], device=ids.device) for ids in inputs]
+        biases = [
+            self._position_bias("encoder", own_places, own_places) + padding
+            for own_places, padding in zip(places, paddings, strict=True)
+        ]
 
         def by_member(rows: Tensor, parts: int) -> list[Tensor]:  # each [B, parts, H, S, E]
             shares = zip(rows.split(sizes), inputs, strict=True)
@@ -107,29 +88,29 @@ class Stack:
         """Reads `pieces`, [B, K, T], after those in `cache`. Only left padding needs `is_real`."""
         members, (sentences, _, length) = len(memories), pieces.shape
         rows = (members, *pieces.shape)
+        # A sentence's hypotheses attend together, so that nothing is copied K times.
+        together = (members, sentences, pieces[0].numel())
         own = self._row_mask([pieces.numel()] * members)
         is_real = torch.ones_like(pieces, dtype=torch.bool) if is_real is None else is_real
-        if cache:
-            is_real = torch.cat([cache.is_real, is_real], -1)
-        total = is_real.shape[-1]
-        bias = self._position_bias("decoder", total - length, total)
-        bias = bias + ~is_real[:, :, None, None] * _MASKED  # [B, K, H, T, total]
+        visible, places = lay_out(is_real, cache)
+        hidden = ~visible.repeat_interleave(length, 1)[:, None]
+        bias = self._position_bias("decoder", places[-together[-1] :], places)
+        bias = bias + hidden * _MASKED  # [B, H, K * T, C]
 
         x = self._backbone.embedding[pieces.flatten()].repeat(members, 1)  # [N, D]
         states, attention, cached = [], [], []
         for layer in range(self._shape.num_layers):
             block = f"decoder.{layer}.self"
             qkv = self._linear(f"{block}.qkv", self._norm(block, x), own)
-            query, kv = self._split_heads(qkv, rows, 3).split([1, 2], 3)
+            query, kv = self._split_heads(qkv, together, 3).split([1, 2], 2)
             cached.append(torch.cat([cache.keys_values[layer], kv], -2) if cache else kv)
-            keys, values = cached[-1].unbind(3)
-            mixed = _merge_heads(_attend(query.squeeze(3), keys, bias) @ values)
+            keys, values = cached[-1].unbind(2)
+            mixed = _merge_heads(_attend(query.squeeze(2), keys, bias) @ values)
             x = x + self._linear(f"{block}.out", mixed, own)
 
-            # A sentence's hypotheses query its memory together, so that it is not copied K times.
             block = f"decoder.{layer}.cross"
             query = self._linear(f"{block}.q", self._norm(block, x), own)
-            queries = self._split_heads(query, (members, sentences, pieces[0].numel()), 1)
+            queries = self._split_heads(query, together, 1)
             weights = [
                 _attend(query[:, 0], memory.keys_values[layer][:, 0], memory.padding)
                 for query, memory in zip(queries, memories, strict=True)
@@ -141,20 +122,23 @@ class Stack:
             states.append(x.view(*rows, -1))
             attention.append(weights)
         output = self._norm("decoder", x).view(*rows, -1)
-        return Decoded(output, states, attention, Cache(cached, is_real))
+        return Decoded(output, states, attention, Cache(cached, visible, places))
 
     def log_probs(self, output: Tensor) -> Tensor:
         """[..., D] to [..., vocabulary]."""
-        logits = _product(output * self._shape.d_model**-0.5, self._backbone.output_layer)
-        return logits.log_softmax(-1)
+        rows = output.reshape(-1, self._shape.d_model) * self._shape.d_model**-0.5
+        log_probs = product(rows, self._backbone.output_layer).log_softmax(-1)
+        return log_probs.view(*output.shape[:-1], -1)
 
-    def _row_mask(self, sizes: Sequence[int]) -> Tensor:  # [N, R]
-        shares = zip(self._own_ranks, sizes, strict=True)
+    def _row_mask(self, sizes: Sequence[int], members: Sequence[int] | None = None) -> Tensor:
+        """[N, R]."""
+        masks = self._own_ranks if members is None else self._own_ranks[list(members)]
+        shares = zip(masks, sizes, strict=True)
         return torch.cat([ranks.expand(size, -1) for ranks, size in shares])
 
     def _linear(self, name: str, x: Tensor, own: Tensor) -> Tensor:
-        shared = _product(x, self._backbone.linears[name])
-        low = functional.linear(x, self._joined.down[name]) * own
+        shared = product(x, self._backbone.linears[name])
+        low = functional.linear(x, self._joined.down[name]).mul_(own)
         return shared.addmm_(low, self._joined.up[name].T)
 
     def _norm(self, name: str, x: Tensor) -> Tensor:
@@ -169,21 +153,15 @@ class Stack:
         """[N, parts * H * E] to [..., parts, H, T, E], where `rows` is (..., T)."""
         return x.view(*rows, parts, self._shape.num_heads, self._shape.d_kv).movedim(-4, -2)
 
-    def _position_bias(self, side: str, first: int, total: int) -> Tensor:
-        """[H, total - first, total]. The decoder's also hides the future."""
-        places = torch.arange(total, device=self._backbone.device)
-        ahead = places - places[first:, None]
+    def _position_bias(self, side: str, queries: Tensor, keys: Tensor) -> Tensor:
+        """[H, queries, keys] for these places. The decoder's also hides the future."""
+        ahead = keys - queries[:, None]
         table = self._backbone.position_biases[side]
         if side == "encoder":
             half = len(table) // 2
             return table[_bucket(ahead.abs(), half) + (ahead > 0) * half].permute(2, 0, 1)
         bias = table[_bucket(-ahead.clamp(max=0), len(table))].permute(2, 0, 1)
         return bias + (ahead > 0) * _MASKED
-
-
-def _product(x: Tensor, weight: Tensor) -> Tensor:
-    """Only the product itself is in the weight's type."""
-    return functional.linear(x.to(weight.dtype), weight).float()
 
 
 def _bucket(distance: Tensor, buckets: int) -> Tensor:

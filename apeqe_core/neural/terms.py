@@ -12,10 +12,10 @@ from torch import Tensor
 from apeqe_core.errors import Stopped
 from apeqe_core.findings import Suggestion
 from apeqe_core.neural.batching import batches_by_length
+from apeqe_core.neural.caches import Memory
 from apeqe_core.neural.ensemble import Ensemble
 from apeqe_core.neural.inputs import Sentence, prepare
 from apeqe_core.neural.readings import BATCH_PIECES, Reader
-from apeqe_core.neural.stack import Memory
 from apeqe_core.neural.tokeniser import END
 from apeqe_core.reviewer import Demand, Placement, ShouldStop
 from apeqe_core.spans import Edit, Span, apply_edits
@@ -27,7 +27,6 @@ _MOST_SUGGESTIONS = 3
 _TRIED_FROM, _LINKED_FROM, _SURELY_LINKED_FROM = 0.05, 0.25, 0.45
 _LOOK_AHEAD = 16
 """Code points after the last wording whose probability counts."""
-_SCORING_BUDGET = 400
 _OFFER_FROM = 0.03
 _PREFER_FROM = 0.8
 
@@ -117,13 +116,7 @@ def _gains(
     shortest = min(map(len, outputs))
     shared = next((n for n in range(shortest) if len({o[n] for o in outputs}) > 1), shortest - 1)
     state = ensemble.start(memories, [outputs[0][:shared]])
-    scores = torch.zeros(len(outputs), len(memories))
-    for batch in batches_by_length([len(output) - shared for output in outputs], _SCORING_BUDGET):
-        if should_stop():
-            raise Stopped
-        rows = torch.zeros(len(batch), dtype=torch.long, device=ensemble.backbone.device)
-        forked = state.select(rows, rows[:, None])
-        scores[batch] = forked.score([outputs[index][shared:] for index in batch]).cpu()
+    scores = state.score(0, [output[shared:] for output in outputs], should_stop)
     return scores[1:] - scores[0]
 
 

@@ -38,7 +38,7 @@ def start(request, tiny, tiny_folder):
 
 
 def weighted_score(state, pieces):
-    return float(state.score([pieces])[0] @ state.ensemble.weights)
+    return float(state.score(0, [pieces])[0] @ state.ensemble.weights)
 
 
 def test_scoring_a_hypothesis_alone_gives_the_score_from_a_batched_search(start):
@@ -61,8 +61,7 @@ def test_a_prefix_only_moves_where_the_score_starts(start):
 def test_a_beam_as_wide_as_the_vocabulary_finds_the_best_of_all(start):
     state = start(PASSAGES[:1], [()])
     outputs = [(END,), *itertools.product(range(2, VOCABULARY), range(1, VOCABULARY))]
-    rows = torch.zeros(len(outputs), dtype=torch.long)
-    scores = state.select(rows, rows[:, None]).score(outputs) @ state.ensemble.weights
+    scores = state.score(0, outputs) @ state.ensemble.weights
     best = max(zip(scores.tolist(), outputs, strict=True), key=lambda pair: pair[0] / len(pair[1]))
     assert beam_search(state, [Goal(2)], width=VOCABULARY - 2)[0][0].pieces == best[1]
 

@@ -64,6 +64,18 @@ def test_a_passage_gets_the_same_review_alone_as_in_a_batch(shipped):
     ]
 
 
+def test_a_review_does_not_depend_on_what_was_reviewed_before(shipped):
+    """What was computed for the same source, or for the same passage, is used again."""
+    order = [LONGER, WRONG, RIGHT, WRONG, WRONG]
+    _, fresh, right, after_an_edit, repeated = (
+        shipped.review([passage], ReviewOptions())[0] for passage in order
+    )
+    assert not right.findings
+    assert repeated == after_an_edit
+    assert after_an_edit.score == pytest.approx(fresh.score, abs=0.01)
+    assert after_an_edit.post_edit(WRONG.target) == RIGHT.target
+
+
 @pytest.mark.parametrize(
     "text", ["東京", "😋", "{ } ^ ~ \\", "Łódź", OBJECT, "\u200b", "\ud800", "\x00"]
 )
@@ -102,6 +114,19 @@ def test_a_device_that_is_absent_is_named(t5_folder):
     absent = Device.MPS if torch.cuda.is_available() else Device.CUDA
     with pytest.raises(ModelError, match=f"the device {absent} is not available"):
         load_model(find_bundle("en", "de").folder, t5_folder, absent)
+
+
+def test_integer_products_agree_with_the_reference(t5_folder, monkeypatch):
+    monkeypatch.setattr("apeqe_core.neural.model.inference_type", lambda device: torch.int8)
+    folder, passages = find_bundle("en", "de").folder, [WRONG, RIGHT]
+    plain, fast = (
+        load_model(folder, t5_folder, Device.CPU, reference).review(passages, ReviewOptions())
+        for reference in (True, False)
+    )
+    assert fast != plain
+    for passage, expected, found in zip(passages, plain, fast, strict=True):
+        assert found.score == pytest.approx(expected.score, abs=0.02)
+        assert found.post_edit(passage.target) == expected.post_edit(passage.target)
 
 
 @pytest.mark.skipif(

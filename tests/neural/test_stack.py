@@ -76,6 +76,29 @@ def test_stepping_with_the_cache_equals_one_pass(tiny):
     torch.testing.assert_close(torch.cat(steps, 3), whole, atol=1e-4, rtol=1e-4)
 
 
+def test_some_members_are_encoded_as_they_are_among_all(tiny):
+    stack = Stack(tiny, [random_adapter(tiny, rank) for rank in (2, 0, 3)])
+    inputs = [random_ids(5, 9), random_ids(12, 4), random_ids(7, 7)]
+    [alone] = stack.encode(inputs[2:], members=[2])
+    torch.testing.assert_close(alone.keys_values, stack.encode(inputs)[2].keys_values)
+
+
+def test_hypotheses_that_share_a_cache_do_not_see_each_other(tiny):
+    torch.manual_seed(3)
+    stack = Stack(tiny, [random_adapter(tiny, 2)])
+    memories = stack.encode([random_ids(5, 9)])
+    heads, tails = torch.randint(3, 25, [2, 2, 3, 4])
+    parents = torch.tensor([[2, 0, 2], [1, 1, 0]])
+
+    cache = stack.decode(heads, memories).cache.select(torch.arange(2), parents)
+    together = stack.decode(tails, memories, cache).output
+
+    whole = torch.cat([heads[torch.arange(2)[:, None], parents], tails], -1)
+    for k in range(3):
+        alone = stack.decode(whole[:, k, None], memories).output[:, :, 0, 4:]
+        torch.testing.assert_close(together[:, :, k], alone, atol=1e-4, rtol=1e-4)
+
+
 def test_joined_adapters_change_a_layer_by_their_mean(tiny):
     adapters = [random_adapter(tiny, 2), random_adapter(tiny, 3)]
     mean = join_adapters(adapters, 1 / 2)
