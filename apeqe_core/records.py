@@ -1,6 +1,7 @@
 """Builds frozen dataclasses from parsed JSON or TOML, and names the field that is wrong."""
 
 import dataclasses
+import types
 import typing
 from collections.abc import Mapping
 from enum import Enum
@@ -18,6 +19,8 @@ def parse_record(kind: type[Record], data: object) -> Record:
 
 def _parse(kind: Any, value: object, where: str) -> object:
     origin, arguments = typing.get_origin(kind), typing.get_args(kind)
+    if origin is types.UnionType:  # with None, which stands for a key that is left out
+        return None if value is None else _parse(arguments[0], value, where)
     if origin is tuple:
         if not isinstance(value, list):
             raise ValueError(f"{where} must be a list")

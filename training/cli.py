@@ -46,13 +46,15 @@ def run(
     from training.corpora import read_triples
     from training.mixing import corpus_triples, find_corpus
     from training.run import Run
+    from training.translating import Translator
 
     recipe = read_recipe(recipe_name)
     work = work or Path("runs", recipe.name)
     output = output or work / "bundle"
     refuse_other_content(output)
-    corpora = [corpus_triples(corpus, recipe, data) for corpus in recipe.corpora]
     dev = read_triples(find_corpus(recipe.dev, data), recipe.source_lang, recipe.target_lang)
+    translator = Translator(recipe, work, device)
+    corpora = [corpus_triples(corpus, recipe, data, translator) for corpus in recipe.corpora]
     with downloading(recipe.backbone.repository) as progress:
         download_backbone(recipe.backbone, progress)
     Run(recipe, corpora, work, device).make_bundle(dev, output)
@@ -116,6 +118,7 @@ def adapt(
 )
 @click.option("--fixes/--no-fixes", default=True, help="Also decode, and measure the fixes.")
 @click.option("--record", metavar="LABEL", help="Store the scores in the bundle's manifest.")
+@click.option("--reference", is_flag=True, help="Compute in plain float32.")
 @_device_option
 def evaluate(
     corpus: Path,
@@ -124,6 +127,7 @@ def evaluate(
     tagger: Tagger,
     fixes: bool,
     record: str | None,
+    reference: bool,
     device: Device,
 ) -> None:
     """Checks the triples CORPUS.src, .mt and .pe as `apeqe check` would, and prints scores."""
@@ -137,7 +141,8 @@ def evaluate(
     with downloading(manifest.backbone.repository) as progress:
         download_backbone(manifest.backbone, progress)
     options = ReviewOptions(sensitivity, tagger, suggest=fixes)
-    reviews = evaluation.review_all(load_reviewer(bundle, device), triples, languages, options)
+    reviewer = load_reviewer(bundle, device, reference)
+    reviews = evaluation.review_all(reviewer, triples, languages, options)
     result = evaluation.evaluate(triples, reviews, with_fixes=fixes)
     click.echo(json.dumps(asdict(result), indent=2))
     if record:

@@ -7,13 +7,17 @@ from pathlib import Path
 
 from apeqe_core.errors import ApeqeError
 from apeqe_core.reviewer import Passage
+from apeqe_core.spans import OBJECT
 from training import planting
 from training.catalogues import read_catalogues
 from training.contrasts import contrasts
 from training.corpora import Triple, make_triple, read_triples
+from training.manuals import read_manual
 from training.recipe import CorpusFormat, CorpusRecipe, Recipe
+from training.translating import Translator
 
 _FULL_WEIGHT_WORDS = 8
+_PARALLEL_TEXT = {CorpusFormat.CATALOGUES: read_catalogues, CorpusFormat.MANUAL: read_manual}
 
 
 def find_corpus(name: str, folders: Sequence[Path]) -> Path:
@@ -23,10 +27,15 @@ def find_corpus(name: str, folders: Sequence[Path]) -> Path:
     raise ApeqeError(f"the corpus {name} is not in {' or '.join(map(str, folders))}")
 
 
-def corpus_triples(corpus: CorpusRecipe, recipe: Recipe, folders: Sequence[Path]) -> list[Triple]:
+def corpus_triples(
+    corpus: CorpusRecipe, recipe: Recipe, folders: Sequence[Path], translator: Translator
+) -> list[Triple]:
     path = find_corpus(corpus.path, folders)
-    if corpus.format is CorpusFormat.CATALOGUES:
-        triples, correct = [], read_catalogues(path, recipe.source_lang, recipe.target_lang)
+    if corpus.format in _PARALLEL_TEXT:
+        triples, correct = (
+            [],
+            _PARALLEL_TEXT[corpus.format](path, recipe.source_lang, recipe.target_lang),
+        )
     else:
         triples = read_triples(path, recipe.source_lang, recipe.target_lang)
         correct = [
@@ -45,7 +54,10 @@ def corpus_triples(corpus: CorpusRecipe, recipe: Recipe, folders: Sequence[Path]
         planter = planting.Planter((passage.target for passage in correct), recipe.seed)
         planted = filter(None, map(planter.plant, _shuffled(correct, generator)))
         triples += islice(planted, corpus.planted_examples)
-    return triples
+    # A generator of its own, so that other amounts can change without translating anew.
+    plain = [passage for passage in correct if OBJECT not in passage.source + passage.target]
+    chosen = _shuffled(plain, random.Random(-recipe.seed - 1))[: corpus.translated_examples]
+    return triples + list(translator.triples(chosen))
 
 
 def _shuffled(passages: Sequence[Passage], generator: random.Random) -> list[Passage]:

@@ -40,6 +40,7 @@ class EstimatorRecipe(EstimatorSpec):
 class CorpusFormat(StrEnum):
     WMT = "wmt"
     CATALOGUES = "catalogues"
+    MANUAL = "manual"
 
 
 @dataclass(frozen=True)
@@ -56,6 +57,8 @@ class CorpusRecipe(DataCredit):
     """How many of them serve as an MT after an error is planted."""
     contrast_examples: int = 0
     """How many of them make a minimal pair for each word sense that MT confuses."""
+    translated_examples: int = 0
+    """How many of its sources the translator renders. Those close to the human's text are kept."""
     teaches_judge: bool = False
     """Whether the judge learns from it, besides `dev`. It should then teach nothing else."""
 
@@ -75,6 +78,8 @@ class Recipe:
     corpora: tuple[CorpusRecipe, ...]
     members: tuple[MemberRecipe, ...]
     estimator: EstimatorRecipe
+    translator: BackboneSpec | None = None
+    """The T5 that writes the MT of translated examples. It should not be the backbone."""
 
     def __post_init__(self) -> None:
         if self.folds < 2:

@@ -26,7 +26,7 @@ from apeqe_core.neural.adapter import (
     save_adapter,
 )
 from apeqe_core.neural.backbone import load_backbone
-from apeqe_core.neural.devices import choose_device, product_type
+from apeqe_core.neural.devices import choose_device, inference_type, product_type
 from apeqe_core.neural.ensemble import Member
 from apeqe_core.neural.estimator import Network, load_network, save_network
 from apeqe_core.neural.inputs import Sentence, prepare
@@ -63,8 +63,10 @@ class Run:
         self._device = device
         languages = recipe.source_lang, recipe.target_lang
         place = choose_device(device)
-        self._backbone = load_backbone(backbone_folder(recipe.backbone), place, product_type(place))
-        self._tokeniser = Tokeniser(backbone_folder(recipe.backbone), *languages)
+        files = backbone_folder(recipe.backbone)
+        self._backbone = load_backbone(files, place, product_type(place))
+        self._served_backbone = load_backbone(files, place, inference_type(place))
+        self._tokeniser = Tokeniser(files, *languages)
 
     def make_bundle(self, dev: Sequence[Triple], output: Path) -> None:
         recipe = self._recipe
@@ -120,18 +122,22 @@ class Run:
 
     def _examples(self, folds: Sequence[Sequence[Path]]) -> tuple[list[Example], list[Path]]:
         opinions: dict[Passage, list[Triple]] = defaultdict(list)
-        for corpus, triples in zip(self._recipe.corpora, self._corpora, strict=True):
+        # Corpora share no shard, so that a change to one leaves the others' readings valid.
+        groups: dict[tuple[int, int], list[Passage]] = defaultdict(list)
+        for number, corpus in enumerate(self._recipe.corpora):
             generator = random.Random(self._recipe.seed)
-            for triple in triples:
+            for triple in self._corpora[number]:
                 if generator.random() < corpus.estimator_share:
+                    if triple.passage not in opinions:
+                        groups[number, self._fold_of(triple.source)].append(triple.passage)
                     opinions[triple.passage].append(triple)
         examples, shards = [], []
-        for fold, members in enumerate(folds):
-            passages = [passage for passage in opinions if self._fold_of(passage.source) == fold]
+        for (number, fold), passages in groups.items():
             prepared = sorted((prepare(p, self._tokeniser) for p in passages), key=_shape)
             for start in range(0, len(prepared), _SHARD):
                 sentences = prepared[start : start + _SHARD]
-                shards.append(self._readings(f"readings-fold{fold}-{start}", members, sentences))
+                name = f"readings-corpus{number}-fold{fold}-{start}"
+                shards.append(self._readings(name, folds[fold], sentences))
                 readings = load_readings(shards[-1], self._backbone.device)
                 examples += [
                     Example(reading, labels_of(sentence, opinions[sentence.passage]))
@@ -147,7 +153,7 @@ class Run:
                 Member(member.input, self._adapter(member, [adapter]))
                 for member, adapter in zip(self._recipe.members, adapters, strict=True)
             ]
-            reader = Reader(self._backbone, self._tokeniser, members, spec)
+            reader = Reader(self._served_backbone, self._tokeniser, members, spec)
             write_readings(reader, sentences, stem.name, path)
 
         passages = [sentence.passage for sentence in sentences]

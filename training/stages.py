@@ -9,10 +9,16 @@ def fingerprint(*causes: object) -> str:
     return hashlib.sha256(repr(causes).encode()).hexdigest()[:10]
 
 
-def run_stage(folder: Path, name: str, causes: object, make: Callable[[Path, Path], None]) -> Path:
+def run_stage(
+    folder: Path,
+    name: str,
+    causes: object,
+    make: Callable[[Path, Path], None],
+    suffix: str = ".safetensors",
+) -> Path:
     """The stage's result. Unless it is there, `make(stem, path)` is to write it to `path`."""
     stem = folder / f"{name}-{fingerprint(causes)}"
-    result = Path(f"{stem}.safetensors")
+    result = Path(f"{stem}{suffix}")
     if not result.exists():
         folder.mkdir(parents=True, exist_ok=True)
         partial = Path(f"{stem}.partial")
