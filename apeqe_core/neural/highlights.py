@@ -11,9 +11,12 @@ from apeqe_core.findings import Finding, Kind, Suggestion
 from apeqe_core.neural.estimator import Doubts
 from apeqe_core.neural.inputs import Sentence
 from apeqe_core.spans import OBJECT, Span
+from apeqe_core.text.negations import NEGATION
 
 _LINKED_FROM = 0.25
 """The share of a word's attention from which a source word is named as the one it renders."""
+_MISSED_FROM, _UNREAD_BELOW = 0.15, 0.08
+"""Chosen by deleting words from MLQE-PE dev, whose alignments say what should then be missed."""
 _QUOTED_LENGTH = 60
 
 
@@ -53,10 +56,14 @@ def describe(
     highlight: Highlight, sentence: Sentence, links: Tensor, suggestions: tuple[Suggestion, ...]
 ) -> Finding:
     place = highlight.place(sentence)
-    sources = _linked_sources(highlight, sentence, links)
     if place.start == place.end:
-        kind, message = Kind.OMISSION, "Something may be missing here."
+        sources = _missed_sources(highlight.words.start, sentence, links) or _lost_negation(
+            sentence
+        )
+        missed = _quote(sentence.passage.source, sources) if sources else "Something"
+        kind, message = Kind.OMISSION, f"{missed} may be missing here."
     else:
+        sources = _linked_sources(highlight, sentence, links)
         kind, words = Kind.WORD, _quote(sentence.passage.target, [place])
         message = f"{words} may be wrong here."
         if sources:
@@ -74,10 +81,42 @@ def _linked_sources(highlight: Highlight, sentence: Sentence, links: Tensor) -> 
     is_linked = (links[highlight.words.start : highlight.words.end] >= _LINKED_FROM).any(0)
     spans: list[Span] = []
     for word, linked in zip(sentence.source_words, is_linked.tolist(), strict=True):
-        if linked and word.of(source)[0].isalnum() and OBJECT not in word.of(source):
+        if linked and _is_nameable(word.of(source)):
             is_next = spans and source[spans[-1].end : word.start].isspace()
             spans.append(Span(spans.pop().start if is_next else word.start, word.end))
     return tuple(spans)
+
+
+def _missed_sources(gap: int, sentence: Sentence, links: Tensor) -> tuple[Span, ...]:
+    """The source word that the model looks for at the gap and nowhere else, if there is one.
+
+    Its neighbours that nothing renders come with it.
+    """
+    words, received = sentence.source_words, links.sum(0)
+    sought = (links[gap] * (1 - (received - links[gap]))).tolist()
+    nameable = {n for n, word in enumerate(words) if _is_nameable(word.of(sentence.passage.source))}
+    first = last = max(sorted(nameable), key=sought.__getitem__, default=-1)
+    if first < 0 or sought[first] < _MISSED_FROM:
+        return ()
+    unread = {n for n in nameable if received[n] < _UNREAD_BELOW}
+    while first - 1 in unread:
+        first -= 1
+    while last + 1 in unread:
+        last += 1
+    return (Span(words[first].start, words[last].end),)
+
+
+def _lost_negation(sentence: Sentence) -> tuple[Span, ...]:
+    """Attention hardly rests on a negation, so it is told by counting."""
+    found = [Span(*match.span()) for match in NEGATION.finditer(sentence.source.view)]
+    if len(found) != 1 or NEGATION.search(sentence.target.view):
+        return ()
+    words = [word for word in sentence.source_words if word.overlaps(found[0])]
+    return (Span(words[0].start, words[-1].end),)
+
+
+def _is_nameable(word: str) -> bool:
+    return word[0].isalnum() and OBJECT not in word
 
 
 def _quote(text: str, spans: Sequence[Span]) -> str:

@@ -4,7 +4,6 @@ T target pieces with the end mark, W words with the end mark, S source pieces, M
 """
 
 import math
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -22,16 +21,12 @@ from apeqe_core.neural.inputs import Sentence
 from apeqe_core.neural.stack import Stack
 from apeqe_core.neural.tokeniser import END, PAD, Tokeniser
 from apeqe_core.spans import Span
+from apeqe_core.text.negations import NEGATION
 
 BATCH_PIECES = 800
 """Source and target pieces in one pass: large enough to keep a CPU busy, and soon over."""
 _LOGIT_ROWS = 128
 """More rows of logits are too large for the allocator to reuse, and cost a page fault each 4 KB."""
-_NEGATION = re.compile(
-    r"n't\b|\b(?:not?|never|none|nothing|cannot|unable|without|neither"
-    r"|nichts?|kein\w*|nie|niemals|niemand|ohne|weder)\b",
-    re.IGNORECASE,
-)
 
 
 @dataclass(frozen=True)
@@ -160,7 +155,7 @@ def _coverage(focus: Tensor, mean: Tensor) -> Tensor:
 def _looks(sentence: Sentence) -> list[list[float]]:
     source = {word.of(sentence.source.view).lower() for word in sentence.source_words}
     words = [word.of(sentence.target.view) for word in sentence.words]
-    negations = [len(_NEGATION.findall(side.view)) for side in (sentence.source, sentence.target)]
+    negations = [len(NEGATION.findall(side.view)) for side in (sentence.source, sentence.target)]
     return [
         [
             word.lower() in source,
@@ -173,7 +168,7 @@ def _looks(sentence: Sentence) -> list[list[float]]:
             math.log1p(len(words)) / 3,
             negations[0] > negations[1],
             negations[0] < negations[1],
-            bool(_NEGATION.fullmatch(word)),
+            bool(NEGATION.fullmatch(word)),
         ]
         for word in [*words, ""]
     ]

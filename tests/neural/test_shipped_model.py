@@ -55,6 +55,16 @@ def test_a_wrong_sense_or_a_lost_negation_gets_its_suggestion(shipped, source, t
     assert review.score >= finding.confidence / (2 * len(target.split()))
 
 
+def test_an_omission_names_the_source_word_that_is_missing(shipped):
+    passage = Passage(
+        "Do not turn off the computer during the backup.",
+        "Schalten Sie den Computer während der Sicherung aus.",
+    )
+    [[finding]] = (review.findings for review in shipped.review([passage], ReviewOptions()))
+    assert (finding.kind, finding.message) == (Kind.OMISSION, "“not” may be missing here.")
+    assert [span.of(passage.source) for span in finding.source_spans] == ["not"]
+
+
 def test_a_passage_gets_the_same_review_alone_as_in_a_batch(shipped):
     [alone] = shipped.review([WRONG], ReviewOptions())
     _, batched = shipped.review([LONGER, WRONG], ReviewOptions())
