@@ -37,6 +37,8 @@ class Settings:
     glossary: tuple[Path, ...] = ()
     memory: str | None = DEFAULT_MEMORY
     """The name of the project's or client's memory, fit for a file name. None switches it off."""
+    cache: bool = True
+    """Whether the model's answers are kept on disk, and looked up there."""
 
     @property
     def review_options(self) -> ReviewOptions:

@@ -30,6 +30,14 @@ def user_dir(tmp_path_factory, monkeypatch):
 
 
 @pytest.fixture(scope="session", autouse=True)
+def _user_folder(tmp_path_factory):
+    """For fixtures that outlive a test, and so start before it has its own `user_dir`."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("APEQE_USER_DIR", str(tmp_path_factory.mktemp("user")))
+        yield
+
+
+@pytest.fixture(scope="session", autouse=True)
 def _model_folder():
     """Keeps every test away from the models of the person who runs it."""
     return Path(os.environ.setdefault("APEQE_MODEL_DIR", str(ROOT / ".tools" / "models")))

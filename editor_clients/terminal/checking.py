@@ -5,6 +5,7 @@ from pathlib import Path
 
 from rich.progress import MofNCompleteColumn
 
+from apeqe_core.cache import ModelCache, Store
 from apeqe_core.checker import check_pairs
 from apeqe_core.errors import ModelError
 from apeqe_core.findings import Review
@@ -23,11 +24,15 @@ _PAIRS_PER_STEP = 32
 
 
 class FileChecker:
-    """Loads each model once. Where there is none, or it fails, it says so and runs the rules."""
+    """Loads each model once, unless the cache has all its answers.
+
+    Where there is no model, or it fails, it says so and runs the rules.
+    """
 
     def __init__(self, terminal: Terminal) -> None:
         self.knowledge = Knowledge(terminal)
         self._terminal = terminal
+        self._store = Store()
         self._reviewers: dict[tuple[Bundle, Device], Reviewer | None] = {}
 
     def check(self, opened: OpenedFile, settings: Settings) -> FileResult:
@@ -48,13 +53,10 @@ class FileChecker:
             glossary = self.knowledge.glossary(settings)
             for warning in glossary.warnings(*languages) if glossary is not None else ():
                 self._terminal.warn(warning)
-            reviewer = self._reviewer(*languages, settings)
-            try:
-                reviews |= self._review(list(pairs), reviewer, opened.path, settings)
-                model = model or (reviewer.name if reviewer else None)
-            except ModelError as error:
-                self._terminal.error(f"{opened.path}: {error}")
-                reviews |= self._review(list(pairs), None, opened.path, settings)
+            bundle = self._bundle(*languages, settings)
+            found, name = self._review_with(bundle, list(pairs), opened.path, settings)
+            reviews |= found
+            model = model or name
         advised = self.knowledge.advised(opened, wanted, reviews, settings)
         lines = Lines(document.text)
         checked = [
@@ -65,6 +67,35 @@ class FileChecker:
         return FileResult(
             str(opened.path), *languages, model, settings.sensitivity, checked, skipped
         )
+
+    def _review_with(
+        self, bundle: Bundle | None, pairs: Sequence[Pair], path: Path, settings: Settings
+    ) -> tuple[dict[Pair, Review], str | None]:
+        """The reviews, and the name of the model if it had a part in them."""
+        cache, recalled = None, {}
+        if bundle and settings.cache:
+            cache = ModelCache(self._store, bundle, settings.device)
+            recalled = self._recalled(cache, pairs, settings)
+            if len(recalled) == len(pairs):
+                return recalled, bundle.name
+        if reviewer := self._loaded(bundle, settings.device) if bundle else None:
+            rest, cached = pairs[len(recalled) :], cache.around(reviewer) if cache else reviewer
+            try:
+                return recalled | self._review(rest, cached, path, settings), reviewer.name
+            except ModelError as error:
+                self._terminal.error(f"{path}: {error}")
+        return self._review(pairs, None, path, settings), None
+
+    def _recalled(
+        self, cache: ModelCache, pairs: Sequence[Pair], settings: Settings
+    ) -> dict[Pair, Review]:
+        """Up to the first pair for which the model must be loaded."""
+        glossary, reviews = self.knowledge.glossary(settings), {}
+        for pair in pairs:
+            if (review := cache.recall(pair, settings.review_options, glossary)) is None:
+                break
+            reviews[pair] = review
+        return reviews
 
     def _review(
         self, pairs: Sequence[Pair], reviewer: Reviewer | None, path: Path, settings: Settings
@@ -81,13 +112,12 @@ class FileChecker:
                 reviews.update(zip(step, found, strict=True))
         return reviews
 
-    def _reviewer(
+    def _bundle(
         self, source_lang: str | None, target_lang: str | None, settings: Settings
-    ) -> Reviewer | None:
+    ) -> Bundle | None:
         try:
-            bundle = find_bundle(source_lang, target_lang, settings.model)
-            if bundle is not None:
-                return self._loaded(bundle, settings.device)
+            if bundle := find_bundle(source_lang, target_lang, settings.model):
+                return bundle
         except ModelError as error:
             self._terminal.error(str(error))
             return None
@@ -101,9 +131,12 @@ class FileChecker:
         key = bundle, device
         if key not in self._reviewers:
             self._reviewers[key] = None  # A model that fails is not tried for every file.
-            download_with_progress(self._terminal, bundle.manifest.backbone)
-            with progress_bar(self._terminal, f"Loading {bundle.name}"):
-                self._reviewers[key] = load_reviewer(bundle, device)
+            try:
+                download_with_progress(self._terminal, bundle.manifest.backbone)
+                with progress_bar(self._terminal, f"Loading {bundle.name}"):
+                    self._reviewers[key] = load_reviewer(bundle, device)
+            except ModelError as error:
+                self._terminal.error(str(error))
         return self._reviewers[key]
 
 

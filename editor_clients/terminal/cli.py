@@ -135,10 +135,24 @@ def export(terminal: Terminal, /, file: Path, **options: Any) -> None:
 def forget(
     terminal: Terminal, /, text: str | None, dismissals: bool, everything: bool, **options: Any
 ) -> None:
-    """Erase the segments that hold TEXT, and all that they taught."""
+    """Erase the segments that hold TEXT, and all that they taught. Clears the cache too."""
     from editor_clients.terminal.commands.memory import forget_some
 
     forget_some(text, dismissals, everything, parse_request(**options), terminal)
+
+
+@apeqe.group()
+def cache() -> None:
+    """Clear the model's answers that are kept on disk."""
+
+
+@cache.command()
+@click.pass_obj
+def clear(terminal: Terminal, /) -> None:
+    """Delete them all. Memories and models stay."""
+    from editor_clients.terminal.commands.cache import clear_answers
+
+    clear_answers(terminal)
 
 
 @apeqe.group()

@@ -39,6 +39,7 @@ def parse_request(
     encoding: str | None = None,
     source: Path | None = None,
     no_memory: bool = False,
+    cache: bool | None = None,
     **values: object,
 ) -> Request:
     flags = {name.replace("_", "-"): value for name, value in values.items() if value}
@@ -46,6 +47,8 @@ def parse_request(
         if "memory" in flags:
             raise ApeqeError("--memory and --no-memory cannot go together")
         flags["memory"] = False
+    if cache is not None:
+        flags["cache"] = cache
     _DEFAULTS.updated(flags)  # A mistyped flag is told once, and before any work.
     return Request(flags, encoding, source)
 
@@ -91,6 +94,11 @@ shared_options = _all_of(
     ),
     memory_option,
     click.option("--no-memory", is_flag=True, help="Neither use nor change any memory."),
+    click.option(
+        "--cache/--no-cache",
+        default=None,
+        help="Keep the model's answers on disk, and use those kept. Default: on.",
+    ),
 )
 
 source_option = click.option(

@@ -74,6 +74,6 @@ def test_a_dismissed_finding_stays_away_until_dismissals_are_forgotten(tmp_path)
     assert kinds(path) == [["word"]]
 
 
-def test_checking_leaves_nothing_in_the_users_folder(tmp_path, user_dir):
+def test_checking_leaves_only_the_cache_in_the_users_folder(tmp_path, user_dir):
     assert kinds(write(tmp_path / "de.po", po(SAVE))) == [["word"]]
-    assert list(user_dir.iterdir()) == []
+    assert [path.name for path in user_dir.iterdir()] == ["cache"]

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from pathlib import Path
 
+from apeqe_core.cache import clear_cache
 from apeqe_core.errors import ApeqeError
 from apeqe_core.memory import Memory, StoreError, memory_names, open_memory
 from apeqe_core.memory.overview import Habit, habits, mentioning
@@ -77,6 +78,9 @@ def forget_some(
         forgotten = counted(len(lessons), "segment")
     memory.compact()
     terminal.say(f"Erased {forgotten} from the memory {memory.name}.")
+    # Nothing tells one client's answers from another's, so all of them go.
+    if not dismissals and clear_cache():
+        terminal.say("Cleared the cache of the model's answers.")
 
 
 def _existing(request: Request) -> Memory:

@@ -1,0 +1,52 @@
+"""A model's answers as JSON values, and back."""
+
+from collections.abc import Sequence
+from dataclasses import astuple
+from typing import Any
+
+from apeqe_core.findings import Finding, Kind, Review, Suggestion
+from apeqe_core.reviewer import Demand, Placement
+from apeqe_core.spans import Span
+
+
+def review_entry(review: Review, has_suggestions: bool) -> object:
+    return [has_suggestions or not review.findings, astuple(review)]
+
+
+def read_review(entry: Any, suggest: bool) -> Review | None:
+    """None if suggestions are wanted, and it was made without."""
+    is_complete, (findings, score, approved) = entry
+    if suggest and not is_complete:
+        return None
+    return Review(tuple(_finding(each, suggest) for each in findings), score, _spans(approved))
+
+
+def placement_entry(placement: Placement, demand: Demand, asked: Sequence[Span]) -> object:
+    """`asked` are the places whose wordings the model chose among."""
+    return [[[astuple(place), _wordings(demand, place)] for place in asked], astuple(placement)]
+
+
+def read_placement(entry: Any, demand: Demand) -> Placement | None:
+    """None if the glossary now has other wordings."""
+    asked, (place, suggestions) = entry
+    if any(_wordings(demand, Span(*place)) != wordings for place, wordings in asked):
+        return None
+    return Placement(Span(*place) if place else None, _suggestions(suggestions))
+
+
+def _wordings(demand: Demand, place: Span) -> list[list[object]]:
+    return [[edit.start, edit.end, edit.text] for edit in demand.wordings(place)]
+
+
+def _finding(fields: Any, suggest: bool) -> Finding:
+    start, end, kind, confidence, message, suggestions, sources = fields
+    fixes = _suggestions(suggestions) if suggest else ()
+    return Finding(start, end, Kind(kind), confidence, message, fixes, _spans(sources))
+
+
+def _suggestions(items: Any) -> tuple[Suggestion, ...]:
+    return tuple(Suggestion(*fields) for fields in items)
+
+
+def _spans(items: Any) -> tuple[Span, ...]:
+    return tuple(Span(*fields) for fields in items)
