@@ -1,7 +1,7 @@
 """Keeps the results for a list of segments up to date, the open one first. It knows no file."""
 
 import asyncio
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from copy import copy
 from itertools import islice
 from typing import Protocol
@@ -11,9 +11,11 @@ from apeqe_core.errors import Stopped
 from apeqe_core.findings import Review
 from apeqe_core.pairs import Pair
 from lsp_server.advisor import Advisor
+from lsp_server.census import Census
 from lsp_server.checks import Check, Question, Stage
 from lsp_server.dismissals import Dismissal, finding_key
 from lsp_server.engine import Engine
+from lsp_server.models import ModelState
 from lsp_server.project import Project
 from lsp_server.schedule import Batch, Schedule
 from lsp_server.status import Status, summarise
@@ -22,7 +24,11 @@ from lsp_server.worker import Priority
 
 _RULES_AT_A_TIME = 200
 """The rules run on the event loop, which gets a turn after so many segments."""
+_RECALLS_AT_A_TIME = 25
 _BACKGROUND_REPORT_SECONDS = 0.5
+_FINDINGS_PER_REPORT = 2_000
+"""A report carries all findings, so with more than these it comes less often."""
+_AT_HAND = (ModelState.LOADING, ModelState.READY)
 
 Listener = Callable[[set[str]], None]
 """Gets the ids of the segments whose results changed; none if only the status did."""
@@ -45,16 +51,19 @@ class Checklist:
         self.checks: dict[str, Check] = {}
         self.places: dict[str, str] = {}
         """By id, the name under which the memory knows each segment."""
+        self.census = Census(self.checks)
         self._owner = owner
         self._listener = listener
         self._schedule = Schedule()
         self._tasks = Tasks()
         self._advisor = Advisor(self, self._tasks, self._was_shown)
         self._ruling: asyncio.Task[None] | None = None
+        self._recalling: asyncio.Task[None] | None = None
         self._scoring: asyncio.Task[None] | None = None
         self._batch: Batch | None = None
         self._unreported: set[str] = set()
         self._report: asyncio.TimerHandle | None = None
+        self._has_reported_results = False
         self._progressed = asyncio.Event()
         owner.checklists.add(self)
         project.on_advice.append(self._reconsider)
@@ -73,7 +82,10 @@ class Checklist:
             question, old = self._owner.question(pair, self.project), before.get(i)
             same = known.get((question, places[i]))
             self.checks[i] = copy(same) if same and same is not old else self._check(question, old)
-        self._changed([i for i, check in self.checks.items() if check is not before.get(i)])
+        self.census = Census(self.checks)
+        changed = [i for i, check in self.checks.items() if check is not before.get(i)]
+        self._start_recalling()
+        self._changed(changed)
 
     def update(self, segment_id: str, pair: Pair) -> None:
         question = self._owner.question(pair, self.project)
@@ -112,6 +124,7 @@ class Checklist:
 
     def resume(self) -> None:
         """Catches up with a model's new state."""
+        self.census = Census(self.checks)
         self._reschedule()
         self._report_soon()
 
@@ -133,10 +146,11 @@ class Checklist:
             await self._progressed.wait()
 
     def status(self) -> Status:
-        return summarise(self.checks.values())
+        return summarise(self.census)
 
     def close(self) -> None:
         self.checks = {}
+        self.census = Census(self.checks)
         self._tasks.cancel()
         self._advisor.clear()
         if self._report:
@@ -156,20 +170,22 @@ class Checklist:
 
     def _changed(self, ids: list[str]) -> None:
         self._unreported.update(ids)
-        self._submit(i for i in ids if self.checks[i].stage > Stage.WAITING)
+        self.census.note(ids)
+        self._submit([i for i in ids if self.checks[i].stage > Stage.WAITING])
         if len(ids) <= _RULES_AT_A_TIME:
             self._apply_rules({i: self.checks[i] for i in ids})
         else:
             if self._ruling:
                 self._ruling.cancel()
             self._ruling = self._tasks.spawn(self._apply_all_rules())
-        self.resume()
+        self._reschedule()
+        self._report_soon()
 
     async def _apply_all_rules(self) -> None:
         remaining = iter(list(self.checks.items()))
         while some := dict(islice(remaining, _RULES_AT_A_TIME)):
             self._apply_rules(some)
-            self._report_soon(_BACKGROUND_REPORT_SECONDS)
+            self._report_in_time()
             await asyncio.sleep(0)
         self._report_soon()
 
@@ -181,19 +197,52 @@ class Checklist:
             check.add_rules(review)
         self._submit(waiting)
 
-    def _submit(self, ids: Iterable[str]) -> None:
+    def _start_recalling(self) -> None:
+        if self._recalling:
+            self._recalling.cancel()
+        if self.project.settings.cache:
+            self._recalling = self._tasks.spawn(self._recall())
+            self._owner.engine.models.load_after(self._recalling)
+
+    async def _recall(self) -> None:
+        """Shows what the cache on disk knows, up to a stretch of which it knows nothing.
+
+        What it has beyond that is found when the model is asked.
+        """
+        checks = self.checks
+        unseen = (
+            (i, checks[i])
+            for i in self._schedule.order(self.census)
+            if checks[i].stage < Stage.UNDERLINES and checks[i].question.model.state in _AT_HAND
+        )
+        while some := dict(islice(unseen, _RECALLS_AT_A_TIME)):
+            answers = await self._owner.engine.recall_from_disk([c.question for c in some.values()])
+            if not answers:
+                break
+            known = [i for i, check in some.items() if check.question in answers]
+            for i in known:
+                some[i].take(answers[some[i].question])
+            self._submit(known)
+            self._progressed.set()
+            self._report_in_time()
+        self._report_soon()
+
+    def _submit(self, ids: Collection[str]) -> None:
+        """Takes note of checks that have new results."""
         self._unreported |= self._advisor.submit(ids)
+        self.census.note(ids)
 
     def _reconsider(self) -> None:
-        self._advisor.reconsider(self._schedule.order(self.checks))
+        self._advisor.reconsider(self._schedule.order(self.census))
         self._report_soon()
 
     def _was_shown(self, ids: set[str], is_urgent: bool) -> None:
         self._progressed.set()
         if ids:
             self._unreported |= ids
+            self.census.note(ids)
             is_last = self._advisor.is_idle and not self._batch
-            self._report_soon(0 if is_urgent or is_last else _BACKGROUND_REPORT_SECONDS)
+            self._report_in_time(is_urgent or is_last)
 
     def _reschedule(self) -> None:
         """Lets the batch under way go on, unless it is outdated or holds up the open segment."""
@@ -210,19 +259,23 @@ class Checklist:
         return any(self.checks.get(i) is check for i, check in batch.checks.items())
 
     async def _score(self) -> None:
-        self._batch = self._schedule.next(self.checks)
+        self._batch = self._next_batch()
         while batch := self._batch:
             await self._run(batch)
-            self._batch = self._schedule.next(self.checks)
+            self._batch = self._next_batch()
             can_wait = self._batch and batch.priority is Priority.BACKGROUND
-            self._report_soon(_BACKGROUND_REPORT_SECONDS if can_wait else 0)
+            self._report_in_time(is_urgent=not can_wait)
             self._progressed.set()
         self._progressed.set()
 
+    def _next_batch(self) -> Batch | None:
+        return self._schedule.next(self.census, self._owner.engine.is_user_at_work)
+
     async def _run(self, batch: Batch) -> None:
         questions = [check.question for check in batch.checks.values()]
+        engine, uses_disk = self._owner.engine, self.project.settings.cache
         try:
-            answers = await self._owner.engine.answer(questions, batch.stage, batch.priority)
+            answers = await engine.answer(questions, batch.stage, batch.priority, uses_disk)
         except Stopped:
             return
         except Exception as error:
@@ -232,8 +285,16 @@ class Checklist:
             self._owner.tell_failure(failure)
         else:
             for check in batch.checks.values():
-                check.review, check.stage = answers[check.question]
+                check.take(answers[check.question])
         self._submit(batch.checks)
+
+    def _report_in_time(self, is_urgent: bool = False) -> None:
+        """Results of the background are gathered for a while, but for a file's first."""
+        if is_urgent or (not self._has_reported_results and self.census.checked):
+            self._report_soon()
+        else:
+            weight = max(self.census.findings / _FINDINGS_PER_REPORT, 1)
+            self._report_soon(_BACKGROUND_REPORT_SECONDS * weight)
 
     def _report_soon(self, seconds: float = 0) -> None:
         loop = asyncio.get_running_loop()
@@ -246,4 +307,5 @@ class Checklist:
     def _report_now(self) -> None:
         changed = {i for i in self._unreported if i in self.checks}
         self._report, self._unreported = None, set()
+        self._has_reported_results = self.census.checked > 0
         self._listener(changed)

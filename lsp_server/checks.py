@@ -59,6 +59,10 @@ class Check:
     def pair(self) -> Pair:
         return self.question.pair
 
+    @property
+    def next_stage(self) -> Stage:
+        return Stage.UNDERLINES if self.stage < Stage.UNDERLINES else Stage.COMPLETE
+
     def is_due(self) -> bool:
         """Whether the model could now add to it."""
         return (
@@ -66,6 +70,11 @@ class Check:
             and self.question.model.reviewer is not None
             and self.failure is None
         )
+
+    def take(self, answer: Answer) -> None:
+        """Unless it has a fuller one already."""
+        if answer.stage >= self.stage:
+            self.review, self.stage = answer
 
     def add_rules(self, rules: Review) -> None:
         findings = sorted([*rules.findings, *self.review.findings], key=lambda f: (f.start, f.end))

@@ -1,5 +1,6 @@
 """`apeqe-lsp`. The server is imported only after the arguments are read, and torch later still."""
 
+import gc
 import logging
 import os
 import sys
@@ -49,6 +50,11 @@ _DEADLINE_SECONDS = 1.5
 )
 @click.option("--memory", metavar="NAME", help="The memory to use, or off.")
 @click.option(
+    "--cache/--no-cache",
+    default=None,
+    help="Keep the model's answers on disk, and use those kept. [default: on]",
+)
+@click.option(
     "--project",
     type=click.Path(exists=True, file_okay=False, path_type=Path),
     metavar="FOLDER",
@@ -65,6 +71,7 @@ def main(
     port: int | None,
     deadline: float | None,
     project: Path | None,
+    cache: bool | None,
     **settings: object,
 ) -> None:
     """A language server that underlines doubtful words in translations, and offers fixes."""
@@ -78,6 +85,8 @@ def main(
         raise click.UsageError("--project needs --ws or --languagetool")
     logging.basicConfig(format="apeqe-lsp: %(message)s")
     engine, flags = Engine(library), {name: value for name, value in settings.items() if value}
+    if cache is not None:
+        flags["cache"] = cache
     launch = Launch(flags, anchor=(project or Path.cwd()) if ws or languagetool else None)
     try:
         Settings().updated(flags)
@@ -95,9 +104,13 @@ def main(
 
 
 def _serve_editors(engine: Engine, launch: Launch, websocket_port: int | None) -> int:
+    # `initialize` waits for these imports, which make many objects and no garbage.
+    gc.disable()
     from lsp_server.server import create_server
     from lsp_server.stdio import serve_stdio
 
+    gc.freeze()
+    gc.enable()
     if websocket_port is None:
         return serve_stdio(create_server(engine, launch))
     from lsp_server.websocket import serve_clients

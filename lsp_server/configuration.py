@@ -51,8 +51,9 @@ def up_to_date(known: Configuration, path: Path | None, choices: Choices) -> Con
     try:
         settings = project_settings(path, choices) if path else _DEFAULTS.updated(choices)
     except Exception as error:
-        # The file may name the client's own memory, whose text must not go into another.
-        settings = Settings(memory=None).updated(choices)
+        # The file may name the client's own memory, whose text must not go into another,
+        # or may forbid the cache.
+        settings = Settings(memory=None, cache=False).updated(choices)
         also = "" if settings.memory else ", and nothing is learnt"
         problems.append(f"The project's settings are ignored{also}: {explain(error)}")
     origin = (choices, project_stamp, settings_stamp(None, settings))

@@ -1,14 +1,12 @@
 """Findings, and what could not be read, as diagnostics."""
 
-from collections.abc import Mapping
-
 from lsprotocol import types as lsp
 
 from apeqe_core.findings import Finding
 from apeqe_core.formats import Document, Segment
 from apeqe_core.positions import Lines
 from apeqe_core.spans import Span
-from lsp_server.checks import DOUBTS, Check
+from lsp_server.checks import DOUBTS
 from lsp_server.conversions import to_range
 from lsp_server.display import one_line
 from lsp_server.snapshot import Snapshot
@@ -16,17 +14,11 @@ from lsp_server.snapshot import Snapshot
 _SOURCE = "apeqe"
 
 
-def diagnose(snapshot: Snapshot, checks: Mapping[str, Check]) -> list[lsp.Diagnostic]:
+def unreadable_places(snapshot: Snapshot) -> list[lsp.Diagnostic]:
     lines, document = snapshot.lines, snapshot.document
     if document is None:
         return [_unreadable(lines, Span(0, 0), snapshot.refusal)] if snapshot.is_bilingual else []
-    diagnostics = [_unreadable(lines, problem, problem.message) for problem in document.problems]
-    for segment_id, check in checks.items():
-        if (findings := check.shown.review.findings) and (segment := document.segment(segment_id)):
-            diagnostics += [
-                to_diagnostic(lines, document, segment, finding) for finding in findings
-            ]
-    return diagnostics
+    return [_unreadable(lines, problem, problem.message) for problem in document.problems]
 
 
 def to_diagnostic(

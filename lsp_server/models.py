@@ -15,6 +15,7 @@ from lsp_server.tasks import Tasks, explain
 from lsp_server.worker import Priority, Worker, run_aside
 
 _MEGABYTE = 1_000_000
+_LONGEST_DELAY_SECONDS = 2.0
 
 
 @dataclass(frozen=True)
@@ -57,6 +58,7 @@ class ModelPool:
         self._tasks = Tasks()
         self._found: dict[tuple[object, Device], Model] = {}
         self._absent: dict[str, Model] = {}
+        self._goes_first: set[asyncio.Task[None]] = set()
 
     def get(self, source_lang: str | None, target_lang: str | None, settings: Settings) -> Model:
         """The model for a language pair. If it is on disk, it starts to load."""
@@ -80,6 +82,11 @@ class ModelPool:
         if model.bundle and model.state in (ModelState.MISSING, ModelState.FAILED):
             self._report_download(model, model.bundle, 0)
             self._tasks.spawn(self._download(model, model.bundle))
+
+    def load_after(self, task: asyncio.Task[None]) -> None:
+        """Importing torch holds up every thread, so a load lets such short work go first."""
+        self._goes_first.add(task)
+        task.add_done_callback(self._goes_first.discard)
 
     def _absence(self, state: ModelState, message: str) -> Model:
         return self._absent.setdefault(message, Model(state, message))
@@ -117,6 +124,8 @@ class ModelPool:
         self._tasks.spawn(self._load(model, bundle))
 
     async def _load(self, model: Model, bundle: Bundle) -> None:
+        if self._goes_first:
+            await asyncio.wait(self._goes_first, timeout=_LONGEST_DELAY_SECONDS)
         try:
             model.reviewer = await self._worker.run(
                 lambda _: self._library.load(bundle, model.device), Priority.URGENT

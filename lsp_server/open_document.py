@@ -24,6 +24,7 @@ class OpenDocument:
     def __init__(
         self, unread: Snapshot, checklist: Checklist, on_read: Callable[[Snapshot], None]
     ) -> None:
+        """`on_read` gets every snapshot, also one that is outdated by the time it is read."""
         self.uri = unread.uri
         self.checklist = checklist
         self.project = checklist.project
@@ -129,7 +130,7 @@ class OpenDocument:
                 self._caught_up.set()
                 if self._cursor is not None:
                     self.look_at(self._cursor)
-                self._on_read(read)
+            self._on_read(read)
 
     def _take_in(self, read: Snapshot, previous: Snapshot | None) -> None:
         edited = _edited_in_place(read, previous)

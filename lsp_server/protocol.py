@@ -44,6 +44,14 @@ class _Protocol(LanguageServerProtocol):
             return JsonRPCRequestMessage(data["id"], method, data["jsonrpc"], params)
         return JsonRPCNotification(method, data["jsonrpc"], params)
 
+    def notify_in_json(self, method: str, params: str) -> None:
+        """Like `notify`, for parameters that are JSON already, in ASCII."""
+        message = f'{{"jsonrpc":"2.0","method":"{method}","params":{params}}}'
+        if self._include_headers:
+            message = f"Content-Length: {len(message)}\r\n\r\n{message}"
+        if self.writer:
+            self.writer.write(message.encode())
+
     @property
     def was_shut_down(self) -> bool:
         return self._shutdown

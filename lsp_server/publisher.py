@@ -1,56 +1,102 @@
 """Sends a document's diagnostics and status, for its latest version only."""
 
+import asyncio
+import json
+
 import attrs
 from lsprotocol import types as lsp
 
 from lsp_server.checklist import Checklist
-from lsp_server.diagnostics import diagnose
+from lsp_server.open_document import OpenDocument
 from lsp_server.progress import ProgressBars
 from lsp_server.protocol import Connection
+from lsp_server.rendering import Rendering
 from lsp_server.snapshot import Snapshot
 from lsp_server.status import State, Status
+from lsp_server.tasks import Tasks
 
 STATUS = "apeqe/status"
 
 _WORTH_A_PROGRESS_BAR = 20
 """Segments still to check."""
+_MOST_WHILE_TYPING = 1_000
+"""Findings. A longer list costs the server and the editor more than the model's pass does."""
+_TYPING_PAUSE_SECONDS = 1.0
+_SEGMENTS_AT_A_TIME = 100
 
 
 class Publisher:
     def __init__(
-        self, connection: Connection, bars: ProgressBars, uri: str, sends_status: bool
+        self, connection: Connection, bars: ProgressBars, document: OpenDocument, sends_status: bool
     ) -> None:
         self._connection = connection
         self._bars = bars
-        self._uri = uri
+        self._document = document
+        self._uri = document.uri
         self._sends_status = sends_status
-        self._diagnostics: lsp.PublishDiagnosticsParams | None = None
+        self._rendering = Rendering(connection.converter.unstructure)
+        self._tasks = Tasks()
+        self._is_typing = False
+        self._opened_version = document.version
+        self._sent: tuple[int | None, str] = None, ""
         self._status: dict[str, object] | None = None
 
-    def publish(self, snapshot: Snapshot, checklist: Checklist) -> None:
-        self._publish_diagnostics(snapshot, checklist)
-        status = _status(snapshot, checklist)
+    def follow(self, snapshot: Snapshot) -> None:
+        """Takes every snapshot that is read, whether or not it is the latest."""
+        self._rendering.follow(snapshot)
+        if snapshot.version != self._opened_version:
+            self._is_typing = True
+            self._tasks.cancel()
+            self._tasks.spawn(self._publish_all_in_a_pause())
+
+    def publish(self) -> None:
+        if (snapshot := self._document.current) is None:
+            return
+        checklist = self._document.checklist
+        census, status = checklist.census, _status(snapshot, checklist)
+        if self._is_typing and census.findings > _MOST_WHILE_TYPING:
+            ids = census.flagged_near(checklist.open_id, _MOST_WHILE_TYPING)
+            if status.state is State.READY:
+                status = attrs.evolve(status, state=State.CHECKING)
+        else:
+            ids = census.flagged()
+        if snapshot.is_bilingual or self._sent[1]:
+            self._send(snapshot.version, self._rendering.render(snapshot, census.checks, ids))
         self._show_progress(status)
         message = {"uri": self._uri, "version": snapshot.version, **attrs.asdict(status)}
         if self._sends_status and message != self._status:
             self._status = message
             self._connection.protocol.notify(STATUS, message)
 
+    def stop(self) -> None:
+        self._tasks.cancel()
+
     def close(self) -> None:
         """Takes back what the editor still shows."""
+        self.stop()
         self._bars.hide(self)
-        if self._diagnostics and self._diagnostics.diagnostics:
-            self._send(lsp.PublishDiagnosticsParams(self._uri, []))
+        if self._sent[1]:
+            self._send(None, "")
 
-    def _publish_diagnostics(self, snapshot: Snapshot, checklist: Checklist) -> None:
-        if snapshot.is_bilingual or (self._diagnostics and self._diagnostics.diagnostics):
-            diagnostics = diagnose(snapshot, checklist.checks)
-            self._send(lsp.PublishDiagnosticsParams(self._uri, diagnostics, snapshot.version))
+    async def _publish_all_in_a_pause(self) -> None:
+        await asyncio.sleep(_TYPING_PAUSE_SECONDS)
+        checklist = self._document.checklist
+        ids = checklist.census.flagged()
+        # A new line moves all that follow. They are rendered in steps, for the next key may come.
+        for start in range(0, len(ids), _SEGMENTS_AT_A_TIME):
+            snapshot, checks = await self._document.snapshot(), checklist.checks
+            some = (i for i in ids[start : start + _SEGMENTS_AT_A_TIME] if i in checks)
+            self._rendering.render(snapshot, checks, some)
+            await asyncio.sleep(0)
+        self._is_typing = False
+        self.publish()
 
-    def _send(self, diagnostics: lsp.PublishDiagnosticsParams) -> None:
-        if diagnostics != self._diagnostics:
-            self._diagnostics = diagnostics
-            self._connection.text_document_publish_diagnostics(diagnostics)
+    def _send(self, version: int | None, diagnostics: str) -> None:
+        if (version, diagnostics) != self._sent:
+            self._sent = version, diagnostics
+            about = {"uri": self._uri} | ({} if version is None else {"version": version})
+            params = f'{json.dumps(about)[:-1]},"diagnostics":[{diagnostics}]}}'
+            self._connection.protocol.notify_in_json(lsp.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS, params)
 
     def _show_progress(self, status: Status) -> None:
         remaining = status.total - status.checked

@@ -4,11 +4,14 @@ from collections import deque
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
+from lsp_server.census import Census
 from lsp_server.checks import Check, Stage
 from lsp_server.worker import Priority
 
 _BATCH_CHARACTERS = 600
 """A background batch is kept small: one that has to give way loses what it has done."""
+_BATCH_CHARACTERS_AT_WORK = 100
+"""About a sentence and its translation, since a keystroke waits for the model's present step."""
 _REMEMBERED_VISITS = 4
 
 
@@ -40,24 +43,26 @@ class Schedule:
         """The next step for the open segment, if it needs one."""
         return _step(checks, self._visited[0], Priority.URGENT) if self._visited else None
 
-    def next(self, checks: Mapping[str, Check]) -> Batch | None:
+    def next(self, census: Census, is_user_at_work: bool) -> Batch | None:
+        checks = census.checks
         steps = (_step(checks, i, Priority.BACKGROUND) for i in self._visited)
         # Searching for a segment that is left behind would hold up the underlines ahead.
         just_left = (step for step in steps if step and step.stage is Stage.UNDERLINES)
-        return self.urgent(checks) or next(just_left, None) or self._rest(checks)
+        size = _BATCH_CHARACTERS_AT_WORK if is_user_at_work else _BATCH_CHARACTERS
+        return self.urgent(checks) or next(just_left, None) or self._rest(census, size)
 
-    def order(self, checks: Mapping[str, Check]) -> list[str]:
+    def order(self, census: Census) -> list[str]:
         """All the ids, going round from the open segment."""
-        ids = list(checks)
-        start = next((ids.index(i) for i in self._visited if i in checks), 0)
-        return ids[start:] + ids[:start]
+        return census.order(self._first(census))
 
-    def _rest(self, checks: Mapping[str, Check]) -> Batch | None:
+    def _first(self, census: Census) -> str | None:
+        return next((i for i in self._visited if i in census.checks), None)
+
+    def _rest(self, census: Census, size: int) -> Batch | None:
         """Underlines for all segments come before suggestions for any."""
-        ids = self.order(checks)
         for stage in (Stage.UNDERLINES, Stage.COMPLETE):
-            due = (i for i in ids if checks[i].stage < stage and checks[i].is_due())
-            if chosen := _fill((i, checks[i]) for i in due):
+            due = census.due(stage, self._first(census))
+            if chosen := _fill(((i, census.checks[i]) for i in due), size):
                 return Batch(chosen, stage, Priority.BACKGROUND)
         return None
 
@@ -66,11 +71,10 @@ def _step(checks: Mapping[str, Check], segment_id: str, priority: Priority) -> B
     check = checks.get(segment_id)
     if check is None or not check.is_due():
         return None
-    stage = Stage.UNDERLINES if check.stage < Stage.UNDERLINES else Stage.COMPLETE
-    return Batch({segment_id: check}, stage, priority)
+    return Batch({segment_id: check}, check.next_stage, priority)
 
 
-def _fill(candidates: Iterable[tuple[str, Check]]) -> dict[str, Check]:
+def _fill(candidates: Iterable[tuple[str, Check]], characters: int) -> dict[str, Check]:
     chosen: dict[str, Check] = {}
     model, size = None, 0
     for segment_id, check in candidates:
@@ -78,6 +82,6 @@ def _fill(candidates: Iterable[tuple[str, Check]]) -> dict[str, Check]:
         if check.question.model is model:
             chosen[segment_id] = check
             size += len(check.pair.source) + len(check.pair.target)
-            if size >= _BATCH_CHARACTERS:
+            if size >= characters:
                 break
     return chosen

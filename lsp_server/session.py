@@ -24,8 +24,8 @@ from lsp_server.publisher import Publisher
 from lsp_server.snapshot import Snapshot
 from lsp_server.tasks import Tasks
 
-_ON_DISK = ("model", "glossary", "memory")
-"""The settings that name files."""
+_ON_DISK = ("model", "glossary", "memory", "cache")
+"""The settings that choose files to read or write."""
 
 
 class Session:
@@ -63,14 +63,14 @@ class Session:
 
     def open(self, uri: str, version: int, text: str) -> None:
         self.close_document(uri)
-        self._publishers[uri] = Publisher(
-            self._connection, self._notices.bars, uri, self.capabilities.status
-        )
         path = None if self._launch.anchor else _path_of(uri)
         self.documents[uri] = OpenDocument(
             Snapshot(uri, version, Lines(text, self.capabilities.encoding), path),
             self.checklist(self.project(path), lambda _: self._publish(uri)),
             self._was_read,
+        )
+        self._publishers[uri] = Publisher(
+            self._connection, self._notices.bars, self.documents[uri], self.capabilities.status
         )
         for key in list(self._models):  # The user may have installed one meanwhile.
             self._find_model(*key)
@@ -115,6 +115,8 @@ class Session:
         """Stops all work for this client, and sends nothing more."""
         self.engine.models.on_change.discard(self._model_changed)
         self.tasks.cancel()
+        for publisher in self._publishers.values():
+            publisher.stop()
         while self.documents:
             self.documents.popitem()[1].close()
         for checklist in list(self.checklists):
@@ -150,14 +152,14 @@ class Session:
                 checklist.resume()
 
     def _was_read(self, snapshot: Snapshot) -> None:
-        self._publish(snapshot.uri)
-        for listener in self.on_read:
-            listener(snapshot)
+        self._publishers[snapshot.uri].follow(snapshot)
+        if self.documents[snapshot.uri].current:
+            self._publish(snapshot.uri)
+            for listener in self.on_read:
+                listener(snapshot)
 
     def _publish(self, uri: str) -> None:
-        document = self.documents[uri]
-        if document.current:
-            self._publishers[uri].publish(document.current, document.checklist)
+        self._publishers[uri].publish()
 
 
 def _path_of(uri: str) -> Path | None:

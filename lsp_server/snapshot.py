@@ -14,6 +14,7 @@ from apeqe_core.formats import (
 )
 from apeqe_core.memory import places
 from apeqe_core.positions import Lines
+from apeqe_core.spans import Edit
 from lsp_server.configuration import Configuration
 from lsp_server.difference import difference
 
@@ -35,6 +36,8 @@ class Snapshot:
     refusal: str = ""
     """Why there is no document."""
     is_bilingual: bool = True
+    edited_lines: range | None = None
+    """Since the previous snapshot, only these lines have changed or moved. None if any may have."""
 
     def is_checked(self, segment: Segment) -> bool:
         return segment.is_checked(self.configuration.settings.all)
@@ -49,8 +52,12 @@ def read_snapshot(unread: Snapshot, previous: Snapshot | None) -> Snapshot:
     """Adds the document, reading only what has changed since `previous` where that is possible."""
     name = unquote(urlsplit(unread.uri).path).rpartition("/")[2]
     is_table = name.lower().endswith(_TABLES)
+    edit = _edit_since(previous, unread)
     try:
-        document = _read(unread, previous, name)
+        if previous and previous.document and edit:
+            document = previous.document.edited([edit])
+        else:
+            document = read_document(unread.lines.text, name, unread.configuration.read_options)
     except FormatError as error:
         is_bilingual = not (is_table or isinstance(error, UnknownFormatError))
         return replace(unread, refusal=str(error), is_bilingual=is_bilingual)
@@ -60,13 +67,23 @@ def read_snapshot(unread: Snapshot, previous: Snapshot | None) -> Snapshot:
             "or in the settings sourceLang and targetLang"
         )
         return replace(unread, refusal=refusal, is_bilingual=False)
-    if previous and document.changed is not None:
-        return replace(unread, document=document, places=previous.places)
+    if previous and edit and document.changed is not None:
+        edited = _edited_lines(previous.lines, unread.lines, edit)
+        return replace(unread, document=document, places=previous.places, edited_lines=edited)
     return replace(unread, document=document, places=places(unread.path or unread.uri, document))
 
 
-def _read(unread: Snapshot, previous: Snapshot | None, name: str) -> Document:
-    text, configuration = unread.lines.text, unread.configuration
-    if previous and previous.document and previous.configuration is configuration:
-        return previous.document.edited([difference(previous.lines.text, text)])
-    return read_document(text, name, configuration.read_options)
+def _edit_since(previous: Snapshot | None, unread: Snapshot) -> Edit | None:
+    """None if the text must be read from scratch."""
+    if previous and previous.document and previous.configuration is unread.configuration:
+        return difference(previous.lines.text, unread.lines.text)
+    return None
+
+
+def _edited_lines(before: Lines, after: Lines, edit: Edit) -> range | None:
+    last = before.position(edit.end).line
+    # An edit may join or part a CR and an LF.
+    is_at_cr = before.text.endswith("\r", 0, edit.start) or "\r" in edit.text + edit.of(before.text)
+    if is_at_cr or after.position(edit.start + len(edit.text)).line != last:
+        return None
+    return range(before.position(edit.start).line, last + 1)

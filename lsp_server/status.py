@@ -1,12 +1,11 @@
 """How far the checking of a document has come, so that "not yet" never looks like "nothing"."""
 
-from collections.abc import Collection
 from enum import StrEnum
 
 import attrs
 
-from lsp_server.checks import Check, Stage
-from lsp_server.models import Model, ModelState
+from lsp_server.census import Census
+from lsp_server.models import ModelState
 
 
 class State(StrEnum):
@@ -42,35 +41,33 @@ class Status:
     findings: int = 0
 
 
-def summarise(checks: Collection[Check]) -> Status:
-    models = list(dict.fromkeys(check.question.model for check in checks))
-    checked = sum(check.shown.stage >= Stage.UNDERLINES for check in checks)
-    state, message = _state(checks, models, checked)
+def summarise(census: Census) -> Status:
+    checked = census.checked
+    state, message = _state(census, checked)
     return Status(
         state,
         message,
-        model=next((model.bundle.name for model in models if model.bundle), None),
+        model=next((model.bundle.name for model in census.models if model.bundle), None),
         checked=checked,
-        total=len(checks),
-        findings=sum(len(check.shown.review.findings) for check in checks),
+        total=len(census.checks),
+        findings=census.findings,
     )
 
 
-def _is_under_way(check: Check) -> bool:
-    return check.is_due() or check.shown.stage < max(check.stage, Stage.RULES)
-
-
-def _state(checks: Collection[Check], models: list[Model], checked: int) -> tuple[State, str]:
-    if not checks:
+def _state(census: Census, checked: int) -> tuple[State, str]:
+    if not census.checks:
         return State.READY, "There is no segment to check"
-    progress = f"{checked} of {len(checks)} segments checked"
-    if any(_is_under_way(check) for check in checks):
+    progress = f"{checked} of {len(census.checks)} segments checked"
+    if census.is_under_way:
         return State.CHECKING, progress
     for model_state, state in _UNREADY.items():
-        for model in models:
+        # What the cache on disk has answered does not wait for the model.
+        if model_state is ModelState.LOADING and census.is_complete:
+            continue
+        for model in census.models:
             if model.state is model_state:
                 percent = "" if model.percent is None else f" ({model.percent}%)"
                 return state, model.message + percent
-    if failure := next((check.failure for check in checks if check.failure), None):
+    if failure := census.failure:
         return State.MODEL_FAILED, failure
     return State.READY, progress

@@ -14,7 +14,7 @@ FIX_SEGMENT = "Apply all preferred fixes in this segment"
 def server(tmp_path_factory):
     folder = tmp_path_factory.mktemp("script")
     server = Client(command(folder), folder / "server.log")
-    server.initialize({"memory": False})
+    server.initialize({"memory": False, "cache": False})
     yield server
     server.stop()
 

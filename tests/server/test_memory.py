@@ -202,7 +202,7 @@ def test_a_dismissal_can_be_taken_back(unstarted, user_dir, memory):
     buffer.run(buffer.action("Haus", "Restore"))
     buffer.shows(("word", "Haus"))
     leave(unstarted)
-    assert any(user_dir.iterdir()) is memory
+    assert (user_dir / "memory").exists() is memory
 
 
 def test_a_damaged_memory_is_named_once_and_checking_goes_on(user_dir, client):
