@@ -52,7 +52,7 @@ class Review:
             for fix in finding.suggestions:
                 if fix.preferred and not any(fix.touches(other) for other in chosen):
                     chosen.append(fix)
-        return sorted(chosen)
+        return sorted(chosen, key=lambda fix: (fix.start, fix.end))
 
     def post_edit(self, target: str) -> str:
         return apply_edits(target, self.preferred_fixes())

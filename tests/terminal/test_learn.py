@@ -41,6 +41,14 @@ def test_what_is_learnt_is_checked_and_fixed_with_no_model(tmp_path):
     assert path.read_text() == fixed
 
 
+def test_a_remembered_fix_and_a_rule_s_are_applied_in_one_segment(tmp_path):
+    run("learn", write(tmp_path / "a.tsv", table(*DRIVES)))
+    source = "No drive for 30 days"
+    path = write(tmp_path / "de.po", po((source, "Ohne Fahrt für 13 Tage")))
+    assert run("fix", path).returncode == 0
+    assert path.read_text() == po((source, "Ohne Laufwerk für 30 Tage"))
+
+
 def test_a_header_names_the_columns_and_their_languages(tmp_path):
     text = (
         'id;Target (de);MT;Source (en)\r\n7;"Als ""Laufwerk""";"Als ""Fahrt""";As drive\r\n8;;x;y'
