@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 import torch
 from torch import Tensor
 
-from apeqe_core.errors import Stopped
 from apeqe_core.models.manifest import MemberInput
 from apeqe_core.neural.adapter import Adapter
 from apeqe_core.neural.backbone import Backbone
@@ -37,7 +36,9 @@ class Ensemble:
         self.weights = torch.tensor([member.weight for member in members], device=backbone.device)
         self._last: dict[int, tuple[list[list[int]], Memory]] = {}
 
-    def encode(self, sentences: Sequence[Sentence]) -> list[Memory]:
+    def encode(
+        self, sentences: Sequence[Sentence], should_stop: ShouldStop = never
+    ) -> list[Memory]:
         """A member whose input is the same as last time is not run again.
 
         While a target is typed, that holds for all that read the source alone.
@@ -49,7 +50,8 @@ class Ensemble:
         known = {m: last for m, last in self._last.items() if last[0] == inputs[m]}
         self._last = known
         if stale := [m for m in range(len(inputs)) if m not in known]:
-            fresh = self.stack.encode([pad(inputs[m], self.backbone.device) for m in stale], stale)
+            padded = [pad(inputs[m], self.backbone.device) for m in stale]
+            fresh = self.stack.encode(padded, stale, should_stop)
             known |= {m: (inputs[m], memory) for m, memory in zip(stale, fresh, strict=True)}
         return [known[m][1] for m in range(len(inputs))]
 
@@ -96,16 +98,18 @@ class Decoding:
         """[continuations, M], on the CPU: the members' log-probabilities, in sentence `row`."""
         scores = torch.zeros(len(continuations), len(self.memories))
         for batch in batches_by_length([len(one) for one in continuations], _SCORED_PIECES):
-            if should_stop():
-                raise Stopped
-            scores[batch] = self._score(row, [continuations[index] for index in batch]).cpu()
+            chosen = [continuations[index] for index in batch]
+            scores[batch] = self._score(row, chosen, should_stop).cpu()
         return scores
 
-    def _score(self, row: int, continuations: Sequence[Sequence[int]]) -> Tensor:
+    def _score(
+        self, row: int, continuations: Sequence[Sequence[int]], should_stop: ShouldStop
+    ) -> Tensor:
         stack = self.ensemble.stack
         pieces = pad(continuations, self.output.device)  # [K, T]
         state = self.select(pieces.new_tensor([row]), pieces.new_zeros(1, len(pieces)))
-        later = stack.decode(pieces[None], state.memories, state.cache).output[:, 0, :, :-1]
+        decoded = stack.decode(pieces[None], state.memories, state.cache, should_stop=should_stop)
+        later = decoded.output[:, 0, :, :-1]
         outputs = torch.cat([state.output[:, 0, :, None], later], 2)  # [M, K, T, D]
         is_real = pieces != PAD
         scores = outputs.new_zeros(outputs.shape[:-1])

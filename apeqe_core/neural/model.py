@@ -96,7 +96,7 @@ class Model:
     def _analyse(
         self, sentences: Sequence[Sentence], options: ReviewOptions, should_stop: ShouldStop
     ) -> list[Analysis]:
-        readings, memories = self._reader.read(sentences)
+        readings, memories = self._reader.read(sentences, should_stop)
         doubts = list(map(open_doubts, sentences, self._estimator.doubts(readings)))
         if options.tagger is Tagger.APE:
             tags = self._tags_by_decoding(sentences, memories, should_stop)

@@ -20,6 +20,7 @@ from apeqe_core.neural.ensemble import Ensemble, Member
 from apeqe_core.neural.inputs import Sentence
 from apeqe_core.neural.stack import Stack
 from apeqe_core.neural.tokeniser import END, PAD, Tokeniser
+from apeqe_core.reviewer import ShouldStop, never
 from apeqe_core.spans import Span
 from apeqe_core.text.negations import NEGATION
 
@@ -51,21 +52,25 @@ class Reader:
         self._spec = spec
         self._last: tuple[list[Sentence], list[Reading], list[Memory]] = [], [], []
 
-    def read(self, sentences: Sequence[Sentence]) -> tuple[list[Reading], list[Memory]]:
+    def read(
+        self, sentences: Sequence[Sentence], should_stop: ShouldStop = never
+    ) -> tuple[list[Reading], list[Memory]]:
         """Also gives the members' memories, from which they can go on to decode.
 
         The last answer is kept, as an editor asks for underlines and then for suggestions.
         """
         if list(sentences) != self._last[0]:
             self._last = [], [], []
-            self._last = list(sentences), *self._read(sentences)
+            self._last = list(sentences), *self._read(sentences, should_stop)
         return self._last[1], self._last[2]
 
-    def _read(self, sentences: Sequence[Sentence]) -> tuple[list[Reading], list[Memory]]:
+    def _read(
+        self, sentences: Sequence[Sentence], should_stop: ShouldStop
+    ) -> tuple[list[Reading], list[Memory]]:
         stack, backbone = self._readers.stack, self._readers.backbone
-        memories = self._readers.encode(sentences)
+        memories = self._readers.encode(sentences, should_stop)
         pieces = pad([[PAD, *s.target.ids, END] for s in sentences], backbone.device)
-        decoded = stack.decode(pieces[:, None], memories)
+        decoded = stack.decode(pieces[:, None], memories, should_stop=should_stop)
         first = len(self._readers.tokeniser.prompt)
         attention = decoded.attention[self._spec.attention_layer][0].mean(1)[..., first:]
 

@@ -8,18 +8,20 @@ H heads, E width of a head, D width of the model, N rows, R the sum of all ranks
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import torch
 from torch import Tensor
 from torch.nn import functional
 
+from apeqe_core.errors import Stopped
 from apeqe_core.neural.adapter import Adapter, join_adapters
 from apeqe_core.neural.backbone import Backbone
 from apeqe_core.neural.caches import Cache, Memory, lay_out
 from apeqe_core.neural.products import product
 from apeqe_core.neural.tokeniser import PAD
+from apeqe_core.reviewer import ShouldStop, never
 
 _MASKED = -1e9
 _MAX_DISTANCE = 128
@@ -42,7 +44,10 @@ class Stack:
         self._own_ranks = torch.block_diag(*ranks).to(backbone.device)  # [M, R]
 
     def encode(
-        self, inputs: Sequence[Tensor], members: Sequence[int] | None = None
+        self,
+        inputs: Sequence[Tensor],
+        members: Sequence[int] | None = None,
+        should_stop: ShouldStop = never,
     ) -> list[Memory]:
         """`inputs` has a [B, S] for each of `members`, or of all, padded on the right."""
         sizes = [ids.numel() for ids in inputs]
@@ -59,7 +64,7 @@ class Stack:
             return [self._split_heads(share, ids.shape, parts) for share, ids in shares]
 
         x = self._backbone.embedding[torch.cat([ids.flatten() for ids in inputs])]  # [N, D]
-        for layer in range(self._shape.num_layers):
+        for layer in self._layers(should_stop):
             block = f"encoder.{layer}.self"
             projected = by_member(self._linear(f"{block}.qkv", self._norm(block, x), own), 3)
             mixed = [
@@ -84,6 +89,7 @@ class Stack:
         memories: Sequence[Memory],
         cache: Cache | None = None,
         is_real: Tensor | None = None,
+        should_stop: ShouldStop = never,
     ) -> Decoded:
         """Reads `pieces`, [B, K, T], after those in `cache`. Only left padding needs `is_real`."""
         members, (sentences, _, length) = len(memories), pieces.shape
@@ -99,7 +105,7 @@ class Stack:
 
         x = self._backbone.embedding[pieces.flatten()].repeat(members, 1)  # [N, D]
         states, attention, cached = [], [], []
-        for layer in range(self._shape.num_layers):
+        for layer in self._layers(should_stop):
             block = f"decoder.{layer}.self"
             qkv = self._linear(f"{block}.qkv", self._norm(block, x), own)
             query, kv = self._split_heads(qkv, together, 3).split([1, 2], 2)
@@ -129,6 +135,12 @@ class Stack:
         rows = output.reshape(-1, self._shape.d_model) * self._shape.d_model**-0.5
         log_probs = product(rows, self._backbone.output_layer).log_softmax(-1)
         return log_probs.view(*output.shape[:-1], -1)
+
+    def _layers(self, should_stop: ShouldStop) -> Iterator[int]:
+        for layer in range(self._shape.num_layers):
+            if should_stop():
+                raise Stopped
+            yield layer
 
     def _row_mask(self, sizes: Sequence[int], members: Sequence[int] | None = None) -> Tensor:
         """[N, R]."""

@@ -51,7 +51,7 @@ def write_terms(
     for batch in batches_by_length([sentence.length for sentence in sentences], BATCH_PIECES):
         if should_stop():
             raise Stopped
-        readings, memories = reader.read([sentences[index] for index in batch])
+        readings, memories = reader.read([sentences[index] for index in batch], should_stop)
         for row, (index, reading) in enumerate(zip(batch, readings, strict=True)):
             demand, sentence = demands[index], sentences[index]
             places = _places(demand, sentence, reading.links)

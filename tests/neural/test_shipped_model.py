@@ -98,10 +98,14 @@ def test_what_the_vocabulary_lacks_is_neither_flagged_nor_changed(shipped, text)
     assert nothing.post_edit(text) == text
 
 
-def test_a_review_can_be_stopped_in_the_middle_of_decoding(shipped):
-    answers = iter([False, False, True])
+@pytest.mark.parametrize("polls", [3, 10, 16], ids=["encoding", "reading", "decoding"])
+def test_a_review_can_be_stopped_midway_and_begun_again(shipped, polls):
+    shipped.review([LONGER], ReviewOptions(suggest=False))
+    answers = iter([*[False] * polls, True])
     with pytest.raises(Stopped):
         shipped.review([WRONG], ReviewOptions(), lambda: next(answers))
+    [review] = shipped.review([WRONG], ReviewOptions())
+    assert review.post_edit(WRONG.target) == RIGHT.target
 
 
 @pytest.mark.parametrize(
