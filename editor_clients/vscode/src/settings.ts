@@ -10,6 +10,7 @@ const FOR_THE_SERVER = [
   "device",
   "glossary",
   "memory",
+  "cache",
 ];
 
 export const SERVER_PATH = "apeqe.serverPath";
