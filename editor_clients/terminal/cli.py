@@ -157,7 +157,7 @@ def clear(terminal: Terminal, /) -> None:
 
 @apeqe.group()
 def models() -> None:
-    """List, install, verify and remove models."""
+    """List, install, pack, verify and remove models."""
 
 
 @models.command("list")
@@ -170,20 +170,38 @@ def list_(terminal: Terminal, /) -> None:
 
 
 @models.command()
-@click.argument("model", default="en-de", metavar="[NAME|PATH]")
+@click.argument("model", default="en-de", metavar="[MODEL]")
 @click.option(
     "--from",
     "source",
     type=PATH,
-    metavar="FOLDER",
-    help="Take the backbone's files from this folder instead of downloading them.",
+    metavar="PATH",
+    help="Take the backbone from this folder or packed model instead of downloading it.",
 )
 @click.pass_obj
 def install(terminal: Terminal, /, model: str, source: Path | None) -> None:
-    """Make a model ready for use offline (default: en-de)."""
+    """Make a model ready for use offline (default: en-de).
+
+    MODEL is a name, a folder, a zip or tar archive, an archive's URL, or a Hugging Face
+    repository, as hf:OWNER/NAME[@REVISION].
+    """
     from editor_clients.terminal.commands.models import install_model
 
     install_model(model, source, terminal)
+
+
+@models.command()
+@click.argument("model", default="en-de", metavar="[NAME|PATH]")
+@click.option("--output", type=PATH, metavar="FILE", help="Write here, instead of to NAME.zip.")
+@click.pass_obj
+def pack(terminal: Terminal, /, model: str, output: Path | None) -> None:
+    """Write a model and its backbone to one archive.
+
+    On a machine with no network, apeqe models install takes that archive.
+    """
+    from editor_clients.terminal.commands.models import pack_model
+
+    pack_model(model, output, terminal)
 
 
 @models.command()

@@ -72,6 +72,15 @@ def test_two_processes_install_one_url(hub, tmp_path):
     assert models("verify", "tiny").returncode == 0
 
 
+def test_one_archive_carries_a_model_to_a_machine_with_no_network(hub, tmp_path, monkeypatch):
+    archive = tmp_path / "stick.zip"
+    packed = models("pack", write_bundle(tmp_path / "new"), "--output", archive)
+    assert "apeqe models install stick.zip" in packed.stdout
+    monkeypatch.setenv("APEQE_MODEL_DIR", str(tmp_path / "elsewhere"))
+    monkeypatch.setenv("HF_HUB_OFFLINE", "1")
+    assert models("install", archive).stdout == "tiny is ready.\n"
+
+
 def test_hiding_a_shipped_model_is_told(hub, tmp_path):
     done = models("install", write_bundle(tmp_path / "new", "en-de"))
     assert "warning: this hides the en-de that ships with apeqe" in done.stderr
