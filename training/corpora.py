@@ -1,8 +1,8 @@
 """Triples of source, MT and post-edit, read from WMT's line-by-line files."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from itertools import compress
+from dataclasses import dataclass, replace
+from itertools import compress, zip_longest
 from pathlib import Path
 
 from sacremoses import MosesDetokenizer
@@ -87,6 +87,21 @@ def read_triples(
             )
         )
     return triples
+
+
+def recased(triples: Sequence[Triple], originals: Sequence[Triple], stem: Path) -> list[Triple]:
+    """The truecased `triples` of the corpus `stem`, with the source and MT of `originals`."""
+    restored = []
+    for number, (own, original) in enumerate(zip_longest(triples, originals), 1):
+        if not own or not original or _caseless(own) != _caseless(original):
+            raise ApeqeError(f"{stem}.mt:{number}: more than case differs from the original corpus")
+        pe = own.pe[:1].upper() + own.pe[1:] if original.mt[0].isupper() else own.pe
+        restored.append(replace(own, source=original.source, mt=original.mt, pe=pe))
+    return restored
+
+
+def _caseless(triple: Triple) -> tuple[str, str, int]:
+    return triple.source.lower(), triple.mt.lower(), len(triple.mt)
 
 
 def _read_lines(path: Path) -> list[list[str]]:

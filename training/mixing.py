@@ -11,7 +11,7 @@ from apeqe_core.spans import OBJECT
 from training import planting
 from training.catalogues import read_catalogues
 from training.contrasts import contrasts
-from training.corpora import Triple, make_triple, read_triples
+from training.corpora import Triple, make_triple, read_triples, recased
 from training.manuals import read_manual
 from training.recipe import CorpusFormat, CorpusRecipe, Recipe
 from training.translating import Translator
@@ -30,14 +30,14 @@ def find_corpus(name: str, folders: Sequence[Path]) -> Path:
 def corpus_triples(
     corpus: CorpusRecipe, recipe: Recipe, folders: Sequence[Path], translator: Translator
 ) -> list[Triple]:
-    path = find_corpus(corpus.path, folders)
+    path, languages = find_corpus(corpus.path, folders), (recipe.source_lang, recipe.target_lang)
     if corpus.format in _PARALLEL_TEXT:
-        triples, correct = (
-            [],
-            _PARALLEL_TEXT[corpus.format](path, recipe.source_lang, recipe.target_lang),
-        )
+        triples, correct = [], _PARALLEL_TEXT[corpus.format](path, *languages)
     else:
-        triples = read_triples(path, recipe.source_lang, recipe.target_lang)
+        triples = read_triples(path, *languages)
+        if corpus.cased_like:
+            original = find_corpus(corpus.cased_like, folders)
+            triples = recased(triples, read_triples(original, *languages), path)
         correct = [
             Passage(triple.source, triple.pe) for triple in triples if triple.pe != triple.mt
         ]

@@ -48,6 +48,11 @@ class CorpusRecipe(DataCredit):
     path: str
     """Below a data folder."""
     format: CorpusFormat = CorpusFormat.WMT
+    cased_like: str | None = None
+    """For a truecased corpus, the path of one with the same sources and MT in their own case.
+
+    Else its sentences would count as new ones, and be read by members that have learned them.
+    """
     teaches_members: bool = True
     estimator_share: float = 1.0
     """How much of it the estimator learns from."""

@@ -7,7 +7,7 @@ from apeqe_core.reviewer import Passage
 from apeqe_core.spans import OBJECT
 from training.catalogues import read_catalogues
 from training.contrasts import contrasts
-from training.corpora import read_triples
+from training.corpora import read_triples, recased
 from training.planting import Planter
 from training.recipe import RECIPES, read_recipe
 
@@ -22,6 +22,14 @@ def read(folder, **changed):
     for part, text in (GOOD | changed).items():
         (folder / f"train.{part}").write_text(text, encoding="utf-8")
     return read_triples(folder / "train", "en", "de")
+
+
+def test_a_truecased_copy_becomes_a_second_opinion_on_the_same_passage(tmp_path):
+    originals = read(tmp_path)
+    lowered = {part: text[0].lower() + text[1:] for part, text in GOOD.items()}
+    assert recased(read(tmp_path, **lowered), originals, tmp_path / "train") == originals
+    with pytest.raises(ApeqeError, match=r"train\.mt:1: more than case differs"):
+        recased(read(tmp_path, mt="Lassen Sie es .\n"), originals, tmp_path / "train")
 
 
 def test_tags_are_carried_over_to_running_text(tmp_path):
