@@ -14,13 +14,22 @@ def load_reviewer(
 ) -> Reviewer:
     """Imports torch, and never downloads. The `reference` computes in plain float32."""
     require_files(bundle)
-    # OpenMP's threads otherwise spin as they wait, and crawl when another program takes a core.
-    os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
+    _limit_spinning()
     try:
         from apeqe_core.neural.model import load_model
     except (ImportError, OSError) as error:
         raise ModelError(f"cannot load the model's libraries: {error}") from error
     return load_model(bundle.folder, backbone_folder(bundle.manifest.backbone), device, reference)
+
+
+def _limit_spinning() -> None:
+    """OpenMP's threads are to wait for the next operation a moment, and then sleep.
+
+    Spinning on, they crawl when another program takes a core. Sleeping at once doubles the time.
+    """
+    if "OMP_WAIT_POLICY" not in os.environ:
+        os.environ["OMP_WAIT_POLICY"] = "PASSIVE"
+        os.environ.setdefault("GOMP_SPINCOUNT", "3000")
 
 
 def require_files(bundle: Bundle) -> None:
