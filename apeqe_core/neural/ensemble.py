@@ -48,11 +48,11 @@ class Ensemble:
             for member in self.members
         ]
         known = {m: last for m, last in self._last.items() if last[0] == inputs[m]}
-        self._last = known
         if stale := [m for m in range(len(inputs)) if m not in known]:
             padded = [pad(inputs[m], self.backbone.device) for m in stale]
             fresh = self.stack.encode(padded, stale, should_stop)
             known |= {m: (inputs[m], memory) for m, memory in zip(stale, fresh, strict=True)}
+        self._last = known
         return [known[m][1] for m in range(len(inputs))]
 
     def start(self, memories: Sequence[Memory], prefixes: Sequence[Sequence[int]]) -> "Decoding":

@@ -8,7 +8,7 @@ import torch
 from safetensors import SafetensorError
 
 from apeqe_core.alignment import Tags, tag
-from apeqe_core.errors import ModelError, Stopped
+from apeqe_core.errors import ModelError
 from apeqe_core.findings import Review
 from apeqe_core.models.manifest import Manifest, read_manifest
 from apeqe_core.neural.adapter import load_adapter
@@ -25,6 +25,7 @@ from apeqe_core.neural.judge import Evidence, choose, evidence
 from apeqe_core.neural.proposals import BEAM_WIDTH, Question, propose
 from apeqe_core.neural.readings import BATCH_PIECES, Reader
 from apeqe_core.neural.search import Goal, beam_search
+from apeqe_core.neural.sharing import map_on_cores
 from apeqe_core.neural.terms import write_terms
 from apeqe_core.neural.tokeniser import Tokeniser
 from apeqe_core.reviewer import (
@@ -81,18 +82,21 @@ class Model:
     ) -> list[Placement]:
         return write_terms(self._reader, self._ensemble, demands, options.suggest, should_stop)
 
-    @torch.inference_mode()
     def analyse(
         self, passages: Sequence[Passage], options: ReviewOptions, should_stop: ShouldStop = never
     ) -> Iterator[tuple[int, Analysis]]:
         """Each passage's index and analysis, the shortest first."""
         sentences = [prepare(passage, self._tokeniser) for passage in passages]
-        for batch in batches_by_length([sentence.length for sentence in sentences], BATCH_PIECES):
-            if should_stop():
-                raise Stopped
-            analyses = self._analyse([sentences[index] for index in batch], options, should_stop)
-            yield from zip(batch, analyses, strict=True)
+        batches = batches_by_length([sentence.length for sentence in sentences], BATCH_PIECES)
 
+        def work(batch: list[int]) -> list[tuple[int, Analysis]]:
+            analyses = self._analyse([sentences[index] for index in batch], options, should_stop)
+            return list(zip(batch, analyses, strict=True))
+
+        for done in map_on_cores(work, batches, self._ensemble.backbone.device):
+            yield from done
+
+    @torch.inference_mode()
     def _analyse(
         self, sentences: Sequence[Sentence], options: ReviewOptions, should_stop: ShouldStop
     ) -> list[Analysis]:

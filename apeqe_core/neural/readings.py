@@ -24,7 +24,7 @@ from apeqe_core.reviewer import ShouldStop, never
 from apeqe_core.spans import Span
 from apeqe_core.text.negations import NEGATION
 
-BATCH_PIECES = 800
+BATCH_PIECES = 400
 """Source and target pieces in one pass: large enough to keep a CPU busy, and soon over."""
 _LOGIT_ROWS = 128
 """More rows of logits are too large for the allocator to reuse, and cost a page fault each 4 KB."""
@@ -59,10 +59,11 @@ class Reader:
 
         The last answer is kept, as an editor asks for underlines and then for suggestions.
         """
-        if list(sentences) != self._last[0]:
-            self._last = [], [], []
-            self._last = list(sentences), *self._read(sentences, should_stop)
-        return self._last[1], self._last[2]
+        last, readings, memories = self._last
+        if list(sentences) != last:
+            readings, memories = self._read(sentences, should_stop)
+            self._last = list(sentences), readings, memories
+        return readings, memories
 
     def _read(
         self, sentences: Sequence[Sentence], should_stop: ShouldStop

@@ -20,7 +20,7 @@ from editor_clients.terminal.knowledge import Knowledge
 from editor_clients.terminal.progress import download_with_progress, progress_bar
 from editor_clients.terminal.results import CheckedSegment, FileResult
 
-_PAIRS_PER_STEP = 32
+_PAIRS_PER_STEP = 64
 
 
 class FileChecker:

@@ -1,0 +1,43 @@
+"""Several batches at once. Cores gain little from sharing one, as its operations are small."""
+
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import TypeVar
+
+import torch
+
+Batch = TypeVar("Batch")
+Result = TypeVar("Result")
+
+_MOST_WORKERS = 4
+"""Each holds a batch's activations, and all take turns at the interpreter."""
+
+
+def map_on_cores(
+    work: Callable[[Batch], Result], batches: Sequence[Batch], device: torch.device
+) -> Iterator[Result]:
+    """In order. Work runs only a little ahead of what has been taken."""
+    threads = torch.get_num_threads()
+    workers = min(threads, len(batches), _MOST_WORKERS) if device.type == "cpu" else 1
+    if workers < 2:
+        yield from map(work, batches)
+        return
+    pool = ThreadPoolExecutor(workers, initializer=_use_threads, initargs=(threads // workers,))
+    pending: deque[Future[Result]] = deque()
+    try:
+        for batch in batches:
+            pending.append(pool.submit(work, batch))
+            if len(pending) > workers:
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
+    finally:
+        pool.shutdown(cancel_futures=True)
+        # A worker's count has become the default for new threads.
+        torch.set_num_threads(threads)
+
+
+def _use_threads(count: int) -> None:
+    torch.get_num_threads()  # or PyTorch's own set-up would follow, and undo ours
+    torch.set_num_threads(count)
