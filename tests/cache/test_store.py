@@ -81,10 +81,13 @@ def test_without_a_place_for_it_nothing_is_kept(user_dir):
     assert (Store().get([b"question"]), clear_cache()) == ([None], 0)
 
 
-@pytest.mark.skipif(os.name != "posix" or os.geteuid() == 0, reason="needs file permissions")
 def test_a_read_only_cache_is_read():
     store = Store()
     store.put({b"old": 1})
+    # Permissions do not bind root, but SQLite writes to no file with a later write version.
+    with store.path.open("r+b") as file:
+        file.seek(18)
+        file.write(b"\x03")
     store.path.chmod(0o400)
     store.put({b"new": 2})
     assert store.get([b"old", b"new"]) == [1, None]
