@@ -8,6 +8,7 @@ from rich.filesize import decimal
 from rich.text import Text
 
 from apeqe_core.models import download_backbone, missing_bytes
+from apeqe_core.models.backbones import Progress
 from apeqe_core.models.manifest import BackboneSpec
 from editor_clients.terminal.console import Terminal, visible
 
@@ -32,10 +33,17 @@ def progress_bar(
         yield lambda done, total: bar.update(task, completed=done, total=total)
 
 
+@contextmanager
+def watch_download(terminal: Terminal, what: str, size: int) -> Iterator[Progress]:
+    """`size` is 0 where it is not known."""
+    notice = f"Downloading {what}" + (f" ({decimal(size)}). This happens once." if size else "")
+    terminal.err.print(Text(visible(notice)))
+    counters = progress.DownloadColumn(), progress.TransferSpeedColumn()
+    with progress_bar(terminal, "Downloading", *counters) as advance:
+        yield lambda done, total: advance(done, total or done)
+
+
 def download_with_progress(terminal: Terminal, backbone: BackboneSpec) -> None:
     if size := missing_bytes(backbone):
-        notice = f"Downloading {backbone.repository} ({decimal(size)}). This happens once."
-        terminal.err.print(Text(visible(notice)))
-        counters = progress.DownloadColumn(), progress.TransferSpeedColumn()
-        with progress_bar(terminal, "Downloading", *counters) as advance:
+        with watch_download(terminal, backbone.repository, size) as advance:
             download_backbone(backbone, advance)

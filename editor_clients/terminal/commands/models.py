@@ -1,17 +1,12 @@
 """`apeqe models`."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
 from rich.filesize import decimal
-from rich.progress import DownloadColumn, TransferSpeedColumn
-from rich.text import Text
 
 from apeqe_core.errors import ModelError
 from apeqe_core.models import backbone_folder, missing_bytes
-from apeqe_core.models.backbones import Progress
 from apeqe_core.models.catalogue import (
     SHIPPED_BUNDLES,
     bundle_folders,
@@ -21,8 +16,8 @@ from apeqe_core.models.catalogue import (
 from apeqe_core.models.installing import export, install
 from apeqe_core.models.management import remove_bundle, verify_bundle
 from apeqe_core.paths import model_dir
-from editor_clients.terminal.console import Terminal, visible
-from editor_clients.terminal.progress import progress_bar
+from editor_clients.terminal.console import Terminal
+from editor_clients.terminal.progress import watch_download
 
 
 def list_models(terminal: Terminal) -> None:
@@ -42,7 +37,7 @@ def list_models(terminal: Terminal) -> None:
 
 
 def install_model(model: str, source: Path | None, terminal: Terminal) -> None:
-    bundle = install(model, source, partial(_watch, terminal))
+    bundle = install(model, source, partial(watch_download, terminal))
     name, shipped = bundle.name, SHIPPED_BUNDLES / bundle.name
     if shipped.is_dir() and bundle.folder != shipped:
         terminal.warn(f"this hides the {name} that ships with apeqe, until you remove it")
@@ -50,7 +45,7 @@ def install_model(model: str, source: Path | None, terminal: Terminal) -> None:
 
 
 def pack_model(model: str, output: Path | None, terminal: Terminal) -> None:
-    path = export(model, output, partial(_watch, terminal))
+    path = export(model, output, partial(watch_download, terminal))
     terminal.say(f"Wrote {path} ({decimal(path.stat().st_size)}).")
     terminal.say(f"On the other machine, run: apeqe models install {path.name}")
 
@@ -83,11 +78,3 @@ def remove_model(name: str, terminal: Terminal) -> None:
     for other in readable_bundles():
         if other.name != name and backbone_folder(other.manifest.backbone) in removed:
             terminal.warn(f"{other.name} has the same backbone, and now needs a download too")
-
-
-@contextmanager
-def _watch(terminal: Terminal, what: str, size: int) -> Iterator[Progress]:
-    notice = f"Downloading {what}" + (f" ({decimal(size)}). This happens once." if size else "")
-    terminal.err.print(Text(visible(notice)))
-    with progress_bar(terminal, "Downloading", DownloadColumn(), TransferSpeedColumn()) as advance:
-        yield lambda done, total: advance(done, total or done)
