@@ -14,12 +14,11 @@ from lsp_server.conversions import to_text_edits
 from lsp_server.diagnostics import to_diagnostic
 from lsp_server.dismissals import finding_key
 from lsp_server.display import dismissal_title, fix_title
+from lsp_server.greeting import DISMISS, RESTORE
 from lsp_server.snapshot import Snapshot
 
 FIX_SEGMENT_TITLE = "Apply all preferred fixes in this segment"
 RESTORE_TITLE = "Restore the dismissed findings of this segment"
-DISMISS = "apeqe.dismiss"
-RESTORE = "apeqe.restore"
 
 _MOST_SEGMENTS = 20
 """Editors ask about whatever is selected, which may be the whole file."""

@@ -1,20 +1,26 @@
-"""`apeqe-lsp`. The server is imported only after the arguments are read, and torch later still."""
+"""`apeqe-lsp`. The server is imported only after `initialize` is answered, and torch later."""
 
-import gc
+from __future__ import annotations
+
 import logging
 import os
 import sys
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from apeqe_core import __version__
 from apeqe_core.errors import ApeqeError
+from apeqe_core.heap import lasting_objects
 from apeqe_core.reviewer import Sensitivity
 from apeqe_core.settings import Settings
-from lsp_server.configuration import Launch
-from lsp_server.engine import Engine
-from lsp_server.models import ModelLibrary
+from lsp_server.greeting import Pipes, greet, take_pipes
+
+if TYPE_CHECKING:
+    from lsp_server.configuration import Launch
+    from lsp_server.engine import Engine
+    from lsp_server.models import ModelLibrary
 
 _LANGUAGETOOL_PORT = 8081
 _DEADLINE_SECONDS = 1.5
@@ -84,16 +90,24 @@ def main(
     if project is not None and not (ws or languagetool):
         raise click.UsageError("--project needs --ws or --languagetool")
     logging.basicConfig(format="apeqe-lsp: %(message)s")
-    engine, flags = Engine(library), {name: value for name, value in settings.items() if value}
+    flags = {name: value for name, value in settings.items() if value}
     if cache is not None:
         flags["cache"] = cache
-    launch = Launch(flags, anchor=(project or Path.cwd()) if ws or languagetool else None)
     try:
         Settings().updated(flags)
+    except ApeqeError as error:
+        _tell(str(error))
+        sys.exit(2)
+    pipes = None if ws or languagetool else greet(take_pipes())
+    with lasting_objects():
+        from lsp_server.configuration import Launch
+        from lsp_server.engine import Engine
+    engine, launch = Engine(library), Launch(flags, anchor=None if pipes else project or Path.cwd())
+    try:
         if languagetool:
             code = _serve_omegat(engine, launch, port, deadline or _DEADLINE_SECONDS)
         else:
-            code = _serve_editors(engine, launch, (port or 0) if ws else None)
+            code = _serve_editors(engine, launch, pipes, port or 0)
     except ApeqeError as error:
         _tell(str(error))
         code = 2
@@ -103,19 +117,15 @@ def main(
     os._exit(code)
 
 
-def _serve_editors(engine: Engine, launch: Launch, websocket_port: int | None) -> int:
-    # `initialize` waits for these imports, which make many objects and no garbage.
-    gc.disable()
-    from lsp_server.server import create_server
-    from lsp_server.stdio import serve_stdio
-
-    gc.freeze()
-    gc.enable()
-    if websocket_port is None:
-        return serve_stdio(create_server(engine, launch))
+def _serve_editors(engine: Engine, launch: Launch, pipes: Pipes | None, port: int) -> int:
+    with lasting_objects():
+        from lsp_server.server import create_server
+        from lsp_server.stdio import serve_stdio
+    if pipes:
+        return serve_stdio(create_server(engine, launch), pipes)
     from lsp_server.websocket import serve_clients
 
-    serve_clients(engine, lambda: create_server(engine, launch), websocket_port)
+    serve_clients(engine, lambda: create_server(engine, launch), port)
     return 0
 
 

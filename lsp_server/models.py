@@ -1,13 +1,13 @@
 """The models that a server process has met, each on its way from missing to ready."""
 
 import asyncio
-import gc
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum, auto
 
 from apeqe_core import models
 from apeqe_core.errors import ApeqeError
+from apeqe_core.heap import lasting_objects
 from apeqe_core.models import Bundle
 from apeqe_core.models.manifest import BackboneSpec
 from apeqe_core.models.parsers import missing_parser_message
@@ -138,10 +138,8 @@ class ModelPool:
             self._move(model, ModelState.READY, missing_parser_message(bundle.manifest) or "")
 
     def _load_for_good(self, bundle: Bundle, device: Device) -> Reviewer:
-        reviewer = self._library.load(bundle, device)
-        # Else each full collection walks through all of torch and spaCy, while a keystroke waits.
-        gc.freeze()
-        return reviewer
+        with lasting_objects():
+            return self._library.load(bundle, device)
 
     def _move(
         self, model: Model, state: ModelState, message: str, percent: int | None = None

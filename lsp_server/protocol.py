@@ -33,6 +33,15 @@ logging.getLogger("pygls").setLevel(logging.CRITICAL + 1)
 
 
 class _Protocol(LanguageServerProtocol):
+    answered: int | str | None = None
+    """The id of a request that was answered before the server was there."""
+
+    def _send_response(self, msg_id: Any, result: Any = None, error: Any = None) -> None:
+        if msg_id is not None and msg_id == self.answered:
+            self.answered = None
+        else:
+            super()._send_response(msg_id, result, error)
+
     def structure_message(self, data: dict[str, Any]) -> Any:
         """Leaves the parameters as JSON, so that a bad request can still be answered."""
         if "jsonrpc" not in data or "method" not in data:

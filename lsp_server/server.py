@@ -8,17 +8,17 @@ from lsprotocol import types as lsp
 from pygls.exceptions import JsonRpcException
 
 from apeqe_core.errors import ApeqeError
-from lsp_server import actions, requests
+from lsp_server import requests
 from lsp_server.bilingual import features as bilingual
 from lsp_server.capabilities import read_capabilities
 from lsp_server.configuration import Launch
 from lsp_server.conversions import to_offset
 from lsp_server.engine import Engine
+from lsp_server.greeting import DISMISS, DOWNLOAD_MODEL, RESTORE
 from lsp_server.protocol import Connection
 from lsp_server.session import Session
 
 CURSOR = "apeqe/cursor"
-DOWNLOAD_MODEL = "apeqe.downloadModel"
 
 _SECTION = "apeqe"
 
@@ -142,5 +142,5 @@ def _register_commands(server: Server) -> None:
         session.document(params.uri).checklist.restore(params.segment)
 
     server.command(DOWNLOAD_MODEL)(lambda *_: session.fetch_models())
-    server.handle_command(actions.DISMISS, FindingParams, dismiss)
-    server.handle_command(actions.RESTORE, FindingParams, restore)
+    server.handle_command(DISMISS, FindingParams, dismiss)
+    server.handle_command(RESTORE, FindingParams, restore)

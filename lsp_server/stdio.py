@@ -2,13 +2,15 @@
 
 import asyncio
 import contextlib
-import os
+import json
 import signal
 from functools import partial
 from typing import BinaryIO
 
 from pygls.io_ import StdoutWriter, run_async
 
+from apeqe_core.errors import ApeqeError
+from lsp_server.greeting import Pipes, take_pipes
 from lsp_server.server import Server
 from lsp_server.worker import run_aside
 
@@ -26,27 +28,31 @@ class _Reader:
         return await run_aside(partial(self._stream.read, n))
 
 
-def serve_stdio(server: Server) -> int:
+def serve_stdio(server: Server, pipes: Pipes | None = None) -> int:
     """The exit code: 0 if the client asked for a shutdown before it left, else 1."""
-    incoming, outgoing = _take_streams()
-    server.protocol.set_writer(StdoutWriter(outgoing))
+    pipes = pipes or take_pipes()
+    server.protocol.set_writer(StdoutWriter(pipes.outgoing))
     # Some editors end their servers so, right after a save that the memory has yet to take in.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with contextlib.suppress(KeyboardInterrupt, BrokenPipeError):
-        asyncio.run(_serve(server, _Reader(incoming)))
+        asyncio.run(_serve(server, pipes))
     return 0 if server.protocol.was_shut_down else 1
 
 
-async def _serve(server: Server, reader: _Reader) -> None:
+async def _serve(server: Server, pipes: Pipes) -> None:
     try:
+        _catch_up(server, pipes)
+        reader = _Reader(pipes.incoming)
         await run_async(server.stop_event, reader, server.protocol, server.transport_log)
     finally:
         server.close()
 
 
-def _take_streams() -> tuple[BinaryIO, BinaryIO]:
-    """Keeps the client's pipes from libraries, whose `print` would break the protocol."""
-    incoming, outgoing = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
-    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    os.dup2(2, 1)
-    return incoming, outgoing
+def _catch_up(server: Server, pipes: Pipes) -> None:
+    protocol = server.protocol
+    protocol.answered = pipes.answered
+    with contextlib.suppress(Exception):  # as pygls' own loop does
+        protocol.handle_message(json.loads(pipes.first, object_hook=protocol.structure_message))
+    # To go on would be to count positions otherwise than the editor has been told.
+    if protocol.answered is not None:
+        raise ApeqeError("the editor's initialize request is not valid LSP")

@@ -10,6 +10,7 @@ from apeqe_core.checker import check_pairs
 from apeqe_core.errors import ModelError
 from apeqe_core.findings import Review
 from apeqe_core.formats import OpenedFile, Segment
+from apeqe_core.heap import lasting_objects
 from apeqe_core.models import Bundle, find_bundle, load_reviewer, no_model_message
 from apeqe_core.models.parsers import missing_parser_message
 from apeqe_core.pairs import Pair
@@ -136,7 +137,7 @@ class FileChecker:
             self._reviewers[key] = None  # A model that fails is not tried for every file.
             try:
                 download_with_progress(self._terminal, bundle.manifest.backbone)
-                with progress_bar(self._terminal, f"Loading {bundle.name}"):
+                with progress_bar(self._terminal, f"Loading {bundle.name}"), lasting_objects():
                     self._reviewers[key] = load_reviewer(bundle, device)
             except ModelError as error:
                 self._terminal.error(str(error))

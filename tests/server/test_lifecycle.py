@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from tests.server.client import PATIENCE, ResponseError
+from tests.server.client import FULL, PATIENCE, ResponseError
 from tests.server.texts import po
 
 
@@ -18,6 +18,30 @@ def test_help_and_initialize_answer_without_torch(launch, real_command):
     for imports in (helped.stderr, client.log.read_text()):
         assert "click" in imports
         assert "torch" not in imports
+
+
+@pytest.mark.parametrize(
+    "capabilities",
+    [
+        {},
+        FULL | {"general": {"positionEncodings": ["utf-7", "utf-8", "utf-16"]}},
+        {"textDocument": {"synchronization": {"willSave": True, "didSave": True}}},
+    ],
+)
+def test_the_early_answer_to_initialize_is_the_server_s_own(launch, real_command, capabilities):
+    early, late = launch(real_command), launch(real_command)
+    late.notify("$/setTrace", {"value": "off"})  # only a first message is answered early
+    params = {"capabilities": capabilities}
+    assert early.request("initialize", params) == late.request("initialize", params)
+    assert early.request("shutdown") is None
+    assert [message["id"] for message in early.received if "result" in message] == [1, 2]
+
+
+def test_an_initialize_that_the_server_cannot_follow_ends_it(launch, real_command):
+    client = launch(real_command)
+    client.ask("initialize", {"capabilities": {}, "workspaceFolders": [7]})
+    assert client.process.wait(PATIENCE) == 2
+    assert "not valid LSP" in client.log.read_text()
 
 
 @pytest.mark.parametrize("options", [["--stdio", "--ws"], ["--port", "1"], ["--deadline", "1"]])
