@@ -13,9 +13,10 @@ from apeqe_core.reviewer import Device, Reviewer
 def load_reviewer(
     bundle: Bundle, device: Device = Device.AUTO, reference: bool = False
 ) -> Reviewer:
-    """Imports torch, and never downloads. The `reference` computes in plain float32."""
+    """Imports torch, and never downloads. The `reference` takes no shortcuts."""
     require_files(bundle)
     _limit_spinning()
+    _limit_kernels()
     try:
         from apeqe_core.neural.devices import choose_device
         from apeqe_core.neural.fallback import Fallback
@@ -36,6 +37,15 @@ def _limit_spinning() -> None:
     if "OMP_WAIT_POLICY" not in os.environ:
         os.environ["OMP_WAIT_POLICY"] = "PASSIVE"
         os.environ.setdefault("GOMP_SPINCOUNT", "3000")
+
+
+def _limit_kernels() -> None:
+    """oneDNN and PyTorch each keep 1,024, one for each size of product, in up to 0.4 MB apiece.
+
+    Sentences come in all lengths, and a kernel takes only a millisecond to make again.
+    """
+    for name in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
+        os.environ.setdefault(name, "64")
 
 
 def require_files(bundle: Bundle) -> None:

@@ -19,7 +19,8 @@ FACTORS = 3
 NOTHING, BREAK = "", "BREAK"
 _PREFIXES = "", "B-", "I-"
 """For a word in one piece, for the first of several, and for the rest."""
-_UNUSED = ["ner", "lemmatizer", "morphologizer", "senter", "attribute_ruler"]
+_UNUSED = ["ner", "lemmatizer", "morphologizer", "senter", "attribute_ruler", "strings"]
+"""`strings` is every word that the model was trained on, which takes a second and 100 MB."""
 
 Labels = tuple[str, ...]
 """One for each factor."""
@@ -39,14 +40,17 @@ class Parser:
         try:
             import spacy
 
-            return spacy.load(self._folder, exclude=_UNUSED)
+            pipeline = spacy.load(self._folder, exclude=_UNUSED)
         except (ImportError, OSError, ValueError) as error:
             cause = " ".join(str(error).split())
             raise ModelError(f"cannot load spaCy's model {self._folder}: {cause}") from error
+        for label in _labels_of(pipeline):
+            pipeline.vocab.strings.add(label)
+        return pipeline
 
     @property
     def labels(self) -> list[str]:
-        return [label for own in self._pipeline.pipe_labels.values() for label in own]
+        return _labels_of(self._pipeline)
 
     def _spread(self, pieces: Pieces) -> list[Labels]:
         # spaCy keeps every word that it has seen, unless told to forget them.
@@ -64,6 +68,10 @@ class Parser:
             prefix = _PREFIXES[0 if sizes[owner] == 1 else 1 if is_first else 2]
             spread.append(tuple(prefix + label for label in words[owner][1]))
         return spread
+
+
+def _labels_of(pipeline: "Language") -> list[str]:
+    return [label for own in pipeline.pipe_labels.values() for label in own]
 
 
 class Syntax:
