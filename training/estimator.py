@@ -48,10 +48,10 @@ def write_readings(reader: Reader, sentences: Sequence[Sentence], name: str, pat
 
 
 def load_readings(path: Path, device: torch.device) -> list[Reading]:
-    stored, parts = load_file(path), ("signals", "states", "links")
+    stored = {name: tensor.to(device) for name, tensor in load_file(path).items()}
     return [
-        Reading(*(stored[f"{index}.{part}"].to(device) for part in parts))
-        for index in range(len(stored) // len(parts))
+        Reading(stored[f"{n}.signals"], stored[f"{n}.states"], stored[f"{n}.links"])
+        for n in range(len(stored) // 3)
     ]
 
 

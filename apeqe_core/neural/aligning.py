@@ -24,27 +24,36 @@ class Aligner:
         fits = spec.heads and set(spec.heads) <= set(range(shape.num_heads))
         if not (fits and 0 <= spec.layer < shape.num_layers):
             raise ValueError("the backbone has no such layer or heads as the alignment names")
-        self._guide = Ensemble(backbone, tokeniser, [Member(MemberInput.SRC, guide)])
-        self._spec = spec
+        self._alone = Ensemble(backbone, tokeniser, [Member(MemberInput.SRC, guide)])
+        self.guide, self.spec = guide, spec
 
     def __call__(
         self, sentences: Sequence[Sentence], should_stop: ShouldStop = never
     ) -> list[list[list[int]]]:
-        attention = self.attention(sentences, should_stop)[-1][:, list(self._spec.heads)].mean(1)
-        tokeniser, columns = self._guide.tokeniser, []
-        for own, sentence in zip(attention, sentences, strict=True):
+        known = [sentence.peaks for sentence in sentences if sentence.peaks is not None]
+        if len(known) < len(sentences):
+            known = self.peaks(self.attention(sentences, should_stop)[-1], sentences)
+        tokeniser, columns = self._alone.tokeniser, []
+        for peaks, sentence in zip(known, sentences, strict=True):
             source = sentence.source.ids or (END,)
-            peaks = own[: len(sentence.target.ids), : len(source)].argmax(1).tolist()
             columns.append([[*tokeniser.prompt, tokeniser.size, *(source[n] for n in peaks), END]])
         return columns
+
+    def peaks(self, attention: Tensor, sentences: Sequence[Sentence]) -> list[tuple[int, ...]]:
+        """From the guide's attention in the chosen layer, shaped as `attention` gives it."""
+        means = attention[:, list(self.spec.heads)].mean(1)
+        return [
+            tuple(mean[: len(s.target.ids), : max(len(s.source.ids), 1)].argmax(1).tolist())
+            for mean, s in zip(means, sentences, strict=True)
+        ]
 
     @torch.no_grad()
     def attention(
         self, sentences: Sequence[Sentence], should_stop: ShouldStop = never
     ) -> list[Tensor]:
         """For each layer up to the chosen one, [B, H, target pieces, source pieces], padded."""
-        guide, depth = self._guide, self._spec.layer + 1
-        memories = guide.encode(sentences, should_stop)
-        pieces = pad([[PAD, *s.target.ids[:-1]] for s in sentences], guide.backbone.device)
-        decoded = guide.stack.decode(pieces[:, None], memories, None, None, should_stop, depth)
-        return [layer[0][..., len(guide.tokeniser.prompt) :] for layer in decoded.attention]
+        alone, depth = self._alone, self.spec.layer + 1
+        memories = alone.encode(sentences, should_stop)
+        pieces = pad([[PAD, *s.target.ids[:-1]] for s in sentences], alone.backbone.device)
+        decoded = alone.stack.decode(pieces[:, None], memories, None, None, should_stop, depth)
+        return [layer[0][..., len(alone.tokeniser.prompt) :] for layer in decoded.attention]

@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 
 import torch
 from torch import Tensor
@@ -11,17 +11,18 @@ from torch import Tensor
 from apeqe_core.models.manifest import MemberInput
 from apeqe_core.neural.adapter import Adapter
 from apeqe_core.neural.backbone import Backbone
-from apeqe_core.neural.batching import batches_by_length, pad, pad_columns
+from apeqe_core.neural.batching import pad, pad_columns
 from apeqe_core.neural.caches import Cache, Memory
 from apeqe_core.neural.factors import Factoriser
 from apeqe_core.neural.inputs import Sentence, member_input
 from apeqe_core.neural.shortlist import Choice, Shortlist
 from apeqe_core.neural.stack import Stack
 from apeqe_core.neural.tokeniser import PAD, Tokeniser
+from apeqe_core.neural.trie import Trie, as_tries
 from apeqe_core.reviewer import Passage, ShouldStop, never
 
 _REMEMBERED_PASSAGES = 200
-_SCORED_PIECES = 160
+_SCORED_PIECES = 128
 """In one pass. They attend together, so more would cost more for each."""
 
 
@@ -60,6 +61,22 @@ class Ensemble:
         self._last: dict[int, tuple[list[object], Memory]] = {}
         self._typed: dict[int, tuple[list[object], Memory]] = {}
         self._lone: deque[Passage] = deque(maxlen=_REMEMBERED_PASSAGES)
+
+    def narrowed(self, others: Sequence[Member]) -> "Ensemble":
+        """Those of its members that are among `others`, to stand in for all at a part of the cost.
+
+        The weights of the rest go to the last one that reads the MT.
+        """
+        kept = [m for m in self.members if any(m.adapter is other.adapter for other in others)]
+        heirs = [n for n, member in enumerate(kept) if member.input is not MemberInput.SRC]
+        if not heirs or len(kept) == len(self.members):
+            return self
+        rest = sum(m.weight for m in self.members) - sum(m.weight for m in kept)
+        kept[heirs[-1]] = replace(kept[heirs[-1]], weight=kept[heirs[-1]].weight + rest)
+        return Ensemble(self.backbone, self.tokeniser, kept, self.shortlist)
+
+    def place_of(self, member: Member) -> int:
+        return next(n for n, own in enumerate(self.members) if own.adapter is member.adapter)
 
     def encode(
         self,
@@ -136,7 +153,8 @@ class Decoding:
 
     def select(self, sentences: Tensor, hypotheses: Tensor) -> "Decoding":
         """Keeps `hypotheses`, [B', K'], of `sentences`, [B']. Either may repeat."""
-        memories = [memory.select(sentences) for memory in self.memories]
+        is_same = sentences.tolist() == list(range(self.output.shape[1]))
+        memories = self.memories if is_same else [one.select(sentences) for one in self.memories]
         cache = self.cache.select(sentences, hypotheses)
         output = self.output[:, sentences[:, None], hypotheses]
         choice = self.choice.select(sentences) if self.choice else None
@@ -150,37 +168,45 @@ class Decoding:
     def score(
         self, row: int, continuations: Sequence[Sequence[int]], should_stop: ShouldStop = never
     ) -> Tensor:
-        """[continuations, M], on the CPU: the members' log-probabilities, in sentence `row`.
+        """[continuations, M], on the CPU: the members' log-probabilities, in sentence `row`."""
+        by_piece = self.score_pieces(row, continuations, should_stop)
+        return torch.stack([scores.sum(0) for scores in by_piece])
+
+    def score_pieces(
+        self, row: int, continuations: Sequence[Sequence[int]], should_stop: ShouldStop = never
+    ) -> list[Tensor]:
+        """The same for each piece: [pieces, M] for each continuation.
 
         A continuation need not keep to the shortlist: its pieces join that.
         """
-        choice, device = None, self.output.device
+        device = self.output.device
+        rows = torch.tensor([row], device=device)
+        state = self.select(rows, rows.new_zeros(1, 1))
         if shortlist := self.ensemble.shortlist:
-            own = [memory.select(torch.tensor([row], device=device)) for memory in self.memories]
-            choice = shortlist.for_inputs(own, pad(continuations, device).view(1, -1))
-        scores = torch.zeros(len(continuations), len(self.memories))
-        for batch in batches_by_length([len(one) for one in continuations], _SCORED_PIECES):
-            chosen = [continuations[index] for index in batch]
-            scores[batch] = self._score(row, chosen, choice, should_stop).cpu()
+            written = pad(continuations, device).view(1, -1)
+            state = replace(state, choice=shortlist.for_inputs(state.memories, written))
+        scores = [torch.zeros(0, len(self.memories))] * len(continuations)
+        for trie in as_tries(continuations, _SCORED_PIECES):
+            own = [continuations[index] for index in trie.paths]
+            parts = state._score(trie, own, should_stop).cpu().split([len(one) for one in own])
+            for index, part in zip(trie.paths, parts, strict=True):
+                scores[index] = part
         return scores
 
     def _score(
-        self,
-        row: int,
-        continuations: Sequence[Sequence[int]],
-        choice: Choice | None,
-        should_stop: ShouldStop,
+        self, trie: Trie, continuations: Sequence[Sequence[int]], should_stop: ShouldStop
     ) -> Tensor:
-        stack = self.ensemble.stack
-        pieces = pad(continuations, self.output.device)  # [K, T]
-        state = self.select(pieces.new_tensor([row]), pieces.new_zeros(1, len(pieces)))
-        decoded = stack.decode(pieces[None], state.memories, state.cache, should_stop=should_stop)
-        later = decoded.output[:, 0, :, :-1]
-        outputs = torch.cat([state.output[:, 0, :, None], later], 2)  # [M, K, T, D]
-        is_real = pieces != PAD
-        scores = outputs.new_zeros(outputs.shape[:-1])
-        columns = choice.columns[pieces[is_real]] if choice else pieces[is_real]
-        for member, output in enumerate(outputs):
-            [log_probs] = (choice or stack).log_probs(output[is_real][None])
-            scores[member, is_real] = log_probs.gather(1, columns[:, None])[:, 0]
-        return scores.sum(-1).T
+        """[all their pieces, M], after the only hypothesis of the only sentence."""
+        stack, outputs = self.ensemble.stack, self.output  # [M, 1, nodes, D]
+        as_tensor = partial(torch.tensor, device=outputs.device)
+        if trie.pieces:
+            read, layout = as_tensor(trie.pieces).view(1, -1, 1), trie.lay_out(self.cache)
+            decoded = stack.decode(
+                read, self.memories, self.cache, should_stop=should_stop, layout=layout
+            )
+            outputs = torch.cat([outputs, decoded.output[:, :, :, 0]], 2)
+        nodes = as_tensor([node for path in trie.paths.values() for node in path])
+        pieces = as_tensor([piece for own in continuations for piece in own])
+        columns = self.choice.columns[pieces] if self.choice else pieces
+        log_probs = (self.choice or stack).log_probs
+        return torch.stack([log_probs(output)[0, nodes, columns] for output in outputs], 1)

@@ -24,6 +24,8 @@ class Sentence:
     target: Pieces
     source_words: tuple[Word, ...]
     words: tuple[Word, ...]
+    peaks: tuple[int, ...] | None = None
+    """For each piece of the target, the place of its aligned source piece, if that is known."""
 
     @property
     def length(self) -> int:

@@ -23,6 +23,7 @@ from apeqe_core.multilingual.encoder import load_encoder
 from apeqe_core.multilingual.model import TaggerModel
 from apeqe_core.multilingual.sentences import Splitter
 from apeqe_core.neural.adapter import load_adapter
+from apeqe_core.neural.aligning import Aligner
 from apeqe_core.neural.analysis import Analyser, Analysis, segment_score, tags_by_threshold
 from apeqe_core.neural.backbone import Backbone
 from apeqe_core.neural.caches import Memory
@@ -68,14 +69,19 @@ class Model:
         members: Sequence[Member],
         estimator: Estimator,
         shortlist: Shortlist | None = None,
+        all_search: bool = False,
     ) -> None:
-        """`members` are the manifest's. Without spaCy's models, one of them lacks its factors."""
+        """`members` are the manifest's. Without spaCy's models, one of them lacks its factors.
+
+        All weigh the edits. Unless `all_search`, only those that the estimator reads look for them.
+        """
         self.manifest = manifest
         self._tokeniser = tokeniser
         self._estimator = estimator
         named = {spec.name: one for spec, one in zip(manifest.members, members, strict=True)}
         readers = [named[name] for name in manifest.estimator.names_read(manifest.members)]
-        self._reader = Reader(backbone, tokeniser, readers, manifest.estimator)
+        aligner = next((m.factoriser for m in members if isinstance(m.factoriser, Aligner)), None)
+        self._reader = Reader(backbone, tokeniser, readers, manifest.estimator, aligner)
 
         self._has_parser = all(
             m.factoriser for m in members if m.input is MemberInput.SRC_MT_FACTOR
@@ -83,6 +89,7 @@ class Model:
         commons = Commons(backbone, tokeniser, shortlist)
         weights = manifest.weights(Purpose.CORRECTING, self._has_parser)
         self._ensemble = commons.ensemble(named, weights)
+        self._scouts = self._ensemble if all_search else self._ensemble.narrowed(readers)
         self._tagging = commons.ensemble(named, manifest.weights(Purpose.TAGGING, self._has_parser))
         self._specs = [
             replace(m, weight=weights[m.name]) for m in manifest.members if m.name in weights
@@ -127,6 +134,7 @@ class Model:
         self, sentences: Sequence[Sentence], options: ReviewOptions, should_stop: ShouldStop
     ) -> list[Analysis]:
         readings, memories = self._reader.read(sentences, should_stop)
+        sentences = [replace(s, peaks=r.peaks) for s, r in zip(sentences, readings, strict=True)]
         encoded = list(zip(self._reader.members, memories, strict=True))
         doubts = list(map(open_doubts, sentences, self._estimator.doubts(readings)))
         if options.tagger is Tagger.APE:
@@ -171,9 +179,8 @@ class Model:
             for highlight in analysis.candidates
         ]
         memories = self._ensemble.encode([one.sentence for one in analyses], should_stop, encoded)
-        answers = propose(
-            self._ensemble, memories, [question for *_, question in asked], should_stop
-        )
+        questions = [question for *_, question in asked]
+        answers = propose(self._ensemble, memories, questions, should_stop, self._scouts)
         for (analysis, highlight, _), rivals in zip(asked, answers, strict=True):
             analysis.candidates[highlight] = [
                 (one.edit, evidence(one, rivals, analysis.sentence, analysis.doubts, self._specs))
@@ -206,7 +213,7 @@ def network_file(index: int) -> str:
 def load_model(
     bundle_folder: Path, backbone_folder: Path, device: Device, reference: bool = False
 ) -> Analyser:
-    """The `reference` computes in plain float32, for faster types to be tested against."""
+    """The `reference` computes in float32 and searches with all members, to test against."""
     manifest = read_manifest(bundle_folder)
     place = choose_device(device)
     try:
@@ -219,7 +226,7 @@ def load_model(
             return TaggerModel(manifest, encoder, Splitter(backbone_folder), adapter, estimator)
         commons, members = load_members(manifest, bundle_folder, backbone_folder, place, products)
         parts = commons.backbone, commons.tokeniser, list(members.values()), estimator
-        return Model(manifest, *parts, commons.shortlist)
+        return Model(manifest, *parts, commons.shortlist, all_search=reference)
     except (OSError, KeyError, ValueError, RuntimeError, SafetensorError) as error:
         cause = " ".join(str(error).split())
         raise ModelError(f"cannot load the model {manifest.name}: {cause}") from error

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import Self
 
 import torch
 
@@ -15,7 +16,7 @@ from apeqe_core.neural.fixed_search import search
 from apeqe_core.neural.inputs import Sentence
 from apeqe_core.neural.proofreading import proofread
 from apeqe_core.neural.search import Goal
-from apeqe_core.neural.tokeniser import END
+from apeqe_core.neural.tokeniser import END, Tokeniser
 from apeqe_core.reviewer import ShouldStop
 from apeqe_core.spans import Edit, Span, apply_edits
 
@@ -54,18 +55,40 @@ def propose(
     memories: Sequence[Memory],
     questions: Sequence[Question],
     should_stop: ShouldStop,
+    scouts: Ensemble | None = None,
 ) -> list[list[Proposal]]:
-    """The edits for each question, which need not be better than the target as it is."""
+    """The edits for each question, which need not be better than the target as it is.
+
+    `scouts` are some of the ensemble's members, who search in its place. All weigh what they find.
+    """
+    scouts = scouts or ensemble
+    own = [memories[ensemble.place_of(member)] for member in scouts.members]
+    edits = _find(scouts, own, questions, should_stop)
     proposals: list[list[Proposal]] = [[] for _ in questions]
+    state = ensemble.start(memories, [()] * len(memories[0].pieces))
+    for row in dict.fromkeys(question.row for question in questions):
+        found = {n: edits[n] for n, one in enumerate(questions) if one.row == row and edits[n]}
+        trials = [_Trial.of(questions[n], own, ensemble.tokeniser) for n, own in found.items()]
+        for index, weighed in zip(found, _weigh(state, row, trials, should_stop), strict=True):
+            proposals[index] = weighed
+    return proposals
+
+
+def _find(
+    ensemble: Ensemble,
+    memories: Sequence[Memory],
+    questions: Sequence[Question],
+    should_stop: ShouldStop,
+) -> list[list[Edit]]:
+    found: dict[int, list[Edit]] = {}
     windows = [_window(question) for question in questions]
     for batch in batches_by_length([window.end + _RUN_OUT for window in windows], _SEARCH_BUDGET):
         asked, spans = [questions[i] for i in batch], [windows[i] for i in batch]
         rows = torch.tensor([question.row for question in asked], device=ensemble.backbone.device)
         prefixes = [q.sentence.target.ids[: w.start] for q, w in zip(asked, spans, strict=True)]
         state = ensemble.start([memory.select(rows) for memory in memories], prefixes)
-        for row, edits in enumerate(_search(state, asked, spans, should_stop)):
-            proposals[batch[row]] = _weigh(state, row, asked[row], edits, should_stop)
-    return proposals
+        found.update(zip(batch, _search(state, asked, spans, should_stop), strict=True))
+    return [found[index] for index in range(len(questions))]
 
 
 def _window(question: Question) -> Span:
@@ -131,26 +154,36 @@ def answers(edit: Span, place: Span) -> bool:
     return edit.touches(place) if place.start == place.end else edit.overlaps(place)
 
 
+@dataclass(frozen=True, slots=True)
+class _Trial:
+    """The target up to a little past a doubted stretch: as it is, and then with each edit."""
+
+    edits: Sequence[Edit]
+    versions: Sequence[Sequence[int]]
+    start: int
+    """The first piece that counts."""
+
+    @classmethod
+    def of(cls, question: Question, edits: Sequence[Edit], tokeniser: Tokeniser) -> Self:
+        view = question.sentence.target.view
+        stop = view.find(" ", max(span.end for span in [question.place, *edits]) + _LOOK_AHEAD)
+        text, ending = (view, (END,)) if stop < 0 else (view[:stop], ())
+        texts = [text, *(apply_edits(text, [edit]) for edit in edits)]
+        versions = [tokeniser.encode(one).ids + ending for one in texts]
+        # An edit can reach back into what the search took as written.
+        return cls(edits, versions, shared_length(versions, _window(question).start))
+
+
 def _weigh(
-    state: Decoding, row: int, question: Question, edits: Sequence[Edit], should_stop: ShouldStop
-) -> list[Proposal]:
-    """Scores the same stretch of the target as it is, and then with each edit."""
-    if not edits:
-        return []
-    view, start = question.sentence.target.view, _window(question).start
-    stop = view.find(" ", max(span.end for span in [question.place, *edits]) + _LOOK_AHEAD)
-    text, ending = (view, (END,)) if stop < 0 else (view[:stop], ())
-    versions = [text, *(apply_edits(text, [edit]) for edit in edits)]
-    outputs = [state.ensemble.tokeniser.encode(one).ids + ending for one in versions]
-    shared = shared_length(outputs, start)
-    if shared < start:  # an edit reaches back into what the search took as written
-        rows = torch.tensor([row], device=state.output.device)
-        memories = [memory.select(rows) for memory in state.memories]
-        state, row = state.ensemble.start(memories, [outputs[0][:shared]]), 0
-    outputs = [one[shared:] for one in outputs]
-    scores = state.score(row, outputs, should_stop)
-    costs = -scores / torch.tensor([len(pieces) for pieces in outputs])[:, None]
-    return [
-        Proposal(edit, tuple((scores[n] - scores[0]).tolist()), tuple(costs[n].tolist()))
-        for n, edit in enumerate(edits, 1)
-    ]
+    state: Decoding, row: int, trials: Sequence[_Trial], should_stop: ShouldStop
+) -> Iterator[list[Proposal]]:
+    """The trials are all of sentence `row`, of which `state` has written nothing yet."""
+    if not trials:
+        return
+    versions = [version for trial in trials for version in trial.versions]
+    by_piece = iter(state.score_pieces(row, versions, should_stop))
+    for trial in trials:
+        old, *new = (next(by_piece)[trial.start :] for _ in trial.versions)
+        gains = [tuple((own.sum(0) - old.sum(0)).tolist()) for own in new]
+        costs = [tuple((-own.mean(0)).tolist()) for own in new]
+        yield list(map(Proposal, trial.edits, gains, costs))

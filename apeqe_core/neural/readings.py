@@ -14,12 +14,13 @@ from torch.nn import functional
 
 from apeqe_core.models.manifest import EstimatorSpec, MemberInput
 from apeqe_core.neural.adapter import TAGS, new_adapter
+from apeqe_core.neural.aligning import Aligner
 from apeqe_core.neural.backbone import Backbone
 from apeqe_core.neural.batching import membership, pad
 from apeqe_core.neural.caches import Memory
 from apeqe_core.neural.ensemble import Ensemble, Member
 from apeqe_core.neural.inputs import Sentence
-from apeqe_core.neural.stack import Stack
+from apeqe_core.neural.stack import Decoded, Stack
 from apeqe_core.neural.tag_head import tag_logits, word_states
 from apeqe_core.neural.tokeniser import END, PAD, Tokeniser
 from apeqe_core.reviewer import ShouldStop, never
@@ -37,6 +38,7 @@ class Reading:
     signals: Tensor  # [W, few]: probabilities, attention and the look of the word
     states: Tensor  # [W, many]: the backbone's hidden states
     links: Tensor  # [W, source words]: the share of attention on each
+    peaks: tuple[int, ...] | None = None  # as in `Sentence`
 
 
 class Reader:
@@ -48,7 +50,10 @@ class Reader:
         tokeniser: Tokeniser,
         members: Sequence[Member],
         spec: EstimatorSpec,
+        aligner: Aligner | None = None,
     ) -> None:
+        """If the `aligner`'s guide is among the members, this pass spares it one of its own."""
+        self._aligner = aligner
         self.members = members
         bare = Member(MemberInput.SRC, new_adapter(backbone, 0))
         self._readers = Ensemble(backbone, tokeniser, [bare, *members])
@@ -85,6 +90,7 @@ class Reader:
         nats_by_row = nats.split(is_real.sum(1).tolist(), -1)
 
         readings, negation = [], tokeniser.negation or NEGATION
+        peaks = self._peaks(decoded, sentences)
         for row, sentence in enumerate(sentences):
             length, source_length = len(sentence.target.ids) + 1, len(sentence.source.ids)
             written = pieces[row, 1 : length + 1]
@@ -115,8 +121,19 @@ class Reader:
                     states.append(word_states(memory.states[row], sentence, tokeniser))
                     signals.append(tag_logits(member.adapter, states[-1]) / 2)
             normalised = [functional.rms_norm(part, part.shape[1:]) for part in states]
-            readings.append(Reading(torch.cat(signals, 1), torch.cat(normalised, 1), links))
+            parts = torch.cat(signals, 1), torch.cat(normalised, 1)
+            readings.append(Reading(*parts, links, peaks[row]))
         return readings, memories[1:]
+
+    def _peaks(
+        self, decoded: Decoded, sentences: Sequence[Sentence]
+    ) -> Sequence[tuple[int, ...] | None]:
+        aligner, first = self._aligner, len(self._readers.tokeniser.prompt)
+        for m, member in enumerate(self._readers.members):
+            if aligner and member.adapter is aligner.guide:
+                attention = decoded.attention[aligner.spec.layer][m]
+                return aligner.peaks(attention[..., first:], sentences)
+        return [None] * len(sentences)
 
 
 def _nats(stack: Stack, outputs: Tensor, written: Tensor) -> Tensor:

@@ -1,10 +1,10 @@
 """T5's forward pass for several members at once.
 
-The rows of all members go through each of the backbone's products together. The adapters' ranks
-lie side by side, and a mask lets each row use only those of its own member.
+The rows of all members go through each of the backbone's products together, and each member's
+rows through its own adapter.
 
 Shapes: M members, B sentences, K hypotheses of a sentence, T target pieces, S input pieces,
-H heads, E width of a head, D width of the model, N rows, R the sum of all ranks, C cached pieces.
+H heads, E width of a head, D width of the model, N rows, R an adapter's rank, C cached pieces.
 """
 
 import math
@@ -21,6 +21,7 @@ from apeqe_core.neural.adapter import Adapter
 from apeqe_core.neural.backbone import Backbone
 from apeqe_core.neural.caches import Cache, FixedCache, Memory, Room, keys_before_values, lay_out
 from apeqe_core.neural.factors import embed
+from apeqe_core.neural.low_rank import LowRanks, Shares
 from apeqe_core.neural.products import product
 from apeqe_core.neural.tokeniser import PAD
 from apeqe_core.reviewer import ShouldStop, never
@@ -42,11 +43,7 @@ class Stack:
         self.backbone = backbone
         self._shape = backbone.shape
         self._adapters = adapters
-        self._downs = {n: torch.cat([one.down[n] for one in adapters]) for n in backbone.linears}
-        # Transposed, as their gradient then costs a tenth.
-        self._ups = {n: torch.cat([one.up[n].T for one in adapters]) for n in backbone.linears}
-        ranks = [torch.ones(1, adapter.rank) for adapter in adapters]
-        self._own_ranks = torch.block_diag(*ranks).to(backbone.device)  # [M, R]
+        self._low_ranks = LowRanks(adapters, backbone.linears)
 
     def encode(
         self,
@@ -58,13 +55,14 @@ class Stack:
 
         A member with factors has [B, S, 1 + factors].
         """
-        adapters = [self._adapters[m] for m in members or range(len(inputs))]
+        members = members or range(len(inputs))
+        adapters = [self._adapters[m] for m in members]
         x = torch.cat(
             [embed(self.backbone, *pair) for pair in zip(adapters, inputs, strict=True)]
         )  # [N, D]
         inputs = [ids[..., 0] if ids.dim() == 3 else ids for ids in inputs]
         sizes = [ids.numel() for ids in inputs]
-        own = self._row_mask(sizes, members)
+        own = list(zip(members, sizes, strict=True))
         paddings = [(ids == PAD)[:, None, None] * _MASKED for ids in inputs]
         places = [torch.arange(ids.shape[1], device=ids.device) for ids in inputs]
         biases = [
@@ -108,21 +106,22 @@ class Stack:
         is_real: Tensor | None = None,
         should_stop: ShouldStop = never,
         depth: int | None = None,
+        layout: tuple[Tensor, Tensor] | None = None,
     ) -> Decoded:
         """Reads `pieces`, [B, K, T], after those in `cache`. Only left padding needs `is_real`.
 
-        Who wants only the first layers' attention can stop at their `depth`.
+        Who wants only the first layers' attention can stop at their `depth`. A `layout` takes
+        the place of what `lay_out` gives, where hypotheses continue each other.
         """
         members, (sentences, _, length) = len(memories), pieces.shape
         rows = (members, *pieces.shape)
         # A sentence's hypotheses attend together, so that nothing is copied K times.
         together = (members, sentences, pieces[0].numel())
-        own = self._row_mask([pieces.numel()] * members)
         if isinstance(cache, FixedCache):
             visible, places, new_places = cache.visible, cache.places, cache.places[cache.slots]
         else:
             is_real = torch.ones_like(pieces, dtype=torch.bool) if is_real is None else is_real
-            visible, places = lay_out(is_real, cache)
+            visible, places = layout or lay_out(is_real, cache)
             new_places = places[-together[-1] :]
         hidden = ~visible[:, None, :, None].expand(-1, -1, -1, length, -1).flatten(2, 3)
         bias = self._position_bias("decoder", new_places, places)
@@ -132,24 +131,24 @@ class Stack:
         states, attention, cached = [], [], []
         for layer in islice(self._layers(should_stop), depth):
             block = f"decoder.{layer}.self"
-            qkv = self._linear(f"{block}.qkv", self._norm(block, x), own)
+            qkv = self._linear(f"{block}.qkv", self._norm(block, x))
             query, kv = self._split_heads(qkv, together, 3).split([1, 2], 2)
             cached.append(cache.with_added(layer, kv) if cache else kv)
             keys, values = cached[-1].unbind(2)
             mixed = _merge_heads(_attend(query.squeeze(2), keys, bias) @ values)
-            x = x + self._linear(f"{block}.out", mixed, own)
+            x = x + self._linear(f"{block}.out", mixed)
 
             block = f"decoder.{layer}.cross"
-            query = self._linear(f"{block}.q", self._norm(block, x), own)
+            query = self._linear(f"{block}.q", self._norm(block, x))
             queries = self._split_heads(query, together, 1)
             weights = [
                 _attend(query[:, 0], memory.keys_values[layer][:, 0], memory.padding)
                 for query, memory in zip(queries, memories, strict=True)
             ]
             read = [w @ m.keys_values[layer][:, 1] for w, m in zip(weights, memories, strict=True)]
-            x = x + self._linear(f"{block}.out", _merge_heads(torch.stack(read)), own)
+            x = x + self._linear(f"{block}.out", _merge_heads(torch.stack(read)))
 
-            x = x + self._feed_forward(f"decoder.{layer}.feed", x, own)
+            x = x + self._feed_forward(f"decoder.{layer}.feed", x)
             states.append(x.view(*rows, -1))
             attention.append(weights)
         output = self._norm("decoder", x).view(*rows, -1)
@@ -168,22 +167,14 @@ class Stack:
                 raise Stopped
             yield layer
 
-    def _row_mask(self, sizes: Sequence[int], members: Sequence[int] | None = None) -> Tensor:
-        """[N, R]."""
-        masks = self._own_ranks if members is None else self._own_ranks[list(members)]
-        shares = zip(masks, sizes, strict=True)
-        return torch.cat([ranks.expand(size, -1) for ranks, size in shares])
-
-    def _linear(self, name: str, x: Tensor, own: Tensor) -> Tensor:
-        shared = product(x, self.backbone.linears[name])
-        low = functional.linear(x, self._downs[name]).mul_(own)
-        return shared.addmm_(low, self._ups[name])
+    def _linear(self, name: str, x: Tensor, own: Shares | None = None) -> Tensor:
+        return self._low_ranks.added(name, x, product(x, self.backbone.linears[name]), own)
 
     def _norm(self, name: str, x: Tensor) -> Tensor:
         weight = self.backbone.norms[name]
         return functional.rms_norm(x, weight.shape, weight, self._shape.layer_norm_epsilon)
 
-    def _feed_forward(self, block: str, x: Tensor, own: Tensor) -> Tensor:
+    def _feed_forward(self, block: str, x: Tensor, own: Shares | None = None) -> Tensor:
         hidden = self._linear(f"{block}.in", self._norm(block, x), own).relu_()
         return self._linear(f"{block}.out", hidden, own)
 

@@ -1,18 +1,23 @@
 import re
+from dataclasses import replace
 
 import pytest
 import torch
 
 from apeqe_core.errors import ModelError
-from apeqe_core.models.manifest import AlignmentSpec, MemberInput, ParserSpec
+from apeqe_core.models.manifest import AlignmentSpec, EstimatorSpec, MemberInput, ParserSpec
 from apeqe_core.models.parsers import parser_folders
 from apeqe_core.neural.adapter import join_adapters, load_adapter, new_adapter, save_adapter
 from apeqe_core.neural.aligning import Aligner
 from apeqe_core.neural.backbone import load_backbone
+from apeqe_core.neural.ensemble import Member
 from apeqe_core.neural.factors import embed, new_factors
 from apeqe_core.neural.inputs import member_input, prepare
 from apeqe_core.neural.parsing import Parser, Syntax
+from apeqe_core.neural.readings import Reader
+from apeqe_core.neural.tokeniser import Tokeniser
 from apeqe_core.reviewer import Passage
+from tests.neural.test_stack import random_adapter
 
 SPACY = ParserSpec("en_core_web_sm", "de_core_news_sm")
 PASSAGE = Passage("The dog sees the red house.", "Der Hund sieht das rote Treppengeländer.")
@@ -45,6 +50,20 @@ def test_each_piece_of_the_mt_carries_the_source_piece_that_it_renders(t5_folder
     pieces = member_input(MemberInput.MT_ALIGNED, sentence, tokeniser)
     links = dict(zip(tokeniser.spell(pieces), tokeniser.spell(factor), strict=True))
     assert (links[" Hund"], links[" sieht"]) == (" dog", " see")
+
+
+def test_the_estimator_s_pass_finds_the_alignment_that_the_aligner_would(tiny, tiny_folder):
+    torch.manual_seed(3)
+    tokeniser, guide = Tokeniser(tiny_folder, "en", "de"), random_adapter(tiny, 4)
+    aligner = Aligner(tiny, tokeniser, guide, AlignmentSpec(1, (0, 1)))
+    members = [Member(MemberInput.SRC_MT, random_adapter(tiny, 2)), Member(MemberInput.SRC, guide)]
+    reader = Reader(tiny, tokeniser, members, EstimatorSpec((0,), 0, 8, 1), aligner)
+    texts = [("open new drive window", "öffnen neu Fahrt Fenster"), ("save file", "Datei")]
+    sentences = [prepare(Passage(*pair), tokeniser) for pair in texts]
+    readings, _ = reader.read(sentences)
+    assert [len(r.peaks) for r in readings] == [len(s.target.ids) for s in sentences]
+    read = [replace(s, peaks=r.peaks) for s, r in zip(sentences, readings, strict=True)]
+    assert aligner(read) == aligner(sentences)
 
 
 def test_an_alignment_that_the_backbone_lacks_is_refused(tiny, tokeniser):

@@ -1,4 +1,5 @@
 import itertools
+import random
 
 import pytest
 import torch
@@ -7,7 +8,7 @@ from apeqe_core.errors import Stopped
 from apeqe_core.models.manifest import MemberInput
 from apeqe_core.neural.ensemble import Ensemble, Member
 from apeqe_core.neural.inputs import prepare
-from apeqe_core.neural.proposals import Question, _weigh, _window
+from apeqe_core.neural.proposals import Question, _Trial, _weigh, _window
 from apeqe_core.neural.search import Goal, beam_search
 from apeqe_core.neural.shortlist import Shortlist
 from apeqe_core.neural.tokeniser import END, Tokeniser
@@ -52,6 +53,28 @@ def test_scoring_a_hypothesis_alone_gives_the_score_from_a_batched_search(start)
         for hypothesis in beam:
             alone = weighted_score(start([passage], [prefix]), hypothesis.pieces)
             assert hypothesis.score == pytest.approx(alone, abs=1e-3)
+
+
+def test_continuations_that_begin_alike_score_as_each_does_step_by_step(start):
+    generator = random.Random(1)
+    continuations = [generator.choices((5, 6, 7), k=generator.randrange(9)) for _ in range(80)]
+    together = start(PASSAGES, [(9,), (), (8, 9)]).score_pieces(2, continuations)
+    for pieces, scores in list(zip(continuations, together, strict=True))[::4]:
+        state = start(PASSAGES[2:], [(8, 9)])
+        for piece, own in zip(pieces, scores, strict=True):
+            expected = state.itemise(torch.tensor([[[piece]]]))
+            assert own.tolist() == pytest.approx(expected.flatten().tolist(), abs=1e-3)
+            state = state.advance(torch.tensor([[piece]]))
+
+
+def test_scouts_take_over_the_weights_of_the_members_that_stay_behind(tiny, tiny_folder):
+    kinds = {MemberInput.SRC_MT: 0.3, MemberInput.MT: -0.1, MemberInput.SRC: 0.6}
+    members = [Member(kind, random_adapter(tiny, 2), weight) for kind, weight in kinds.items()]
+    ensemble = Ensemble(tiny, Tokeniser(tiny_folder, "en", "de"), members)
+    scouts = ensemble.narrowed(members[::2])
+    assert scouts.weights.tolist() == pytest.approx([0.2, 0.6])
+    assert [ensemble.place_of(member) for member in scouts.members] == [0, 2]
+    assert ensemble.narrowed(members[2:]) is ensemble
 
 
 def test_a_prefix_only_moves_where_the_score_starts(start):
@@ -146,9 +169,9 @@ def test_an_edit_that_starts_before_the_search_did_is_weighed_whole(start):
     passage, edit = PASSAGES[1], Edit(0, 24, "Datei")
     tokeniser = start([passage], [()]).ensemble.tokeniser
     question = Question(1, prepare(passage, tokeniser), Span(17, 24))
-    prefix = question.sentence.target.ids[: _window(question).start]
-    assert prefix
-    [found] = _weigh(start(PASSAGES[:2], [(), prefix]), 1, question, [edit], lambda: False)
+    assert _window(question).start
+    trial = _Trial.of(question, [edit], tokeniser)
+    [[found]] = _weigh(start(PASSAGES[:2], [(), ()]), 1, [trial], lambda: False)
     outputs = [(*tokeniser.encode(text).ids, END) for text in (passage.target, edit.text)]
     old, new = start([passage], [()]).score(0, outputs)
     assert found.gains == pytest.approx((new - old).tolist(), abs=1e-3)
