@@ -152,7 +152,7 @@ def adapt(
 )
 @click.option("--fixes/--no-fixes", default=True, help="Also decode, and measure the fixes.")
 @click.option("--record", metavar="LABEL", help="Store the scores in the bundle's manifest.")
-@click.option("--reference", is_flag=True, help="Compute in plain float32.")
+@click.option("--reference", is_flag=True, help="Use float32, and let all members search.")
 @click.option("--languages", nargs=2, help="The corpus's two, for a model of any pair.")
 @_limit_option
 @_device_option
