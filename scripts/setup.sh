@@ -79,17 +79,28 @@ install_chromium() {
     "${as_root[@]}" apt-get install -y -qq chromium >/dev/null
 }
 
+# need_node_modules CLIENT. It is hundreds of small downloads, so many run at once.
+need_node_modules() {
+    local client=$root/editor_clients/$1
+    once "$client/node_modules/.installed" "$client/package-lock.json" \
+        npm --prefix "$client" ci --no-audit --no-fund --loglevel error --maxsockets 30
+}
+
+need_editors() {
+    once "$programs/installed" "$root/scripts/test-programs.txt" install_programs
+    need_node_modules web &
+    need_node_modules vscode
+    wait $!
+}
+
 need_development_tools() {
     need_package dev &
+    local package=$!
     has chromium || install_chromium
-    wait $!
-    export PATH=$venv/bin:$PATH
-    need_parsers
-    once "$programs/installed" "$root/scripts/test-programs.txt" install_programs
     export PATH=$venv/bin:$programs/bin:$PATH
-    local client
-    for client in "$root"/editor_clients/{web,vscode}; do
-        once "$client/node_modules/.installed" "$client/package-lock.json" \
-            npm --prefix "$client" ci --no-audit --no-fund --loglevel error
-    done
+    # Without micromamba, conda's packages need the Python environment first.
+    if has micromamba; then need_editors; fi
+    wait "$package"
+    need_parsers
+    need_editors
 }
