@@ -54,6 +54,7 @@ def draft_manifest(recipe: Recipe, base: Manifest | None) -> Manifest:
         alignment=recipe.alignment,
         parser=recipe.parser,
         unparsed_judge=base.unparsed_judge if base else None,
+        high_contrast=recipe.high_contrast,
     )
 
 

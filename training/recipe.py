@@ -189,6 +189,8 @@ class Recipe:
     alignment: AlignmentSpec | None = None
     parser: ParserSpec | None = None
     ensembles: tuple[EnsembleRecipe, ...] = ()
+    high_contrast: float | None = None
+    """As in the manifest."""
 
     @property
     def all_members(self) -> tuple[MemberSpec, ...]:

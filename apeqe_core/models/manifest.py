@@ -10,7 +10,7 @@ from pathlib import Path
 from apeqe_core.errors import ModelError
 from apeqe_core.records import parse_record
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 """Each version has only added keys, whose defaults say what the earlier ones meant."""
 ANY_LANGUAGE = "mul"
 MANIFEST_NAME = "manifest.json"
@@ -166,6 +166,8 @@ class Manifest:
     unparsed_judge: JudgeSpec | None = None
     pair_thresholds: dict[str, Thresholds] = field(default_factory=dict)
     """For words, where a language pair such as `en-de` has its own."""
+    high_contrast: float | None = None
+    """`high` also reports a word that is doubted so many times more than its sentence's mean."""
 
     def weights(self, purpose: Purpose, has_parser: bool = True) -> dict[str, float]:
         """Those fitted for the case, or else the nearest. A weight of 0 is left out."""

@@ -12,8 +12,11 @@ from apeqe_core.neural.estimator import Doubts
 from apeqe_core.neural.highlights import Highlight
 from apeqe_core.neural.inputs import Sentence
 from apeqe_core.neural.judge import Evidence
-from apeqe_core.reviewer import Passage, Reviewer, ReviewOptions, ShouldStop, never
+from apeqe_core.reviewer import Passage, Reviewer, ReviewOptions, Sensitivity, ShouldStop, never
 from apeqe_core.spans import Edit
+
+_PRIOR_WORDS = 4
+"""A short sentence's mean says little, so as many words more vote for the fixed threshold."""
 
 
 @dataclass(frozen=True)
@@ -39,6 +42,9 @@ class Analyser(Reviewer, Protocol):
 def tags_by_threshold(manifest: Manifest, doubts: Doubts, options: ReviewOptions) -> Tags:
     for_words = manifest.pair_thresholds.get(options.pair or "", manifest.word_thresholds)
     word_from = getattr(for_words, options.sensitivity)
+    if options.sensitivity is Sensitivity.HIGH and manifest.high_contrast:
+        votes = manifest.high_contrast * sum(doubts.words) + _PRIOR_WORDS * word_from
+        word_from = min(word_from, votes / (len(doubts.words) + _PRIOR_WORDS))
     gap_from = getattr(manifest.gap_thresholds, options.sensitivity)
     return Tags(
         tuple(p >= word_from for p in doubts.words), tuple(p >= gap_from for p in doubts.gaps)

@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 
 import pytest
 
@@ -98,3 +99,12 @@ def test_a_manifest_of_format_1_opens_as_it_was_meant(tmp_path):
         assert manifest.weights(purpose, has_parser=False) == {"src": 0.5, "src+mt": 0.5}
     assert manifest.estimator.names_read(manifest.members) == ["src", "src+mt"]
     assert (manifest.architecture, manifest.is_research) == ("post-editor", False)
+
+
+def test_a_manifest_of_format_2_keeps_its_fixed_thresholds(tmp_path):
+    path = write_bundle(tmp_path / "old") / "manifest.json"
+    current = open_bundle(str(path.parent)).manifest
+    data = json.loads(path.read_text())
+    del data["high_contrast"]
+    path.write_text(json.dumps(data | {"format_version": 2}))
+    assert open_bundle(str(path.parent)).manifest == replace(current, high_contrast=None)
