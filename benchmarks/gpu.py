@@ -10,6 +10,7 @@ import io
 import random
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
@@ -77,6 +78,8 @@ def main() -> None:
         folders = bundle.folder, Path(scratch)
         model = load_model(*folders, options.device)
         commons, members = load_members(bundle.manifest, *folders, place, inference_type(place))
+    # The default model has no blend, and random weights would decode to the length limit.
+    model.manifest = replace(model.manifest, blend=None)
     weights = bundle.manifest.weights(Purpose.CORRECTING, commons.syntax is not None)
     ensemble = commons.ensemble(members, weights)
 

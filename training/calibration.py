@@ -1,13 +1,23 @@
 """Fits a model's thresholds and its judge on held-out triples."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from apeqe_core.models.manifest import Architecture, Manifest, MemberInput, Thresholds
+import torch
+
+from apeqe_core.models.manifest import Architecture, BlendSpec, Manifest, MemberInput, Thresholds
 from apeqe_core.neural.analysis import Analyser, Analysis
-from apeqe_core.reviewer import ReviewOptions
+from apeqe_core.neural.blending import blended, log_odds
+from apeqe_core.reviewer import ReviewOptions, Tagger
 from training.corpora import Triple, gaps_between
-from training.judging import OFFER_FROM, PREFER_FROM, PREFERRED_PRECISION, Judged, fit_judge
+from training.judging import (
+    OFFER_FROM,
+    PREFER_FROM,
+    PREFERRED_PRECISION,
+    Judged,
+    fit_judge,
+    regress,
+)
 from training.metrics import Confusion, progress_of
 from training.progress import track
 from training.recipe import NORMAL_PRECISION
@@ -36,6 +46,8 @@ class HeldOut:
     by_pair: Mapping[str, Sequence[Triple]] = field(default_factory=dict)
     """Those of `real` that also set their language pair's own thresholds."""
     normal_precision: float = NORMAL_PRECISION
+    for_blend: Sequence[Triple] = ()
+    """Those of `real` that fit a blend, if there is to be one, and set the thresholds for it."""
 
 
 def calibrate(model: Analyser, held_out: HeldOut) -> None:
@@ -43,7 +55,10 @@ def calibrate(model: Analyser, held_out: HeldOut) -> None:
     triples = held_out.real
     by_pair = {name: scored_tags(model, own) for name, own in held_out.by_pair.items()}
     done = {triple for own in held_out.by_pair.values() for triple in own}
-    parts = [*by_pair.values(), scored_tags(model, [t for t in triples if t not in done])]
+    if held_out.for_blend:
+        parts = [_fit_blend(model, held_out.for_blend)]
+    else:
+        parts = [*by_pair.values(), scored_tags(model, [t for t in triples if t not in done])]
     words, gaps = ([case for part in side for case in part] for side in zip(*parts, strict=True))
     high_by = "f1_mult" if model.manifest.is_research else "mcc"
     precision = held_out.normal_precision
@@ -69,9 +84,32 @@ def calibrate(model: Analyser, held_out: HeldOut) -> None:
 
 def scored_tags(model: Analyser, triples: Sequence[Triple]) -> tuple[Scored, Scored]:
     """The triples' tokens, and their gaps."""
+    return _scored(_analyse(model, triples, ReviewOptions(suggest=False), "thresholds"))
+
+
+def _fit_blend(model: Analyser, triples: Sequence[Triple]) -> tuple[Scored, Scored]:
+    """Gives the model a blend, and scores the triples by it without decoding them again."""
+    model.manifest = replace(model.manifest, blend=None)
+    analysed = list(
+        _analyse(model, triples, ReviewOptions(tagger=Tagger.APE, suggest=False), "blend")
+    )
+    words, gaps = _scored(analysed)
+    changed = [
+        any(token.overlaps(found.place(analysis.sentence)) for found in analysis.candidates)
+        for triple, analysis in analysed
+        for token in triple.tokens
+    ]
+    doubts, truths = zip(*words, strict=True)
+    rows = [[1, log_odds(p), one] for p, one in zip(doubts, changed, strict=True)]
+    blend = BlendSpec(*regress(torch.tensor(rows).double(), torch.tensor(truths)))
+    model.manifest = replace(model.manifest, blend=blend)
+    return list(zip(blended(blend, doubts, changed), truths, strict=True)), gaps
+
+
+def _scored(analysed: Iterable[tuple[Triple, Analysis]]) -> tuple[Scored, Scored]:
     words: Scored = []
     gaps: Scored = []
-    for triple, analysis in _analyse(model, triples, ReviewOptions(suggest=False), "thresholds"):
+    for triple, analysis in analysed:
         own, doubts = analysis.sentence.words, analysis.doubts
         for token, is_bad in zip(triple.tokens, triple.tags.words, strict=True):
             inside = [p for word, p in zip(own, doubts.words, strict=True) if word.overlaps(token)]

@@ -32,13 +32,13 @@ def fit_judge(findings: Judged, extra: Judged = ()) -> JudgeSpec:
     names = list(cases[0][0])
     x = torch.tensor([[facts[name] for name in names] for facts, _ in cases], dtype=torch.float64)
     steps = x.new_tensor([step for _, step in cases])
-    helps, harms = (dict(zip(names, _regress(x, y), strict=True)) for y in (steps > 0, steps < 0))
+    helps, harms = (dict(zip(names, regress(x, y), strict=True)) for y in (steps > 0, steps < 0))
     spec = JudgeSpec(helps, OFFER_FROM, 1.0, harms if (steps < 0).any() else {})
     best = [max((merit(spec, facts), step) for facts, step in found) for found in findings]
     return replace(spec, prefer_from=max(PREFER_FROM, _least_safe_merit(best)))
 
 
-def _regress(x: Tensor, is_true: Tensor) -> list[float]:
+def regress(x: Tensor, is_true: Tensor) -> list[float]:
     """Logistic regression, by Newton's method."""
     weights, ridge = x.new_zeros(x.shape[1]), torch.eye(x.shape[1], dtype=x.dtype)
     for _ in range(25):

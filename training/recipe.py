@@ -191,6 +191,8 @@ class Recipe:
     ensembles: tuple[EnsembleRecipe, ...] = ()
     high_contrast: float | None = None
     """As in the manifest."""
+    blend_sentences: int = 0
+    """On how many of `dev`'s last sentences the estimator is blended with the ensemble's tags."""
 
     @property
     def all_members(self) -> tuple[MemberSpec, ...]:

@@ -80,9 +80,9 @@ class Run:
             draft = replace(draft, ensembles=draft.ensembles | ensembles)
             extra = [t for corpus, own in self._corpora if corpus.teaches_judge for t in own]
             adapters = [members[spec.name].adapter for spec in draft.members]
-            held_out = HeldOut(
-                dev, extra, edited[: recipe.judge_sentences], {}, recipe.normal_precision
-            )
+            for_judge = edited[: recipe.judge_sentences]
+            for_blend = dev[::-1][: recipe.blend_sentences]
+            held_out = HeldOut(dev, extra, for_judge, {}, recipe.normal_precision, for_blend)
             shortlist = self._serving.shortlist
             write_bundle(draft, adapters, networks, held_out, output, self._device, shortlist)
 

@@ -132,6 +132,17 @@ class JudgeSpec:
 
 
 @dataclass(frozen=True)
+class BlendSpec:
+    """A logistic model of whether a word is wrong."""
+
+    bias: float
+    estimator: float
+    """For the estimator's log-odds."""
+    ensemble: float
+    """For whether the tagging ensemble's post-edit changes the word."""
+
+
+@dataclass(frozen=True)
 class DataCredit:
     name: str
     terms: str
@@ -168,6 +179,8 @@ class Manifest:
     """For words, where a language pair such as `en-de` has its own."""
     high_contrast: float | None = None
     """`high` also reports a word that is doubted so many times more than its sentence's mean."""
+    blend: BlendSpec | None = None
+    """With one, underlines wait for a whole post-edit."""
 
     def weights(self, purpose: Purpose, has_parser: bool = True) -> dict[str, float]:
         """Those fitted for the case, or else the nearest. A weight of 0 is left out."""

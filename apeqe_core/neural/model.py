@@ -26,6 +26,7 @@ from apeqe_core.neural.adapter import load_adapter
 from apeqe_core.neural.aligning import Aligner
 from apeqe_core.neural.analysis import Analyser, Analysis, segment_score, tags_by_threshold
 from apeqe_core.neural.backbone import Backbone
+from apeqe_core.neural.blending import blended
 from apeqe_core.neural.caches import Memory
 from apeqe_core.neural.devices import choose_device, inference_type
 from apeqe_core.neural.edits import cut_into_edits
@@ -137,10 +138,16 @@ class Model:
         sentences = [replace(s, peaks=r.peaks) for s, r in zip(sentences, readings, strict=True)]
         encoded = list(zip(self._reader.members, memories, strict=True))
         doubts = list(map(open_doubts, sentences, self._estimator.doubts(readings)))
-        if options.tagger is Tagger.APE:
+        blend = self.manifest.blend
+        if blend or options.tagger is Tagger.APE:
             edits = self._post_edits(self._tagging, encoded, sentences, should_stop)
             tags = list(map(_tags_of, sentences, edits))
-        else:
+        if blend:
+            doubts = [
+                replace(own, words=blended(blend, own.words, changed.words))
+                for own, changed in zip(doubts, tags, strict=True)
+            ]
+        if options.tagger is not Tagger.APE:
             tags = [tags_by_threshold(self.manifest, own, options) for own in doubts]
         analyses = [
             Analysis(sentence, own, reading.links, {found: [] for found in highlights(own, bad)})

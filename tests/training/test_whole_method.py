@@ -1,14 +1,17 @@
 """The paper's method through `apeqe-train`: five members, all stages, MERT, and the tables."""
 
 import json
+from dataclasses import replace
 
 import pytest
 import torch
 
-from apeqe_core.models.manifest import read_manifest
+from apeqe_core.models.manifest import BlendSpec, read_manifest
 from apeqe_core.neural.inputs import prepare
 from apeqe_core.neural.members import load_members
+from apeqe_core.neural.model import load_model
 from apeqe_core.neural.tag_head import tag_logits, word_states
+from apeqe_core.reviewer import Device, Passage, ReviewOptions
 from tests import toy
 from tests.training.test_toy_run import client_job
 from tests.training.workshop import TRAIN, Workshop
@@ -28,6 +31,7 @@ is_research = true
 has_shortlist = true
 averaging = 30
 tuning_sentences = 60
+blend_sentences = 60
 backbone = { repository = "toy/tiny", revision = "main", files = [FILES] }
 alignment = { layer = 1, heads = [0, 1] }
 parser = { source = "en_core_web_sm", target = "de_core_news_sm" }
@@ -197,6 +201,23 @@ def test_check_gives_the_whole_post_edit_with_or_without_spacy(trained, has_pars
 def test_the_estimator_has_learned_from_the_sentences_kept_from_the_members(trained):
     evaluate = "apeqe-train", "evaluate", "test", "--model", "bundle", "--sensitivity", "high"
     assert json.loads(trained.run(*evaluate, "--no-fixes")[0])["scores"]["f1_mult"] > 0.8
+
+
+def test_the_blend_has_learned_to_trust_the_ensemble_s_tags(trained):
+    backbone = trained.folder / "models/backbones/toy--tiny"
+    model = load_model(trained.folder / "bundle", backbone, Device.CPU)
+    passage = Passage("drive file new save", "Fahrt Datei neu sparen")
+
+    def doubts(blend):
+        model.manifest = replace(model.manifest, blend=blend)
+        [(_, analysis)] = model.analyse([passage], ReviewOptions(suggest=False))
+        return analysis.doubts.words
+
+    fitted = model.manifest.blend
+    assert fitted.ensemble > 0
+    assert [p > 0.5 for p in doubts(fitted)] == [True, False, False, True]
+    assert doubts(BlendSpec(-9, 0, 18)) == pytest.approx([1, 0, 0, 1], abs=0.001)
+    assert doubts(BlendSpec(0, 1, 0)) == pytest.approx(doubts(None), abs=0.001)
 
 
 def test_the_encoder_alone_has_learned_the_tags(trained):
