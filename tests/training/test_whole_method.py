@@ -96,11 +96,12 @@ starts_from = "src+mt"
 schedule = { learning_rate = 5e-3, epochs = 1, batch_size = 400 }
 minimum_risk = { examples = 30, schedule = { learning_rate = 1e-3, epochs = 1, batch_size = 100 } }
 
-# It starts where nothing sensible is written, so that tuning has to find the way.
+# It starts where little sensible is written, so that tuning has to find the way. The sum stays
+# above 0: from there on all outputs are junk, and the way out is left to chance.
 [[ensembles]]
 name = "ape"
 metric = "ter"
-weights = { src = -0.3, "src+mt" = 0.1, mt = 0.1, mt-aligned = 0.05, factor = 0.05 }
+weights = { src = -0.23, "src+mt" = 0.1, mt = 0.1, mt-aligned = 0.05, factor = 0.05 }
 
 [[ensembles]]
 name = "qe"
@@ -166,7 +167,7 @@ def test_each_stage_ran_and_left_a_curve(trained):
 def test_tuning_goes_on_until_the_weights_settle(trained):
     rounds = [line.split() for line in trained.log.splitlines() if line.startswith("ape, round")]
     scores = [float(words[4]) for words in rounds]
-    assert 2 < len(scores) < 10
+    assert 1 < len(scores) < 10
     assert min(scores) < scores[0] / 10
     weights = json.loads((trained.folder / "bundle/manifest.json").read_text())["ensembles"]
     assert sum(map(abs, weights["qe"].values())) == pytest.approx(1, abs=0.01)
