@@ -1,7 +1,7 @@
 """Holds the ensemble's edits to the word list and the grammar of the target language."""
 
 from apeqe_core.glossary.grammar import german_words
-from apeqe_core.glossary.grammar.german_phrases import agreeing_with_noun
+from apeqe_core.glossary.grammar.german_phrases import agreeing_with_noun, in_number_of
 from apeqe_core.glossary.grammar.lexicon import has_list, lemma
 from apeqe_core.glossary.tokens import tokenise
 from apeqe_core.reviewer import Passage
@@ -12,6 +12,7 @@ _MOST_WORDINGS = 3
 
 def proofread(edit: Edit, passage: Passage, language: str) -> list[Edit]:
     """The edit itself; none if it makes up a word; or ones whose article suits its noun."""
+    edit = _keeping_number(edit, passage.target) if language == "de" else edit
     edited = apply_edits(passage.target, [edit])
     end = edit.start + len(edit.text)
     tokens = tokenise(edited)
@@ -27,6 +28,14 @@ def proofread(edit: Edit, passage: Passage, language: str) -> list[Edit]:
         start = min(mend.start, edit.start)
         mended.append(Edit(start, edit.end, edited[start : mend.start] + mend.text))
     return [one for one in mended or [edit] if one.text != one.of(passage.target)]
+
+
+def _keeping_number(edit: Edit, target: str) -> Edit:
+    tokens = tokenise(target)
+    for index, token in enumerate(tokens):
+        if (token.start, token.end) == (edit.start, edit.end):
+            return Edit(edit.start, edit.end, in_number_of(tokens, index, edit.text))
+    return edit
 
 
 def _is_real(word: str, language: str) -> bool:

@@ -15,6 +15,8 @@ def outcomes(target, old, new, source="Anything", language="de"):
     ("target", "old", "new", "expected"),
     [
         ("Wirf die externe Fahrt aus.", "Fahrt", "Laufwerk", "Wirf das externe Laufwerk aus."),
+        ("Wirf die externe Fahrt aus.", "Fahrt", "Laufwerke", "Wirf das externe Laufwerk aus."),
+        ("Wenn die Fahrt voll ist.", "Fahrt", "Laufwerke", "Wenn das Laufwerk voll ist."),
         ("Es liegt in der Fahrt.", "Fahrt", "Laufwerk", "Es liegt im Laufwerk."),
         ("Das Feld ist leer.", "Feld", "Spalte", "Die Spalte ist leer."),
         ("Das Feld ist leer.", "Das Feld", "Das Einstellung", "Die Einstellung ist leer."),
@@ -28,6 +30,9 @@ def test_an_article_changes_with_its_noun(target, old, new, expected):
     ("target", "old", "new"),
     [
         ("Die Zeile ist leer.", "Zeile", "Spalte"),
+        ("Öffne die Datei.", "Datei", "Dateien"),
+        ("Zeige die Fahrten.", "Fahrten", "Laufwerke"),
+        ("Eine Liste ohne Fahrt.", "Fahrt", "Laufwerke"),
         ("Eine Frau, die Bier trinkt.", "Bier", "Brot"),
         ("Das Feld-Menü ist leer.", "Feld", "Spalte"),
         ("Sparen Sie alles.", "Sparen", "Speichern"),

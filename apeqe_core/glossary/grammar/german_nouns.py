@@ -51,7 +51,8 @@ def declension(noun: str) -> _Declension:
     forms = words.noun_forms(noun)
     if lemma(noun, "de") not in (None, noun, noun.lower()):
         yield from _plural(forms)  # a term that is given in the plural
-        if noun.endswith("e"):  # The list takes "Spalte" for the plural of "Spalt".
+        # The list takes "Spalte" for the plural of "Spalt", but "Spalten" for that of "Spalte".
+        if noun.endswith("e") and lemma(noun + "n", "de") != lemma(noun, "de"):
             yield from _feminine(noun, [noun + "n"])
     elif _FEMININE.search(noun):
         yield from _feminine(noun, [noun + "en"])

@@ -39,6 +39,19 @@ def phrase_wordings(term: str, text: str, tokens: Sequence[Token], at: Span) -> 
             yield replacement(tokens, at, form)
 
 
+def in_number_of(tokens: Sequence[Token], index: int, new: str) -> str:
+    """The singular of `new`, if it is to replace another noun's singular after a determiner.
+
+    The determiner, and perhaps the verb, would be left behind.
+    """
+    old, base = tokens[index].text, lemma(new, "de")
+    if not (base and old[0].isupper() and new[0].isupper()) or base == lemma(old, "de"):
+        return new
+    numbers = [{cell.is_plural for cell in nouns.cells_of_noun(word)} for word in (old, new)]
+    is_bound = numbers == [{False}, {True}] and _phrase_before(tokens, index, old).determiner
+    return base if is_bound else new
+
+
 def agreeing_with_noun(tokens: Sequence[Token], index: int) -> list[Edit]:
     """Where a noun cannot follow its determiner, the ways to decline that and the adjectives."""
     noun = tokens[index].text
