@@ -7,7 +7,7 @@ import torch
 
 from apeqe_core.models.manifest import Architecture, BlendSpec, Manifest, MemberInput, Thresholds
 from apeqe_core.neural.analysis import Analyser, Analysis
-from apeqe_core.neural.blending import blended, log_odds
+from apeqe_core.neural.blending import blended, features
 from apeqe_core.reviewer import ReviewOptions, Tagger
 from training.corpora import Triple, gaps_between
 from training.judging import (
@@ -93,17 +93,20 @@ def _fit_blend(model: Analyser, triples: Sequence[Triple]) -> tuple[Scored, Scor
     analysed = list(
         _analyse(model, triples, ReviewOptions(tagger=Tagger.APE, suggest=False), "blend")
     )
-    words, gaps = _scored(analysed)
-    changed = [
-        any(token.overlaps(found.place(analysis.sentence)) for found in analysis.candidates)
-        for triple, analysis in analysed
-        for token in triple.tokens
+    rows = [row for _, one in analysed for row in features(one.doubts.words, one.beam)]
+    truths = [
+        any(map(word.overlaps, triple.bad_tokens()))
+        for triple, one in analysed
+        for word in one.sentence.words
     ]
-    doubts, truths = zip(*words, strict=True)
-    rows = [[1, log_odds(p), one] for p, one in zip(doubts, changed, strict=True)]
     blend = BlendSpec(*regress(torch.tensor(rows).double(), torch.tensor(truths)))
     model.manifest = replace(model.manifest, blend=blend)
-    return list(zip(blended(blend, doubts, changed), truths, strict=True)), gaps
+
+    def with_blend(one: Analysis) -> Analysis:
+        words = blended(blend, one.doubts.words, one.beam)
+        return replace(one, doubts=replace(one.doubts, words=words))
+
+    return _scored((triple, with_blend(one)) for triple, one in analysed)
 
 
 def _scored(analysed: Iterable[tuple[Triple, Analysis]]) -> tuple[Scored, Scored]:

@@ -140,6 +140,8 @@ class BlendSpec:
     """For the estimator's log-odds."""
     ensemble: float
     """For whether the tagging ensemble's post-edit changes the word."""
+    beam: float = 0.0
+    """For the share of that ensemble's beam that changes it."""
 
 
 @dataclass(frozen=True)

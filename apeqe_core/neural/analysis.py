@@ -27,6 +27,8 @@ class Analysis:
     doubts: Doubts
     links: Tensor
     candidates: dict[Highlight, list[tuple[Edit, Evidence]]]
+    beam: Sequence[Tags] = ()
+    """The tags by each of the tagging ensemble's post-edits, if it has run, the best first."""
 
 
 class Analyser(Reviewer, Protocol):

@@ -113,10 +113,9 @@ class Model:
             return reviews
         sentences = [analyses[index].sentence for index in range(len(passages))]
         work = partial(self._post_edits, self._ensemble, (), should_stop=should_stop)
-        edits = dict(
-            map_in_batches(work, sentences * options.suggest, self._ensemble.backbone.device)
-        )
-        return [replace(one, rewriting=tuple(edits.get(n, ()))) for n, one in enumerate(reviews)]
+        beams = map_in_batches(work, sentences * options.suggest, self._ensemble.backbone.device)
+        edits = {index: tuple(beam[0]) for index, beam in beams}
+        return [replace(one, rewriting=edits.get(n, ())) for n, one in enumerate(reviews)]
 
     def write_terms(
         self, demands: Sequence[Demand], options: ReviewOptions, should_stop: ShouldStop = never
@@ -138,21 +137,19 @@ class Model:
         sentences = [replace(s, peaks=r.peaks) for s, r in zip(sentences, readings, strict=True)]
         encoded = list(zip(self._reader.members, memories, strict=True))
         doubts = list(map(open_doubts, sentences, self._estimator.doubts(readings)))
-        blend = self.manifest.blend
-        if blend or options.tagger is Tagger.APE:
-            edits = self._post_edits(self._tagging, encoded, sentences, should_stop)
-            tags = list(map(_tags_of, sentences, edits))
-        if blend:
-            doubts = [
-                replace(own, words=blended(blend, own.words, changed.words))
-                for own, changed in zip(doubts, tags, strict=True)
-            ]
-        if options.tagger is not Tagger.APE:
-            tags = [tags_by_threshold(self.manifest, own, options) for own in doubts]
-        analyses = [
-            Analysis(sentence, own, reading.links, {found: [] for found in highlights(own, bad)})
-            for sentence, own, reading, bad in zip(sentences, doubts, readings, tags, strict=True)
-        ]
+        blend, by_ensemble = self.manifest.blend, options.tagger is Tagger.APE
+        post_edits: Sequence[Sequence[Sequence[Edit]]] = [()] * len(sentences)
+        if blend or by_ensemble:
+            post_edits = self._post_edits(self._tagging, encoded, sentences, should_stop)
+        analyses = []
+        for sentence, reading, own, edits in zip(
+            sentences, readings, doubts, post_edits, strict=True
+        ):
+            beam = [_tags_of(sentence, one) for one in edits]
+            own = replace(own, words=blended(blend, own.words, beam)) if blend else own
+            tags = beam[0] if by_ensemble else tags_by_threshold(self.manifest, own, options)
+            found = highlights(own, tags)
+            analyses.append(Analysis(sentence, own, reading.links, {h: [] for h in found}, beam))
         rows = [row for row, analysis in enumerate(analyses) if analysis.candidates]
         if options.suggest and rows:
             kept = torch.tensor(rows, device=self._ensemble.backbone.device)
@@ -166,12 +163,15 @@ class Model:
         encoded: Encoded,
         sentences: Sequence[Sentence],
         should_stop: ShouldStop,
-    ) -> list[list[Edit]]:
-        """Of each whole target. In running text, only those that are safe to offer."""
+    ) -> list[list[list[Edit]]]:
+        """Each whole target's beam. In running text, only the edits that are safe to offer."""
         memories = ensemble.encode(sentences, should_stop, encoded)
         beams = post_edit(ensemble, sentences, memories, should_stop)
         cut = rewrite if self.manifest.is_research else cut_into_edits
-        return [cut(s, b[0].pieces, self._tokeniser) for s, b in zip(sentences, beams, strict=True)]
+        return [
+            [cut(sentence, one.pieces, self._tokeniser) for one in beam]
+            for sentence, beam in zip(sentences, beams, strict=True)
+        ]
 
     def _add_candidates(
         self, analyses: Sequence[Analysis], encoded: Encoded, should_stop: ShouldStop

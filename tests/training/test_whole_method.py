@@ -215,9 +215,13 @@ def test_the_blend_has_learned_to_trust_the_ensemble_s_tags(trained):
         return analysis.doubts.words
 
     fitted = model.manifest.blend
-    assert fitted.ensemble > 0
+    assert fitted.ensemble + fitted.beam > 0
     assert [p > 0.5 for p in doubts(fitted)] == [True, False, False, True]
     assert doubts(BlendSpec(-9, 0, 18)) == pytest.approx([1, 0, 0, 1], abs=0.001)
+    # A beam's other post-edits must differ somewhere from its best.
+    by_beam = doubts(BlendSpec(0, 0, 0, 1))
+    assert by_beam != pytest.approx(doubts(BlendSpec(0, 0, 1)), abs=0.001)
+    assert min(by_beam[0], by_beam[3]) > 0.5
     assert doubts(BlendSpec(0, 1, 0)) == pytest.approx(doubts(None), abs=0.001)
 
 
