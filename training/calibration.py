@@ -10,6 +10,7 @@ from apeqe_core.neural.analysis import Analyser, Analysis
 from apeqe_core.neural.blending import blended, features
 from apeqe_core.reviewer import ReviewOptions, Tagger
 from training.corpora import Triple, gaps_between
+from training.estimator import labels_of
 from training.judging import (
     OFFER_FROM,
     PREFER_FROM,
@@ -93,20 +94,14 @@ def _fit_blend(model: Analyser, triples: Sequence[Triple]) -> tuple[Scored, Scor
     analysed = list(
         _analyse(model, triples, ReviewOptions(tagger=Tagger.APE, suggest=False), "blend")
     )
-    rows = [row for _, one in analysed for row in features(one.doubts.words, one.beam)]
-    truths = [
-        any(map(word.overlaps, triple.bad_tokens()))
-        for triple, one in analysed
-        for word in one.sentence.words
-    ]
-    blend = BlendSpec(*regress(torch.tensor(rows).double(), torch.tensor(truths)))
+    rows = [row for _, one in analysed for row in features(one.doubts, one.beam)]
+    truths = torch.cat([labels_of(one.sentence, [triple])[:-1, 0] for triple, one in analysed])
+    blend = BlendSpec(*regress(torch.tensor(rows).double(), truths))
     model.manifest = replace(model.manifest, blend=blend)
-
-    def with_blend(one: Analysis) -> Analysis:
-        words = blended(blend, one.doubts.words, one.beam)
-        return replace(one, doubts=replace(one.doubts, words=words))
-
-    return _scored((triple, with_blend(one)) for triple, one in analysed)
+    return _scored(
+        (triple, replace(one, doubts=blended(blend, one.doubts, one.beam)))
+        for triple, one in analysed
+    )
 
 
 def _scored(analysed: Iterable[tuple[Triple, Analysis]]) -> tuple[Scored, Scored]:

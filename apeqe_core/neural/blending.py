@@ -2,10 +2,11 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import astuple
+from dataclasses import astuple, replace
 
 from apeqe_core.alignment import Tags
 from apeqe_core.models.manifest import BlendSpec
+from apeqe_core.neural.estimator import Doubts
 
 _LEAST = 1e-4
 
@@ -13,22 +14,24 @@ Features = tuple[float, float, float, float]
 """Of a word, in the order of a blend's weights."""
 
 
-def features(doubts: Sequence[float], beam: Sequence[Tags]) -> list[Features]:
+def features(doubts: Doubts, beam: Sequence[Tags]) -> list[Features]:
     """`beam` has the tags that follow from each of the ensemble's post-edits, the best first."""
     votes = zip(*(tags.words for tags in beam), strict=True)
     return [
         (1.0, _log_odds(p), float(own[0]), sum(own) / len(own))
-        for p, own in zip(doubts, votes, strict=True)
+        for p, own in zip(doubts.words, votes, strict=True)
     ]
 
 
-def blended(spec: BlendSpec, doubts: Sequence[float], beam: Sequence[Tags]) -> list[float]:
+def blended(spec: BlendSpec, doubts: Doubts, beam: Sequence[Tags]) -> Doubts:
     """A word whose doubt is 0 may not be doubted, and stays so."""
+    weights = astuple(spec)
     logits = (
-        sum(weight * value for weight, value in zip(astuple(spec), own, strict=True))
+        sum(weight * value for weight, value in zip(weights, own, strict=True))
         for own in features(doubts, beam)
     )
-    return [p and (1 + math.tanh(logit / 2)) / 2 for p, logit in zip(doubts, logits, strict=True)]
+    pairs = zip(doubts.words, logits, strict=True)
+    return replace(doubts, words=[p and (1 + math.tanh(logit / 2)) / 2 for p, logit in pairs])
 
 
 def _log_odds(probability: float) -> float:

@@ -146,7 +146,7 @@ class Model:
             sentences, readings, doubts, post_edits, strict=True
         ):
             beam = [_tags_of(sentence, one) for one in edits]
-            own = replace(own, words=blended(blend, own.words, beam)) if blend else own
+            own = blended(blend, own, beam) if blend else own
             tags = beam[0] if by_ensemble else tags_by_threshold(self.manifest, own, options)
             found = highlights(own, tags)
             analyses.append(Analysis(sentence, own, reading.links, {h: [] for h in found}, beam))

@@ -97,7 +97,7 @@ schedule = { learning_rate = 5e-3, epochs = 1, batch_size = 400 }
 minimum_risk = { examples = 30, schedule = { learning_rate = 1e-3, epochs = 1, batch_size = 100 } }
 
 # It starts where little sensible is written, so that tuning has to find the way. The sum stays
-# above 0: from there on all outputs are junk, and the way out is left to chance.
+# above 0: at 0 and below all outputs are junk, and the way out is left to chance.
 [[ensembles]]
 name = "ape"
 metric = "ter"
