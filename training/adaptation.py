@@ -138,6 +138,7 @@ def _recipe(base: Manifest, name: str, words: int) -> Recipe:
         has_shortlist=any(file.name == SHORTLIST_FILE for file in base.files),
         alignment=base.alignment,
         parser=base.parser,
+        negation_odds=base.negation_odds,
         members=tuple(map(member_recipe, base.members)),
         estimator=EstimatorRecipe(
             **asdict(base.estimator),

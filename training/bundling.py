@@ -55,6 +55,8 @@ def draft_manifest(recipe: Recipe, base: Manifest | None) -> Manifest:
         parser=recipe.parser,
         unparsed_judge=base.unparsed_judge if base else None,
         high_contrast=recipe.high_contrast,
+        short_words=recipe.short_words,
+        negation_odds=recipe.negation_odds,
     )
 
 

@@ -190,7 +190,9 @@ class Recipe:
     parser: ParserSpec | None = None
     ensembles: tuple[EnsembleRecipe, ...] = ()
     high_contrast: float | None = None
-    """As in the manifest."""
+    short_words: int = 0
+    negation_odds: float | None = None
+    """These three are as in the manifest."""
     blend_sentences: int = 0
     """On how many of `dev`'s last sentences the estimator is blended with the ensemble's tags."""
 

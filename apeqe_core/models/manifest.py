@@ -183,6 +183,10 @@ class Manifest:
     """`high` also reports a word that is doubted so many times more than its sentence's mean."""
     blend: BlendSpec | None = None
     """With one, underlines wait for a whole post-edit."""
+    short_words: int = 0
+    """In a target of at most so many words and marks, `normal` doubts only what `low` does."""
+    negation_odds: float | None = None
+    """What the odds of an error are multiplied by where only one side is negated."""
 
     def weights(self, purpose: Purpose, has_parser: bool = True) -> dict[str, float]:
         """Those fitted for the case, or else the nearest. A weight of 0 is left out."""

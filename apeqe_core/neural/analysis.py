@@ -44,6 +44,8 @@ class Analyser(Reviewer, Protocol):
 def tags_by_threshold(manifest: Manifest, doubts: Doubts, options: ReviewOptions) -> Tags:
     for_words = manifest.pair_thresholds.get(options.pair or "", manifest.word_thresholds)
     word_from = getattr(for_words, options.sensitivity)
+    if options.sensitivity is Sensitivity.NORMAL and len(doubts.words) <= manifest.short_words:
+        word_from = for_words.low
     if options.sensitivity is Sensitivity.HIGH and manifest.high_contrast:
         votes = manifest.high_contrast * sum(doubts.words) + _PRIOR_WORDS * word_from
         word_from = min(word_from, votes / (len(doubts.words) + _PRIOR_WORDS))

@@ -26,6 +26,8 @@ class Highlight:
     words: Span
     """By index. Empty for a gap."""
     confidence: float
+    is_hunch: bool = False
+    """Whether it rests on a count of negations. A wrong fix would then reverse the meaning."""
 
     def place(self, sentence: Sentence) -> Span:
         """In the target's code points. A gap lies at the end of the word before it."""
@@ -65,8 +67,10 @@ def describe(
     if place.start == place.end:
         sources: tuple[Span, ...] = ()
         if negation:
-            gap = highlight.words.start
-            sources = _missed_sources(gap, sentence, links) or _lost_negation(sentence, negation)
+            sources = _missed_sources(highlight.words.start, sentence, links)
+            lost = _lost_negation(sentence, negation)
+            if lost and not any(map(lost.overlaps, sources)):
+                sources = (lost,)
         missed = _quote(sentence.passage.source, sources) if sources else "Something"
         kind, message = Kind.OMISSION, f"{missed} may be missing here."
     else:
@@ -113,13 +117,13 @@ def _missed_sources(gap: int, sentence: Sentence, links: Tensor) -> tuple[Span, 
     return (Span(words[first].start, words[last].end),)
 
 
-def _lost_negation(sentence: Sentence, negation: re.Pattern[str]) -> tuple[Span, ...]:
+def _lost_negation(sentence: Sentence, negation: re.Pattern[str]) -> Span | None:
     """Attention hardly rests on a negation, so it is told by counting."""
     found = [Span(*match.span()) for match in negation.finditer(sentence.source.view)]
     if len(found) != 1 or negation.search(sentence.target.view):
-        return ()
+        return None
     words = [word for word in sentence.source_words if word.overlaps(found[0])]
-    return (Span(words[0].start, words[-1].end),)
+    return Span(words[0].start, words[-1].end)
 
 
 def _is_nameable(word: str) -> bool:

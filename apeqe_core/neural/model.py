@@ -31,11 +31,12 @@ from apeqe_core.neural.caches import Memory
 from apeqe_core.neural.devices import choose_device, inference_type
 from apeqe_core.neural.edits import cut_into_edits
 from apeqe_core.neural.ensemble import Ensemble, Member
-from apeqe_core.neural.estimator import Estimator, load_network
-from apeqe_core.neural.highlights import describe, highlights, open_doubts
+from apeqe_core.neural.estimator import Doubts, Estimator, load_network
+from apeqe_core.neural.highlights import Highlight, describe, highlights, open_doubts
 from apeqe_core.neural.inputs import Sentence, prepare
 from apeqe_core.neural.judge import choose, evidence
 from apeqe_core.neural.members import Commons, load_members, member_file
+from apeqe_core.neural.polarity import weigh_negations
 from apeqe_core.neural.proposals import Question, propose
 from apeqe_core.neural.readings import Reader
 from apeqe_core.neural.rewriting import post_edit, rewrite
@@ -147,8 +148,7 @@ class Model:
         ):
             beam = [_tags_of(sentence, one) for one in edits]
             own = blended(blend, own, beam) if blend else own
-            tags = beam[0] if by_ensemble else tags_by_threshold(self.manifest, own, options)
-            found = highlights(own, tags)
+            found = highlights(own, beam[0]) if by_ensemble else self._find(sentence, own, options)
             analyses.append(Analysis(sentence, own, reading.links, {h: [] for h in found}, beam))
         rows = [row for row, analysis in enumerate(analyses) if analysis.candidates]
         if options.suggest and rows:
@@ -156,6 +156,18 @@ class Model:
             encoded = [(member, memory.select(kept)) for member, memory in encoded]
             self._add_candidates([analyses[row] for row in rows], encoded, should_stop)
         return analyses
+
+    def _find(self, sentence: Sentence, doubts: Doubts, options: ReviewOptions) -> list[Highlight]:
+        plain, weighed = (
+            highlights(one, tags_by_threshold(self.manifest, one, options))
+            for one in (doubts, self._weighed(sentence, doubts))
+        )
+        sure = {one.words for one in plain}
+        return [replace(one, is_hunch=one.words not in sure) for one in weighed]
+
+    def _weighed(self, sentence: Sentence, doubts: Doubts) -> Doubts:
+        odds, negation = self.manifest.negation_odds, self._tokeniser.negation
+        return weigh_negations(doubts, sentence, negation, odds) if odds and negation else doubts
 
     def _post_edits(
         self,
@@ -196,11 +208,14 @@ class Model:
 
     def _conclude(self, analysis: Analysis) -> Review:
         sentence, negation = analysis.sentence, self._tokeniser.negation
-        findings = tuple(
-            describe(highlight, sentence, analysis.links, choose(self._judge, edits), negation)
-            for highlight, edits in analysis.candidates.items()
-        )
-        return Review(findings, segment_score(self.manifest, analysis.doubts))
+        findings = []
+        for highlight, edits in analysis.candidates.items():
+            fixes = choose(self._judge, edits)
+            if highlight.is_hunch:
+                fixes = tuple(replace(fix, preferred=False) for fix in fixes)
+            findings.append(describe(highlight, sentence, analysis.links, fixes, negation))
+        score = segment_score(self.manifest, self._weighed(sentence, analysis.doubts))
+        return Review(tuple(findings), score)
 
 
 def _tags_of(sentence: Sentence, edits: Sequence[Edit]) -> Tags:

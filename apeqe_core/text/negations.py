@@ -12,3 +12,13 @@ NEGATIONS = {
     for language, words in _OTHERS.items()
 }
 NEGATION = NEGATIONS["de"]
+
+# Words that may hold the other side's negation, as `ungültig` holds that of `not valid`.
+IMPLIED_IN_ENGLISH = re.compile(
+    r"\b(?:un(?!der|til|it)|non|disa|in(?:valid|correct|active|comp)|fail|missing)|less\b",
+    re.IGNORECASE,
+)
+IMPLIED_IN_GERMAN = re.compile(
+    r"\b(?:un(?!d\b|s\b|ser|te[nr])|deaktiv|inaktiv|nein\b)|los(?:e[mnrs]?)?\b|fehl(?!er)",
+    re.IGNORECASE,
+)

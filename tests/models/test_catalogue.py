@@ -105,8 +105,8 @@ def test_a_manifest_of_format_2_keeps_its_fixed_thresholds(tmp_path):
     path = write_bundle(tmp_path / "old") / "manifest.json"
     current = open_bundle(str(path.parent)).manifest
     data = json.loads(path.read_text())
-    del data["high_contrast"], data["blend"]
+    del data["high_contrast"], data["blend"], data["short_words"], data["negation_odds"]
     path.write_text(json.dumps(data | {"format_version": 2}))
     assert open_bundle(str(path.parent)).manifest == replace(
-        current, high_contrast=None, blend=None
+        current, high_contrast=None, blend=None, short_words=0, negation_odds=None
     )

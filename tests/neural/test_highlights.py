@@ -1,8 +1,13 @@
+import pytest
+import torch
+
 from apeqe_core.alignment import Tags
 from apeqe_core.models.manifest import JudgeSpec
 from apeqe_core.neural.estimator import Doubts
-from apeqe_core.neural.highlights import Highlight, highlights
+from apeqe_core.neural.highlights import Highlight, describe, highlights
+from apeqe_core.neural.inputs import prepare
 from apeqe_core.neural.judge import choose
+from apeqe_core.reviewer import Passage
 from apeqe_core.spans import Edit, Span
 
 
@@ -39,3 +44,13 @@ def test_an_edit_that_may_well_do_harm_gives_way_to_a_safer_one():
         ("risky", False),
     ]
     assert [s.preferred for s in choose(judge, [risky])] == [False]
+
+
+@pytest.mark.parametrize("sought", [2, 3, None])
+def test_an_omission_names_a_lost_negation_wherever_attention_rests(tokeniser, sought):
+    sentence = prepare(Passage("It is not valid.", "Es ist gültig."), tokeniser)
+    links = torch.full((5, 5), 0.1)
+    if sought:
+        links[2, sought] = 0.9
+    finding = describe(Highlight(Span(2, 2), 0.5), sentence, links, ())
+    assert finding.message == "“not” may be missing here."

@@ -14,7 +14,7 @@ QUIET = [0.02] * 11 + [0.2]
 def flagged(words, sensitivity=Sensitivity.HIGH, contrast=2.0):
     thresholds = Thresholds(low=0.8, normal=0.6, high=0.4)
     shipped = open_bundle("en-de").manifest
-    manifest = replace(shipped, word_thresholds=thresholds, high_contrast=contrast)
+    manifest = replace(shipped, word_thresholds=thresholds, high_contrast=contrast, short_words=4)
     doubts = Doubts(words, [0.0] * (len(words) + 1))
     tags = tags_by_threshold(manifest, doubts, ReviewOptions(sensitivity))
     return [index for index, is_bad in enumerate(tags.words) if is_bad]
@@ -37,3 +37,9 @@ def test_a_doubtful_sentence_does_not_raise_the_threshold():
 @pytest.mark.parametrize("words", [[], [0.2], [0.02, 0.2], [0.0] * 30, [0.2] * 30])
 def test_nothing_stands_out_in_a_short_or_even_sentence(words):
     assert flagged(words) == []
+
+
+def test_normal_needs_more_doubt_in_a_short_string():
+    assert flagged([0.7, 0.8, 0.0, 0.0], Sensitivity.NORMAL) == [1]
+    assert flagged([0.7, 0.8, 0.0, 0.0, 0.0], Sensitivity.NORMAL) == [0, 1]
+    assert flagged([0.7, 0.8, 0.0, 0.0], Sensitivity.HIGH) == [0, 1]
