@@ -209,19 +209,22 @@ def test_the_blend_has_learned_to_trust_the_ensemble_s_tags(trained):
     model = load_model(trained.folder / "bundle", backbone, Device.CPU)
     passage = Passage("drive file new save", "Fahrt Datei neu sparen")
 
-    def doubts(blend):
+    def analysed(blend):
         model.manifest = replace(model.manifest, blend=blend)
         [(_, analysis)] = model.analyse([passage], ReviewOptions(suggest=False))
-        return analysis.doubts.words
+        return analysis
+
+    def doubts(blend):
+        return analysed(blend).doubts.words
 
     fitted = model.manifest.blend
     assert fitted.ensemble + fitted.beam > 0
     assert [p > 0.5 for p in doubts(fitted)] == [True, False, False, True]
     assert doubts(BlendSpec(-9, 0, 18)) == pytest.approx([1, 0, 0, 1], abs=0.001)
-    # A beam's other post-edits must differ somewhere from its best.
-    by_beam = doubts(BlendSpec(0, 0, 0, 1))
-    assert by_beam != pytest.approx(doubts(BlendSpec(0, 0, 1)), abs=0.001)
-    assert min(by_beam[0], by_beam[3]) > 0.5
+    by_beam = analysed(BlendSpec(0, 0, 0, 1))
+    assert len(by_beam.beam) > 1
+    shares = torch.tensor([tags.words for tags in by_beam.beam]).float().mean(0)
+    assert by_beam.doubts.words == pytest.approx(shares.sigmoid().tolist(), abs=0.001)
     assert doubts(BlendSpec(0, 1, 0)) == pytest.approx(doubts(None), abs=0.001)
 
 
