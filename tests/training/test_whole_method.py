@@ -223,6 +223,7 @@ def test_the_blend_has_learned_to_trust_the_ensemble_s_tags(trained):
     assert doubts(BlendSpec(-9, 0, 18)) == pytest.approx([1, 0, 0, 1], abs=0.001)
     by_beam = analysed(BlendSpec(0, 0, 0, 1))
     assert len(by_beam.beam) > 1
+    assert min(by_beam.doubts.words[0], by_beam.doubts.words[3]) > 0.5
     shares = torch.tensor([tags.words for tags in by_beam.beam]).float().mean(0)
     assert by_beam.doubts.words == pytest.approx(shares.sigmoid().tolist(), abs=0.001)
     assert doubts(BlendSpec(0, 1, 0)) == pytest.approx(doubts(None), abs=0.001)
