@@ -19,7 +19,9 @@ class Kind(StrEnum):
 @dataclass(frozen=True, slots=True)
 class Suggestion(Edit):
     preferred: bool = False
-    """Likely enough to be right that it may be applied unseen."""
+    """The best guess, and likely to be right."""
+    safe: bool = False
+    """It cannot change the meaning and has one possible form, so it may be applied unseen."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,6 +57,10 @@ class Review:
                 if fix.preferred and not any(fix.touches(other) for other in chosen):
                     chosen.append(fix)
         return sorted(chosen, key=lambda fix: (fix.start, fix.end))
+
+    def safe_fixes(self) -> list[Suggestion]:
+        """All that a "fix all" may apply without asking."""
+        return [fix for fix in self.preferred_fixes() if fix.safe]
 
     def post_edit(self, target: str) -> str:
         edits = self.preferred_fixes() if self.rewriting is None else self.rewriting
