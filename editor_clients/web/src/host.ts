@@ -12,13 +12,22 @@ export interface Host {
   /** Puts changes into the document. The editor waits for one call before it makes the next. */
   apply(changes: Change[]): Promise<void>;
   /** The host's own commands. Without them the server holds the file, and the editor undoes. */
-  commands?: { save(): void; undo(): void; redo(): void };
+  commands?: Commands;
   /** A place that outlives the page, for typing that has not reached the server. */
   unsent?: {
     store(changes: Change[]): void;
     /** Hands `send` what earlier pages left behind, and forgets that once it has succeeded. */
     handOver<T>(send: (changes: Change[]) => Promise<T>): Promise<T>;
   };
+}
+
+export interface Commands {
+  save(): void;
+  /** Undoes one step, and resolves once the rows show that. */
+  undo(): Promise<void>;
+  redo(): Promise<void>;
+  /** The next change begins a new step of the history. */
+  startStep(): void;
 }
 
 export interface Listener {

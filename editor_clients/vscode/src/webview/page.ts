@@ -32,7 +32,7 @@ function receive(listener: Listener, message: ToPage) {
   waiting.delete(message.id);
 }
 
-const run = (command: Command) => () => void call({ type: "command", command });
+const run = (command: Command) => () => call<undefined>({ type: "command", command });
 
 startEditor(document.body, {
   connect(listener) {
@@ -41,5 +41,5 @@ startEditor(document.body, {
   },
   request: (method, params) => call({ type: "request", method, params }),
   apply: (changes) => call({ type: "apply", changes }),
-  commands: { save: run("save"), undo: run("undo"), redo: run("redo") },
+  commands: { save: () => void run("save")(), undo: run("undo"), redo: run("redo"), startStep() {} },
 });
