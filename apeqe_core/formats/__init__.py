@@ -9,14 +9,16 @@ from apeqe_core.formats.errors import (
     SaveError,
     UnknownFormatError,
 )
+from apeqe_core.formats.foreign import UNREAD_SUFFIXES
 from apeqe_core.formats.opening import OpenedFile, open_file
 from apeqe_core.formats.options import ReadOptions
 from apeqe_core.formats.saving import save_file
 from apeqe_core.formats.segments import Segment, SkipReason
-from apeqe_core.formats.units import Format, Problem
+from apeqe_core.formats.units import Format, Problem, Progress
 
 __all__ = [
     "SUFFIXES",
+    "UNREAD_SUFFIXES",
     "ChangedOnDiskError",
     "Document",
     "EditError",
@@ -24,6 +26,7 @@ __all__ = [
     "FormatError",
     "OpenedFile",
     "Problem",
+    "Progress",
     "ReadOptions",
     "SaveError",
     "Segment",

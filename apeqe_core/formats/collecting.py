@@ -1,7 +1,8 @@
 """Reads every unit of a file, and keeps both what could be read and what could not."""
 
+import hashlib
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from apeqe_core.formats import limits
 from apeqe_core.formats.segments import Segment, make_segments
@@ -39,7 +40,7 @@ def read_unit(read: UnitReader, text: str) -> list[Entry]:
 def collect(text: str, reading: Reading) -> Collection:
     found = Collection()
     first_broken = len(text) + 1
-    for start, end, label, read in reading.units:
+    for start, end, label, read, scope in reading.units:
         try:
             entries = read_unit(read, text[start:end])
         except Malformed as error:
@@ -50,10 +51,25 @@ def collect(text: str, reading: Reading) -> Collection:
             fault = error.problem
             found.problems.append(Problem(start + fault.start, start + fault.end, fault.message))
             continue
-        ids = [found.claim(label + entry.name) for entry in entries]
-        found.segments += make_segments(entries, ids, start, end - start, read)
+        names = [(found.claim(label + entry.name), _identity(scope, entry)) for entry in entries]
+        found.segments += make_segments(entries, names, start, end - start, read)
         found.open_ended |= any(entry.open_ended for entry in entries)
         limits.check_count(len(found.segments))
     if reading.first_fault and reading.first_fault.start < first_broken:
         found.problems.insert(0, reading.first_fault)
+    _count_twins(found.segments)
     return found
+
+
+def _identity(scope: str, entry: Entry) -> str:
+    name = "\0".join((scope, *(entry.key or ("", entry.source.text))))
+    return hashlib.blake2b(name.encode("utf-8", "surrogatepass"), digest_size=12).hexdigest()
+
+
+def _count_twins(segments: list[Segment]) -> None:
+    totals = Counter(segment.identity for segment in segments)
+    seen: Counter[str] = Counter()
+    for index, segment in enumerate(segments):
+        if totals[shared := segment.identity] > 1:
+            seen[shared] += 1
+            segments[index] = replace(segment, identity=f"{shared}~{seen[shared]}/{totals[shared]}")

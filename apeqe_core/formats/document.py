@@ -35,11 +35,17 @@ class Document:
     """Choices that the reader made and the user should know of."""
     charset: str
     """Edits are limited to what this can hold."""
+    direction_guessed: bool
+    """Whether nothing said which side is the source. The guess is among the notes."""
+    write_refusal: str | None
+    """Why the document takes no edits of its segments and is never saved, if that is so."""
     _options: ReadOptions
     _source: str | None
     _indexes: Mapping[str, int]
+    _identities: Mapping[str, int]
     _uses_keys: bool
     _open_ended: bool
+    _is_excerpt: bool = False
     changed: range | None = field(default=None)
     """After `edited`, the indexes of the only segments that can differ; None if any can."""
 
@@ -49,6 +55,38 @@ class Document:
     def segment(self, segment_id: str) -> Segment | None:
         index = self._indexes.get(segment_id)
         return None if index is None else self.segments[index]
+
+    def by_identity(self, identity: str) -> Segment | None:
+        index = self._identities.get(identity)
+        return None if index is None else self.segments[index]
+
+    def siblings(self, segment: Segment) -> list[Segment]:
+        """All the segments of its unit, such as the plural forms of an entry."""
+        first = self._indexes[segment.id] - segment.layout.index
+        return self.segments[first : first + segment.layout.siblings]
+
+    def unit_text(self, segment: Segment) -> str:
+        """The entry, row or XML unit that holds a segment, exactly as it is written."""
+        return segment.in_file(Span(0, segment.layout.unit_length)).of(self.text)
+
+    def restore_unit(self, segment: Segment, earlier: str) -> list[Edit]:
+        """The edits of the file that put back an earlier `unit_text`, for all its segments."""
+        return self._in_file(segment, self._editor(segment).restore(earlier))
+
+    def excerpt(self, segment: Segment) -> "Document":
+        """Only a segment's unit, in which edits can be tried out at the price of that unit."""
+        segments = [replace(each, unit_start=0) for each in self.siblings(segment)]
+        return replace(
+            self,
+            text=self.unit_text(segment),
+            segments=SegmentList(segments),
+            problems=(),
+            changed=None,
+            _indexes={each.id: index for index, each in enumerate(segments)},
+            _identities={each.identity: index for index, each in enumerate(segments)},
+            _open_ended=False,
+            _is_excerpt=True,
+        )
 
     def index_at(self, offset: int) -> int | None:
         """The index of the segment at an offset, or else of the first one in the unit there."""
@@ -103,11 +141,18 @@ class Document:
 
     def with_text(self, text: str) -> "Document":
         """Another version of the same file, read from scratch."""
+        if self._is_excerpt:
+            raise EditError("the change does not stay within its entry")
         document = read_document(text, self.name, self._options, self._source)
         return replace(document, charset=self.charset)
 
-    def with_fixes(self, fixes: Mapping[str, Iterable[Edit]]) -> "Document":
-        """The document after edits of plain targets, by segment id, with nothing else changed."""
+    def with_fixes(
+        self, fixes: Mapping[str, Iterable[Edit]], unconfirm: Iterable[str] = ()
+    ) -> "Document":
+        """The document after edits of plain targets, by segment id, with no other text changed.
+
+        The segments in `unconfirm` lose their confirmation, if they have one.
+        """
         expected = [(segment.id, segment.pair) for segment in self.segments]
         edits = []
         for segment_id, plain_edits in fixes.items():
@@ -116,17 +161,26 @@ class Document:
             edits += self.file_edits(segment, plain_edits)
             target = revisions.from_edits(segment.layout.target, plain_edits).text
             expected[index] = segment_id, replace(segment.pair, target=target)
-        fixed = self.with_text(apply_edits(self.text, edits))
+        fixed = self._with_edits(edits)
+        reopened = (fixed.segment(segment_id) for segment_id in unconfirm)
+        fixed = fixed._with_edits(
+            [e for s in reopened if s and s.confirmed for e in fixed.set_confirmed(s, False)]
+        )
         found = [(segment.id, segment.pair) for segment in fixed.segments]
         if found != expected or len(fixed.problems) != len(self.problems):
             raise EditError(f"{self.name}: the fixes would change more than their own text")
         return fixed
 
+    def _with_edits(self, edits: list[Edit]) -> "Document":
+        """Segments that share a status ask for the same edit of it, which is made once."""
+        return self.with_text(apply_edits(self.text, dict.fromkeys(edits))) if edits else self
+
     def _editor(self, segment: Segment) -> UnitEditor:
-        unit = segment.in_file(Span(0, segment.layout.unit_length))
-        return UnitEditor(unit.of(self.text), segment.layout)
+        return UnitEditor(self.unit_text(segment), segment.layout)
 
     def _in_file(self, segment: Segment, edits: list[Edit]) -> list[Edit]:
+        if edits and self.write_refusal:
+            raise EditError(self.write_refusal)
         for edit in edits:
             check_encodable(edit.text, self.charset)
         start = segment.unit_start
@@ -148,12 +202,14 @@ class Document:
             return None
         # Ids, languages and the use of keys are matters of the whole file.
         before = [
-            (s.layout.name, s.pair.source, s.pair.source_lang, s.pair.target_lang) for s in old
+            (s.layout.name, s.layout.key, s.pair.source, s.pair.source_lang, s.pair.target_lang)
+            for s in old
         ]
-        after = [(entry.name, entry.source.text, *entry.languages) for entry in entries]
-        if before != after or any(entry.open_ended for entry in entries):
+        after = [(each.name, each.key, each.source.text, *each.languages) for each in entries]
+        if before != after or (not self._is_excerpt and any(e.open_ended for e in entries)):
             return None
-        new = make_segments(entries, [each.id for each in old], start, length, layout.read)
+        names = [(each.id, each.identity) for each in old]
+        new = make_segments(entries, names, start, length, layout.read)
         new = [mark_key(segment, self._uses_keys) for segment in new]
         segments = self.segments.with_unit(indexes, new, growth)
         return replace(self, text=text, segments=segments, changed=indexes)
@@ -183,11 +239,14 @@ def read_document(
         next((pair.target_lang for pair in pairs if pair.target_lang), None),
         SegmentList([mark_key(segment, keyed) for segment in found.segments]),
         tuple(found.problems),
-        reading.notes,
+        (*reading.notes, reading.guess) if reading.guess else reading.notes,
         declared_charset(text) or "UTF-8",
+        reading.guess is not None,
+        reading.guess and f"the file {reading.guess}",
         options,
         source,
         found.indexes,
+        {segment.identity: index for index, segment in enumerate(found.segments)},
         keyed,
         found.open_ended,
     )

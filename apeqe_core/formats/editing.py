@@ -49,6 +49,19 @@ class UnitEditor:
             edits = _followed_by(edits, edit)
         return edits
 
+    def restore(self, earlier: str) -> list[Edit]:
+        """The edit that turns the unit into another version of itself."""
+        try:
+            entries = read_unit(self._layout.read, earlier)
+        except Malformed:
+            entries = []
+        before, after = (
+            [(e.name, e.key, e.source.text) for e in v] for v in (entries, self._entries)
+        )
+        if before != after:
+            raise EditError("the entry has changed too much to be put back as it was")
+        return [] if earlier == self._unit else [Edit(0, len(self._unit), earlier)]
+
     def _write(self, change: Change, revision: Revision) -> Iterator[Edit]:
         target = self.entry.target
         if change.old.start == change.old.end:

@@ -22,7 +22,7 @@ class OpenedFile:
     digest: bytes = field(repr=False)
     """Of the bytes on disk."""
     backup: Path | None = None
-    """After a save in place, the copy of the file as it was."""
+    """After a save, the copy of the file that it replaced."""
 
     @property
     def text(self) -> str:

@@ -54,3 +54,11 @@ def several_languages(targets: Sequence[str]) -> str:
     """The note for a file with several translations, the first of which is read."""
     others = ", ".join(targets[1:11]) + (", ..." if targets[11:] else "")
     return f"read the {targets[0]} translation; choose another ({others}) with --target-lang"
+
+
+def guessed_direction(source: str | None, target: str | None) -> str:
+    """The note for a file that names its languages, but not which of them is the source."""
+    return (
+        f"does not say which language is the source; read {source} as the source and {target} as "
+        "the target, which is a guess: name them with --source-lang and --target-lang"
+    )

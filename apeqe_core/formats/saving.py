@@ -26,6 +26,8 @@ def save_file(
     if problems := document.problems or opened.document.problems:
         broken = document if document.problems else opened.document
         raise SaveError(f"{broken.describe(problems[0])}; a malformed file is not written")
+    if refusal := document.write_refusal or opened.document.write_refusal:
+        raise SaveError(f"{path}: not written: {refusal}")
     try:
         data = _encoded(opened, document)
         kept = _write(opened, document, data, path, backup)
@@ -66,7 +68,7 @@ def _write(
         if in_place:
             _check_unchanged(opened)
         _copy_permissions(real if real.exists() else opened.path, temporary)
-        kept = _back_up(real) if in_place and backup else None
+        kept = _back_up(real) if backup and real.exists() else None
         temporary.replace(real)
     finally:
         temporary.unlink(missing_ok=True)

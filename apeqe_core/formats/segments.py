@@ -25,6 +25,7 @@ class Layout:
     """How a segment lies in its unit. Only this package looks at it."""
 
     name: str
+    key: tuple[str, ...]
     index: int
     siblings: int
     """The number of segments in the unit."""
@@ -38,14 +39,26 @@ class Layout:
 class Segment:
     id: str
     """Unique in the file, and the same after any edit of a target or a status."""
+    identity: str
+    """Unique in the file, and the same after other entries are inserted, removed or moved.
+
+    Segments that the file does not tell apart share the part before a `~`. The rest counts them,
+    so it changes for all of them when one comes or goes.
+    """
     pair: Pair
     skip_reason: SkipReason | None
-    confirmed: bool | None
+    progress: Progress | None
     """None if the format has no status."""
+    marks: str
+    """The status in the file's own words, to be compared with that of another version."""
     locked: bool
     """Whether the file asks that it be left as it is."""
     unit_start: int = field(repr=False)
     layout: Layout = field(repr=False)
+
+    @property
+    def confirmed(self) -> bool | None:
+        return None if self.progress is None else self.progress >= Progress.CONFIRMED
 
     @property
     def extent(self) -> Span:
@@ -62,20 +75,23 @@ class Segment:
 
 
 def make_segments(
-    entries: list[Entry], ids: list[str], start: int, length: int, read: UnitReader
+    entries: list[Entry], names: list[tuple[str, str]], start: int, length: int, read: UnitReader
 ) -> list[Segment]:
-    """The segments of the unit that starts at `start`."""
+    """The segments of the unit that starts at `start`, given the id and identity of each."""
     return [
         Segment(
-            segment_id,
+            *name,
             _pair(entry),
             _skip_reason(entry),
-            entry.status.progress >= Progress.CONFIRMED if entry.status else None,
+            entry.status.progress if entry.status else None,
+            entry.status.marks if entry.status else "",
             entry.locked or not entry.translatable,
             start,
-            Layout(entry.name, index, len(entries), length, entry.extent, entry.target, read),
+            Layout(
+                entry.name, entry.key, index, len(entries), length, entry.extent, entry.target, read
+            ),
         )
-        for index, (entry, segment_id) in enumerate(zip(entries, ids, strict=True))
+        for index, (entry, name) in enumerate(zip(entries, names, strict=True))
     ]
 
 

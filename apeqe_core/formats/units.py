@@ -46,14 +46,18 @@ class Malformed(Exception):
 
 class Progress(IntEnum):
     DRAFT = 0
-    CONFIRMED = 1
+    REJECTED = 1
+    """By a reviewer, who wants it done again."""
+    CONFIRMED = 2
     """By its translator, or by a tool that marks all it writes as done."""
-    SIGNED_OFF = 2
+    SIGNED_OFF = 3
     """By a reviewer."""
 
 
 class Status(NamedTuple):
     progress: Progress
+    marks: str
+    """The file's own words for it."""
     write: Callable[[bool], list[Edit]]
     """The edits that confirm the entry, or that take that back."""
 
@@ -83,6 +87,8 @@ class Entry:
     translatable: bool = True
     other_sources: tuple[str, ...] = ()
     flags: frozenset[str] = frozenset()
+    key: tuple[str, ...] = ()
+    """What the file knows it by, within its unit's scope. Without one, its source serves."""
     open_ended: bool = False
     """Whether an edit further down the file could change how it is read."""
 
@@ -96,6 +102,8 @@ class Unit(NamedTuple):
     end: int
     label: str
     read: UnitReader
+    scope: str = ""
+    """The name of the part of the file that holds it, if keys are unique only within that."""
 
 
 class Reading(NamedTuple):
@@ -104,3 +112,5 @@ class Reading(NamedTuple):
     notes: tuple[str, ...] = ()
     first_fault: Problem | None = None
     """Found in the file as a whole; it may or may not lie in a unit."""
+    guess: str | None = None
+    """If nothing says which side is the source: what was assumed, and how to settle it."""

@@ -35,6 +35,14 @@ def unit(target, source="Source", attributes="", unit_id="1"):
     )
 
 
+def trados(target, attributes="", source="Source", children=""):
+    return (
+        f'<trans-unit id="u"><source>{source}</source><seg-source><mrk mtype="seg" mid="1">{source}'
+        f'</mrk></seg-source><target><mrk mtype="seg" mid="1">{target}</mrk></target><sdl:seg-defs>'
+        f'<sdl:seg id="1" {attributes}>{children}</sdl:seg></sdl:seg-defs></trans-unit>'
+    )
+
+
 def xliff2(units):
     return (
         '<xliff xmlns="urn:oasis:names:tc:xliff:document:2.0" version="2.1" srcLang="en"'

@@ -168,6 +168,14 @@ def test_saving_elsewhere_leaves_the_original_alone(path):
     assert stat.S_IMODE(saved.path.stat().st_mode) == 0o640
 
 
+def test_saving_over_another_file_keeps_a_backup_of_it(path):
+    other = path.with_name("out.po")
+    other.write_bytes(b"a week of work")
+    opened = open_file(path)
+    assert save_file(opened, with_fix(opened), other).backup.read_bytes() == b"a week of work"
+    assert "Pforte" in other.read_text(encoding="utf-8")
+
+
 def test_permissions_and_symbolic_links_stay(path):
     path.chmod(0o604)
     link = path.with_name("link.po")

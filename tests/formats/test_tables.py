@@ -9,7 +9,7 @@ from apeqe_core.formats import (
     UnknownFormatError,
     read_document,
 )
-from tests.formats.samples import fixed, read_sample, rewritten, texts
+from tests.formats.samples import fixed, read_sample, replacing, rewritten, texts
 
 ROWS = "Open the door;Tür öffnen\nYes, please;Ja, bitte\n"
 CLEAN = [("Open the door", "Tür öffnen"), ("Yes, please", "Ja, bitte")]
@@ -51,7 +51,9 @@ def test_each_way_to_save_a_table_gives_the_clean_result(text):
     assert texts(document) == CLEAN
     assert [each.id for each in document.segments] == ["1", "2"]
     assert not document.problems
-    assert fixed(text, "Tür", "Tor", "job.csv") == text.replace("Tür", "Tor")
+    named = read(text, source_lang="en", target_lang="de")
+    fix = replacing(named.segments[0], "Tür", "Tor")
+    assert named.with_fixes({"1": [fix]}).text == text.replace("Tür", "Tor")
 
 
 @pytest.mark.parametrize(

@@ -57,10 +57,12 @@ class _Reader:
         flags = fields.flags()
         syntax = frozenset(flag for flag in flags if flag.endswith("-format"))
         counted = syntax | {"many-numbers"}
+        marks = "fuzzy" if "fuzzy" in flags else ""
+        key = [texts[keyword].text for keyword in ("msgctxt", "msgid") if keyword in texts]
         entries = []
         for index, form in enumerate(forms):
             target = texts[form.keyword]
-            done = "fuzzy" not in flags and bool(target.text)
+            progress = Progress.CONFIRMED if target.text and not marks else Progress.DRAFT
             entry = Entry(
                 form.keyword.removeprefix("msgstr"),
                 Span(form.start if index else 0, form.strings[-1].end + 1),
@@ -68,8 +70,9 @@ class _Reader:
                 target,
                 self.languages,
                 _WRITER,
-                Status(Progress.CONFIRMED if done else Progress.DRAFT, fields.write_confirmed),
+                Status(progress, marks, fields.write_confirmed),
                 flags=syntax,
+                key=(*key, form.keyword),
             )
             if plural := texts.get("msgid_plural"):
                 singular = index == self.plurals.singular

@@ -8,8 +8,14 @@ from typing import NamedTuple
 
 from apeqe_core.formats.errors import FormatError, UnknownFormatError
 from apeqe_core.formats.keys import looks_like_key
-from apeqe_core.formats.options import Languages, matching_languages, several_languages
-from apeqe_core.languages import normalize_language
+from apeqe_core.formats.options import (
+    Languages,
+    ReadOptions,
+    guessed_direction,
+    matching_languages,
+    several_languages,
+)
+from apeqe_core.languages import base_language, normalize_language
 
 _ROLES = {
     "source": "source|src|original|msgid|quelle|quelltext|ausgangstext|originaltext",
@@ -25,6 +31,14 @@ _FILLER = re.compile(r"\b(?:text|segment|sentence|string|output)s?\b")
 _NOT_LANGUAGES = frozenset({"id", "no", "nr", "new", "sid", "to"})
 """Codes that are more often the title of some other column."""
 _ADVICE = "add a header row that names the columns source and target"
+_KEY_TITLE = re.compile(
+    r"(?:\w+[ _-]?)?(?:id|key)|identifier|name|no\.?|nr\.?|#|context|msgctxt|schlüssel|clé|clave"
+)
+_ENGLISH_WORDS = re.compile(
+    r"\b(?:the|and|you|your|with|this|that|not|are|have|has|from|please|cannot|been|there)\b",
+    re.IGNORECASE,
+)
+"""Common in English, and next to unknown in other languages."""
 
 
 class Title(NamedTuple):
@@ -39,6 +53,9 @@ class Columns(NamedTuple):
     width: int
     languages: Languages = Languages()
     notes: tuple[str, ...] = ()
+    guess: str | None = None
+    keys: tuple[int, ...] = ()
+    """The columns that name a row."""
 
 
 def read_header(row: Sequence[str]) -> list[Title]:
@@ -64,7 +81,8 @@ def _title(index: int, cell: str) -> Title | None:
     return Title(index, role.lastgroup if role else None, language)
 
 
-def from_header(titles: list[Title], width: int, wanted: Languages) -> Columns:
+def from_header(header: Sequence[str], options: ReadOptions) -> Columns:
+    titles, wanted = read_header(header), options.wanted()
     unnamed = [title for title in titles if title.role is None]
     targets = _with_role(titles, "target") or _with_role(titles, "mt")
     sources = _with_role(titles, "source")
@@ -85,9 +103,31 @@ def from_header(titles: list[Title], width: int, wanted: Languages) -> Columns:
     notes: tuple[str, ...] = ()
     if len(targets) > 1:
         notes = (several_languages([title.language or "?" for title in targets]),)
-    return Columns(
-        source.column, target.column, width, Languages(source.language, target.language), notes
+    languages = Languages(source.language, target.language)
+    guess = None if _is_settled(source, target, options) else guessed_direction(*languages)
+    keys = tuple(
+        index
+        for index, cell in enumerate(header)
+        if len(cell) < 80 and _KEY_TITLE.fullmatch(cell.strip().casefold())
     )
+    return Columns(source.column, target.column, len(header), languages, notes, guess, keys)
+
+
+def _is_settled(source: Title, target: Title, options: ReadOptions) -> bool:
+    """Whether the titles or the user say which is the source, or English comes first."""
+    if source.role or target.role:
+        return True
+    sides = zip((source, target), options.wanted(), strict=True)
+    if fits := [bool(_in_language([title], tag)) for title, tag in sides if tag]:
+        if all(fits):
+            return True
+        if not options.fallback:
+            return False
+    return source.column < target.column and _is_english(source.language)
+
+
+def _is_english(tag: str | None) -> bool:
+    return tag is not None and base_language(tag) == "en"
 
 
 def _with_role(titles: list[Title], role: str) -> list[Title]:
@@ -100,7 +140,7 @@ def _in_language(titles: list[Title], tag: str | None) -> list[Title]:
     ]
 
 
-def from_content(rows: Sequence[Sequence[str]]) -> Columns:
+def from_content(rows: Sequence[Sequence[str]], wanted: Languages) -> Columns:
     """The two columns of text in a table without a header."""
     widths = Counter(len(row) for row in rows if len(row) > 1)
     if 2 * widths.total() < len(rows) or not widths:
@@ -119,7 +159,16 @@ def from_content(rows: Sequence[Sequence[str]]) -> Columns:
         raise FormatError(f"has {width} columns, and no header that says which to check; {_ADVICE}")
     source, target = chosen
     note = f"has no header; read column {source + 1} as the source and {target + 1} as the target"
-    return Columns(source, target, width, notes=(note,) if len(filled) > 2 else ())
+    found = Columns(source, target, width, keys=tuple(range(source)))
+    # The source comes first by custom, but so does a translation beside its English original.
+    first, second = (len(_ENGLISH_WORDS.findall("\n".join(cells[index]))) for index in chosen)
+    if second > 2 * first and not _is_english(wanted.target):
+        doubt = "which is a guess, since the target looks like English"
+        return found._replace(guess=f"{note}, {doubt}: use --target-lang en, or {_ADVICE}")
+    if len(filled) > 2 and not any(wanted):
+        flags = "confirm it with --source-lang and --target-lang"
+        return found._replace(guess=f"{note}, which is a guess: {flags}, or {_ADVICE}")
+    return found._replace(notes=(note,) if len(filled) > 2 else ())
 
 
 def _has_letter(cell: str) -> bool:

@@ -52,13 +52,13 @@ def read_table(text: str, options: ReadOptions, expected: bool) -> Reading | Non
     notes: tuple[str, ...] = ()
     if sample.header is not None:
         header = sample.rows[sample.header]
-        chosen = columns.from_header(columns.read_header(header), len(header), options.wanted())
+        chosen = columns.from_header(header, options)
         start = sample.spans[sample.header].end
         padded = any(title != title.strip(" ") for title in header)
         if any(_filled(row) > 1 for row in sample.rows[: sample.header]):
             notes = (f"the rows above the header in line {line_number(text, start)} are not read",)
     elif expected or hint or (tabbed and _has_two_columns(sample)):
-        chosen = columns.from_content(sample.rows)
+        chosen = columns.from_content(sample.rows, options.wanted())
         if titles := next(index for index, row in enumerate(sample.rows) if len(row) > 1):
             start = sample.spans[titles].start
             notes = (f"the text above the table in line {line_number(text, start)} is not read",)
@@ -71,7 +71,8 @@ def read_table(text: str, options: ReadOptions, expected: bool) -> Reading | Non
         Unit(span.start, span.end, str(number), reader)
         for number, (span, _) in enumerate(sample.dialect.rows(text, start), 1)
     )
-    return Reading(Format.TSV if tabbed else Format.CSV, units, notes + chosen.notes)
+    kind = Format.TSV if tabbed else Format.CSV
+    return Reading(kind, units, notes + chosen.notes, guess=chosen.guess)
 
 
 def _sample(text: str, start: int, dialect: Dialect) -> _Sample:
@@ -131,6 +132,8 @@ class _RowReader:
             Writer(partial(_escape, target.quoted), finish),
             open_ended=any(has_stray_quote(row, cell) for cell in cells),
         )
+        keys = (cells[index] for index in self.columns.keys if index < len(cells))
+        entry.key = (*(row[cell.start : cell.end] for cell in keys), entry.source.text)
         return [entry]
 
     def _cells(self, row: str) -> list[Cell]:

@@ -13,6 +13,7 @@ Marks = Callable[[str | None], tuple[Status | None, bool]]
 """The status of a segment, by its `mid` if its unit is segmented, and whether it is locked."""
 
 _IDS = ("id", "rid")
+_STATE = ("state", "state-qualifier")
 _PHRASE_NAME = "[1-9][0-9]*|[biu^_]{1,4}"
 _PHRASE_CODES = re.compile(
     rf"\{{(?P<opens>{_PHRASE_NAME})(?:>|&gt;)|&lt;(?P<closes>{_PHRASE_NAME})\}}"
@@ -25,7 +26,9 @@ def attribute_status(
 ) -> Status:
     """A status that is the value of one attribute."""
     progress = values.get(node.get(name), Progress.DRAFT)
-    return Status(progress, lambda done: node.set(name, confirmed if done else draft))
+    return Status(
+        progress, node.get(name), lambda done: node.set(name, confirmed if done else draft)
+    )
 
 
 class Standard:
@@ -41,17 +44,27 @@ class Standard:
         self._prefix = prefix
         """Of the dialect's own elements and attributes."""
 
+    def key(self, unit: Node) -> str:
+        """What a unit is known by. Tools that count their units keep the real name beside that."""
+        return unit.get(f"{self._prefix}segmentguid") or unit.get("resname") or unit.get("id")
+
     def marks(self, unit: Node) -> Marks:
         target = unit.find("target")
         approved = unit.get("approved") == "yes"
-        progress = self._PROGRESS.get(target.get("state") if target else "", Progress.DRAFT)
+        state, qualifier = (target.get(name) if target else "" for name in _STATE)
+        progress = self._PROGRESS.get(state, Progress.DRAFT)
+        if progress is Progress.DRAFT and (
+            qualifier.startswith("rejected-") or state == "x-rejected"
+        ):
+            progress = Progress.REJECTED
+        marks = f"{state} {qualifier if qualifier.startswith('rejected-') else ''} {approved}"
 
         def write(confirmed: bool) -> list[Edit]:
-            state = "translated" if confirmed else "needs-review-translation"
+            wanted = "translated" if confirmed else "needs-review-translation"
             edits = unit.set("approved", "no") if approved else []
-            return edits + (target.set("state", state) if target else [])
+            return edits + (target.set("state", wanted) if target else [])
 
-        status = Status(Progress.SIGNED_OFF if approved else progress, write)
+        status = Status(Progress.SIGNED_OFF if approved else progress, marks, write)
         return lambda _: (status, False)
 
 
@@ -60,6 +73,8 @@ class Trados(Standard):
     vocabulary = Vocabulary(_IDS, is_deleted=lambda mark: mark.get("mtype") == "x-sdl-deleted")
     _PROGRESS: Mapping[str, Progress] = {
         "Translated": Progress.CONFIRMED,
+        "RejectedTranslation": Progress.REJECTED,
+        "RejectedSignOff": Progress.REJECTED,
         "ApprovedTranslation": Progress.SIGNED_OFF,
         "ApprovedSignOff": Progress.SIGNED_OFF,
     }
@@ -83,6 +98,7 @@ class MemoQ(Standard):
     format = Format.MEMOQ
     _PROGRESS: Mapping[str, Progress] = {
         "ManuallyConfirmed": Progress.CONFIRMED,
+        "Rejected": Progress.REJECTED,
         "Reviewer1Confirmed": Progress.SIGNED_OFF,
         "Proofread": Progress.SIGNED_OFF,
     }

@@ -1,5 +1,6 @@
 """Qt Linguist files. A `<message>` is one segment, or one for each plural form and length."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -15,14 +16,20 @@ from apeqe_core.spans import Span
 _FLAGS = frozenset({"qt-format"})
 _PLURAL_FLAGS = _FLAGS | {"qt-plural-format"}
 _PROGRESS = {"": Progress.CONFIRMED}
+_CONTEXT_NAME = re.compile(r"(?:\s|<!--(?:[^-]|-(?!-))*+-->)*+<name>([^<]*)")
 
 
 def read_qt(file: XmlFile, options: ReadOptions) -> Reading:
     source, target = options.languages(file.root.get("sourcelanguage"), file.root.get("language"))
     syntax = Syntax(Vocabulary(), file.prefix, file.newline, 'byte value="x{:x}"')
     reader = _Reader(syntax, Languages(source or "en", target))
-    spans = enumerate(file.units("message"), 1)
-    units = (Unit(span.start, span.end, str(number), reader) for number, span in spans)
+
+    def context_name(_outer: str, context: Node) -> str:
+        name = _CONTEXT_NAME.match(file.text, context.inner_start)
+        return name[1] if name else ""
+
+    spans = enumerate(file.units_within("message", ("context",), "", context_name), 1)
+    units = (Unit(span.start, span.end, str(n), reader, context) for n, (span, context) in spans)
     return Reading(Format.QT, units, first_fault=file.fault)
 
 
@@ -38,9 +45,11 @@ class _Reader:
             return []
         source = self.syntax.text(text, message.find("source"))
         plural = message.get("numerus") == "yes"
-        status = Status(Progress.DRAFT, lambda _: [])
+        status = Status(Progress.DRAFT, "unfinished", lambda _: [])
         if translation:
             status = attribute_status(translation, "type", _PROGRESS, None, "unfinished")
+        disambiguation = self.syntax.text(text, message.find("comment")).text
+        key = (message.get("id"),) if message.get("id") else (source.text, disambiguation)
         forms = list(self._forms(text, message, translation, plural))
         return [
             Entry(
@@ -53,6 +62,7 @@ class _Reader:
                 status,
                 other_sources=(source.text,) if plural else (),
                 flags=_PLURAL_FLAGS if plural else _FLAGS,
+                key=(*key, name),
             )
             for name, extent, (target, writer) in forms
         ]

@@ -16,6 +16,8 @@ class Scope(NamedTuple):
     translate: bool = True
     source_lang: str = ""
     target_lang: str = ""
+    name: str = ""
+    """Of the `<file>`."""
 
 
 def translates(node: Node, inherited: bool) -> bool:
@@ -34,8 +36,9 @@ def scoped_units(
         number = next(numbers)
         source = node.get("source-language") or outer.source_lang
         target = node.get("target-language") or outer.target_lang
-        return Scope(f"{number}/" if number > 1 else "", translate, source, target)
+        name = node.get("original") or node.get("id")
+        return Scope(f"{number}/" if number > 1 else "", translate, source, target, name)
 
     top = Scope(source_lang=file.root.get("srcLang"), target_lang=file.root.get("trgLang"))
     for span, scope in file.units_within(name, ("file", "group"), top, enter):
-        yield Unit(span.start, span.end, scope.label, partial(read, scope))
+        yield Unit(span.start, span.end, scope.label, partial(read, scope), scope.name)

@@ -8,6 +8,7 @@ from apeqe_core.formats.errors import FormatError
 from apeqe_core.formats.options import (
     Languages,
     ReadOptions,
+    guessed_direction,
     language_tag,
     matching_languages,
     several_languages,
@@ -29,14 +30,16 @@ def read_tmx(file: XmlFile, options: ReadOptions) -> Reading:
     if not strict and (declared or len(offered) > 1):
         wanted = wanted._replace(source=declared)
     source = _choose(offered, wanted.source, strict) or _choose(offered, declared, False)
+    is_settled = source or matching_languages(offered, wanted.target) or len(offered) < 2
     source = source or next((tag for tag in offered if tag != wanted.target), None)
     others = [tag for tag in offered if tag != source]
     target = _choose(others, wanted.target, strict and bool(others))
     notes = (several_languages(others),) if target is None and len(others) > 1 else ()
     target = target or next(iter(others), wanted.target)
+    guess = None if is_settled else guessed_direction(source, target)
     reader = _Reader(Syntax(_VOCABULARY, file.prefix, file.newline), Languages(source, target))
     units = (Unit(span.start, span.end, str(n), reader) for n, span in enumerate(spans, 1))
-    return Reading(Format.TMX, units, notes, file.fault)
+    return Reading(Format.TMX, units, notes, file.fault, guess)
 
 
 def _survey(file: XmlFile) -> tuple[str | None, list[str]]:
@@ -77,7 +80,8 @@ class _Reader:
         target = _variant(others, self.languages.target, self.languages.source)
         original = self.syntax.text(text, source.find("seg") if source else None)
         translation, writer = self._target(text, unit, target)
-        return [Entry("", unit.span, original, translation, self.languages, writer)]
+        key = (unit.get("tuid"),) if unit.get("tuid") else ()
+        return [Entry("", unit.span, original, translation, self.languages, writer, key=key)]
 
     def _target(self, text: str, unit: Node, variant: Node | None) -> Target:
         before, after = self.syntax.tags("seg")

@@ -62,6 +62,7 @@ class _Reader:
         )
         marks = self.dialect.marks(unit)
         unit_id = unit.get("id") or unit.get("resname") or "unit"
+        key = self.dialect.key(unit)
         entries = []
         for mid, extent, original, (translation, writer) in parts:
             status, locked = marks(mid)
@@ -69,9 +70,9 @@ class _Reader:
             # memoQ marks its locked segments as untranslatable too, for other tools to see.
             translatable = locked or translates(unit, scope.translate)
             texts = original, translation
-            entries.append(
-                Entry(name, extent, *texts, languages, writer, status, locked, translatable)
-            )
+            entry = Entry(name, extent, *texts, languages, writer, status, locked, translatable)
+            entry.key = (key, mid or "") if key else ()
+            entries.append(entry)
         return entries
 
     def _whole(self, text: str, unit: Node, source: Node, target: Node | None) -> Target:

@@ -50,16 +50,23 @@ class _Reader:
             if several:
                 name, extent = f"{name}#{part.get('id') or len(entries) + 1}", part.span
             texts = self.syntax.text(text, source), translation
-            entries.append(
-                Entry(name, extent, *texts, languages, writer, _status(part), False, translatable)
+            entry = Entry(
+                name, extent, *texts, languages, writer, _status(part), False, translatable
             )
+            entry.key = unit.get("id"), part.get("id") or texts[0].text
+            entries.append(entry)
         return entries
 
 
 def _status(segment: Node) -> Status:
-    progress, write = attribute_status(segment, "state", _PROGRESS, "translated", "initial")
+    progress, state, write = attribute_status(segment, "state", _PROGRESS, "translated", "initial")
+    detail = segment.get("subState")
+    if progress is Progress.DRAFT and "reject" in detail.lower():
+        progress = Progress.REJECTED
     # The standard asks whoever changes `state` to update or delete `subState`.
-    return Status(progress, lambda confirmed: write(confirmed) + segment.set("subState", None))
+    return Status(
+        progress, f"{state} {detail}", lambda done: write(done) + segment.set("subState", None)
+    )
 
 
 class _TranslateRanges:
