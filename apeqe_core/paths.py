@@ -16,6 +16,10 @@ def user_dir() -> Path:
     return _folder("APEQE_USER_DIR", "user")
 
 
+def memory_file(name: str) -> Path:
+    return user_dir() / "memory" / f"{name}.sqlite"
+
+
 def _folder(variable: str, default: str) -> Path:
     if chosen := os.environ.get(variable):
         return Path(chosen).expanduser()

@@ -9,14 +9,17 @@ import os
 import re
 import stat
 import tomllib
-from collections.abc import Hashable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 
 from apeqe_core.errors import ModelError
+from apeqe_core.folders import is_general, is_job_root
 from apeqe_core.models.backbones import missing_bytes
 from apeqe_core.models.catalogue import bundle_folders, open_bundle
-from apeqe_core.settings import Settings, SettingsError, setting_name
+from apeqe_core.paths import memory_file
+from apeqe_core.settings import Settings, SettingsError, memory_switch, setting_name
 
 PROJECT_FILE = "apeqe.toml"
 FORMAT_VERSION = 1
@@ -32,23 +35,52 @@ def find_project_file(file_path: Path) -> Path | None:
     return next((candidate for candidate in candidates if _state(candidate)), None)
 
 
-def project_settings(file_path: Path, explicit: Mapping[str, object] | None = None) -> Settings:
+def project_settings(
+    file_path: Path,
+    explicit: Mapping[str, object] | None = None,
+    unnamed: Callable[[], str | None] | None = None,
+) -> Settings:
     """The settings for a file: the defaults, under its project's, under the explicit ones.
 
     `explicit` holds the flags or editor settings that the user gave, as `Settings.updated` takes
-    them. A null or empty one outranks nothing.
+    them. A null or empty one outranks nothing. Where nothing names a memory, `unnamed` gives it,
+    or else `usual_memory`.
     """
     given = {k: v for k, v in (explicit or {}).items() if v not in (None, "", [], ())}
-    path = find_project_file(file_path)
-    if path is None:
-        return Settings().updated(given)
-    outranked = set(map(setting_name, given))
-    try:
-        values = {k: v for k, v in _read(path).items() if setting_name(k) not in outranked}
-        settings = _settings(values, path.parent)
-    except SettingsError as error:
-        raise SettingsError(f"{path}: {error}") from None
-    return settings.updated(given)
+    settings, values = Settings(), {}
+    if path := find_project_file(file_path):
+        outranked = set(map(setting_name, given))
+        if memory_switch(_memory_choice(given)):
+            outranked.remove("memory")
+        try:
+            values = {k: v for k, v in _read(path).items() if setting_name(k) not in outranked}
+            settings = _settings(values, path.parent)
+        except SettingsError as error:
+            raise SettingsError(f"{path}: {error}") from None
+    named, choice = settings.memory, _memory_choice(values | given)
+    settings = settings.updated(given)
+    if choice is None or memory_switch(choice):
+        memory = named or (unnamed() if unnamed else usual_memory(file_path))
+        return replace(settings, memory=memory)
+    return settings
+
+
+def usual_memory(path: Path) -> str | None:
+    """The memory of a file or folder for which none was chosen.
+
+    It is the project's, or else the repository's, or else the folder's. But the nearest of these
+    that has learnt something goes first, so that a new project file or repository hides nothing.
+    In a folder where any client's files land, each file has its own, and the folder has none.
+    """
+    is_folder = os.path.isdir(path)  # noqa: PTH112 - `Path.is_dir` raises in a closed folder.
+    here = Path(os.path.realpath(path if is_folder else path.parent))
+    folders = [folder for folder in (here, *here.parents) if not is_general(folder)]
+    root = next(filter(is_job_root, folders), None)
+    scopes = [folder for folder in folders if folder == root or _state(folder / PROJECT_FILE)]
+    own = _name(here) if here in folders else None if is_folder else _name(here / path.name)
+    names = (_named_in(scope / PROJECT_FILE) or _name(scope) for scope in scopes)
+    in_use = (name for name in chain([own], names) if name and _state(memory_file(name)))
+    return next(in_use, _name(scopes[0]) if scopes else own)
 
 
 def settings_stamp(file_path: Path | None, settings: Settings) -> Hashable:
@@ -99,21 +131,30 @@ def _settings(values: Mapping[str, object], folder: Path) -> Settings:
             if isinstance(item, str) and _REMOTE.match(item):
                 raise SettingsError(f"{key} must be on this machine, not {item!r}")
     settings = Settings().updated(values)
-    names_memory = any(
-        setting_name(k) == "memory" and v not in ("", True) for k, v in values.items()
-    )
     return replace(
         settings,
         glossary=tuple(folder / path for path in settings.glossary),
-        memory=settings.memory if names_memory else _own_memory(folder),
         model=settings.model and _model_at_hand(settings.model, folder),
     )
 
 
-def _own_memory(folder: Path) -> str:
-    """Named after the folder, and different for two folders of one name."""
-    words = re.findall(r"[^\W_]+", folder.name.lower()[:40]) or ["project"]
-    return "-".join([*words, hashlib.sha256(os.fsencode(folder.resolve())).hexdigest()[:8]])
+def _memory_choice(values: Mapping[str, object]) -> object:
+    chosen = [value for key, value in values.items() if setting_name(key) == "memory"]
+    return chosen[-1] if chosen and chosen[-1] != "" else None
+
+
+def _named_in(project_file: Path) -> str | None:
+    try:
+        values = _read(project_file) if _state(project_file) else {}
+        return Settings().updated({"memory": _memory_choice(values)}).memory
+    except SettingsError:
+        return None
+
+
+def _name(job: Path) -> str:
+    """Named after the job's folder or file, and different for two of one name."""
+    words = re.findall(r"[^\W_]+", job.name.lower()[:40]) or ["project"]
+    return "-".join([*words, hashlib.sha256(os.fsencode(job)).hexdigest()[:8]])
 
 
 def _model_at_hand(model: str, folder: Path) -> str:

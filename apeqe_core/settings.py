@@ -15,8 +15,8 @@ from apeqe_core.reviewer import Device, ReviewOptions, Sensitivity, Tagger
 _LANGUAGE_CODE = re.compile(r"[A-Za-z]{2,3}(?:[-_@][A-Za-z0-9]{1,10})*")
 _MEMORY_NAME = re.compile(r"[^\W_](?:[\w.-]{0,62}[^\W_])?")
 _WINDOWS_DEVICE = re.compile(r"(?:con|prn|aux|nul|com\d|lpt\d)(?:\..*)?")
-
-DEFAULT_MEMORY = "default"
+_OFF = re.compile(r"off|false|no|none|null|nil|never|disabled?|no[-_]?memory|0|aus|nein|non")
+_ON = re.compile(r"on|true|yes|auto|enabled?|1")
 
 
 class SettingsError(ApeqeError):
@@ -35,8 +35,8 @@ class Settings:
     tagger: Tagger = Tagger.ESTIMATOR
     device: Device = Device.AUTO
     glossary: tuple[Path, ...] = ()
-    memory: str | None = DEFAULT_MEMORY
-    """The name of the project's or client's memory, fit for a file name. None switches it off."""
+    memory: str | None = None
+    """The name of the job's or client's memory, fit for a file name. With None, there is none."""
     cache: bool = True
     """Whether the model's answers are kept on disk, and looked up there."""
 
@@ -48,7 +48,8 @@ class Settings:
         """A copy with the given JSON values. Null or an empty string means the default.
 
         `source_lang`, `source-lang` and `sourceLang` name the same setting. `glossary` is a
-        path or a list of paths. `memory` is a name, or false or "off" for none.
+        path or a list of paths. `memory` is a name, or a switch (see `memory_switch`). Which memory
+        is switched on depends on the file, so that is left to `project_settings`.
         """
         changes: dict[str, Any] = {}
         for key, value in values.items():
@@ -69,6 +70,12 @@ def setting_name(key: str) -> str:
         if _folded(name) == _folded(key):
             return name
     raise SettingsError(f"there is no setting {key!r}")
+
+
+def memory_switch(value: object) -> bool | None:
+    """True or false, however it is spelt. None for any other value, such as a name."""
+    word = str(value).strip().lower() if isinstance(value, str | int) else ""
+    return True if _ON.fullmatch(word) else False if _OFF.fullmatch(word) else None
 
 
 def _folded(key: str) -> str:
@@ -110,10 +117,10 @@ def _paths(value: object) -> tuple[Path, ...]:
 
 
 def _memory_name(value: object) -> str | None:
-    if isinstance(value, bool):
-        return DEFAULT_MEMORY if value else None
+    if memory_switch(value) is not None:
+        return None
     # One name must mean one file, on file systems that ignore case and on those that do not.
     name = unicodedata.normalize("NFC", value).lower() if isinstance(value, str) else ""
     if not _MEMORY_NAME.fullmatch(name) or _WINDOWS_DEVICE.fullmatch(name):
         raise ValueError("off, or a name of up to 64 letters and digits, with - _ . between them")
-    return None if name == "off" else name
+    return name

@@ -146,7 +146,7 @@ class Checklist:
             await self._progressed.wait()
 
     def status(self) -> Status:
-        return summarise(self.census)
+        return summarise(self.census, self.project.settings.memory)
 
     def close(self) -> None:
         self.checks = {}

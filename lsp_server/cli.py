@@ -54,7 +54,7 @@ _DEADLINE_SECONDS = 1.5
     metavar="FILE",
     help="Required and forbidden terms, as TBX or CSV. May be repeated.",
 )
-@click.option("--memory", metavar="NAME", help="The memory to use, or off.")
+@click.option("--memory", metavar="NAME", help="A memory to use instead of each job's own, or off.")
 @click.option(
     "--cache/--no-cache",
     default=None,
@@ -102,7 +102,8 @@ def main(
     with lasting_objects():
         from lsp_server.configuration import Launch
         from lsp_server.engine import Engine
-    engine, launch = Engine(library), Launch(flags, anchor=None if pipes else project or Path.cwd())
+    anchor = None if pipes else project or Path.cwd()
+    engine, launch = Engine(library), Launch(flags, anchor, is_anchor_chosen=project is not None)
     try:
         if languagetool:
             code = _serve_omegat(engine, launch, port, deadline or _DEADLINE_SECONDS)

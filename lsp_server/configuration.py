@@ -1,12 +1,14 @@
 """What a file is checked with, as read from its project's files. Reading them may take a while."""
 
+import os
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 from apeqe_core.formats import ReadOptions
 from apeqe_core.glossary import Glossary, load_glossary
-from apeqe_core.project import project_settings, settings_stamp
+from apeqe_core.project import find_project_file, project_settings, settings_stamp, usual_memory
 from apeqe_core.settings import Settings
 from lsp_server.tasks import explain
 
@@ -23,6 +25,32 @@ class Launch:
     flags: Choices = field(default_factory=dict)
     anchor: Path | None = None
     """If set, its project serves every document, and clients choose nothing on disk."""
+    is_anchor_chosen: bool = False
+    """Whether the user named it, rather than happening to start there."""
+
+
+class Place(NamedTuple):
+    """Where a document's settings come from."""
+
+    file: Path | None
+    launch: Launch
+
+    @property
+    def project(self) -> Path | None:
+        return self.launch.anchor or self.file
+
+    def usual_memory(self) -> str | None:
+        """A client cannot reach that of a file outside the anchor by giving the file's name."""
+        anchor, file = self.launch.anchor, self.file
+        if file and (anchor is None or _resolved(file).is_relative_to(_resolved(anchor))):
+            return usual_memory(file)
+        if anchor and (self.launch.is_anchor_chosen or find_project_file(anchor)):
+            return usual_memory(anchor)
+        return None
+
+
+def _resolved(path: Path) -> Path:
+    return Path(os.path.realpath(path))
 
 
 @dataclass(frozen=True)
@@ -41,19 +69,23 @@ class Configuration:
         return ReadOptions(self.settings.source_lang, self.settings.target_lang, fallback=fallback)
 
 
-def up_to_date(known: Configuration, path: Path | None, choices: Choices) -> Configuration:
+def up_to_date(known: Configuration, place: Place, choices: Choices) -> Configuration:
     """`known` itself, unless something has changed. What cannot be read is left out."""
     # Each stamp is taken before its file is read, so that no change falls between the two.
-    project_stamp = settings_stamp(path, _DEFAULTS)
+    path, memory = place.project, place.usual_memory()
+    project_stamp = settings_stamp(path, _DEFAULTS), memory
     if known.origin == (choices, project_stamp, settings_stamp(None, known.settings)):
         return known
     problems = []
     try:
-        settings = project_settings(path, choices) if path else _DEFAULTS.updated(choices)
+        if path:
+            settings = project_settings(path, choices, lambda: memory)
+        else:
+            settings = _DEFAULTS.updated(choices)
     except Exception as error:
         # The file may name the client's own memory, whose text must not go into another,
         # or may forbid the cache.
-        settings = Settings(memory=None, cache=False).updated(choices)
+        settings = Settings(cache=False).updated(choices)
         also = "" if settings.memory else ", and nothing is learnt"
         problems.append(f"The project's settings are ignored{also}: {explain(error)}")
     origin = (choices, project_stamp, settings_stamp(None, settings))

@@ -4,10 +4,9 @@ import asyncio
 import contextlib
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 
 from apeqe_core.settings import Settings
-from lsp_server.configuration import Choices, Configuration, up_to_date
+from lsp_server.configuration import Choices, Configuration, Place, up_to_date
 from lsp_server.dismissals import Dismissals
 from lsp_server.memories import MemoryPool, SharedMemory, Write
 from lsp_server.tasks import Tasks
@@ -21,7 +20,7 @@ Listeners = list[Callable[[], None]]
 
 class Project:
     def __init__(
-        self, path: Path | None, choices: Choices, memories: MemoryPool, tell: Callable[[str], None]
+        self, place: Place, choices: Choices, memories: MemoryPool, tell: Callable[[str], None]
     ) -> None:
         self.configuration = Configuration()
         self.memory: SharedMemory | None = None
@@ -30,7 +29,7 @@ class Project:
         """Called when the settings or the glossary have changed."""
         self.on_advice: Listeners = []
         """Called when the memory's advice, or the `problems`, may have changed."""
-        self._path = path
+        self._place = place
         self._choices = choices
         self._memories = memories
         self._tell = tell
@@ -86,7 +85,7 @@ class Project:
         while True:
             self._chosen.clear()
             known = self.configuration
-            latest = await run_aside(partial(up_to_date, known, self._path, self._choices))
+            latest = await run_aside(partial(up_to_date, known, self._place, self._choices))
             if self._chosen.is_set():
                 continue
             if latest is not known:

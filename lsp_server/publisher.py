@@ -110,7 +110,7 @@ class Publisher:
 def _status(snapshot: Snapshot, checklist: Checklist) -> Status:
     if snapshot.document is None:
         state = State.UNREADABLE if snapshot.is_bilingual else State.NOT_BILINGUAL
-        return Status(state, snapshot.refusal)
+        return Status(state, snapshot.refusal, memory=checklist.project.settings.memory)
     status = checklist.status()
     if snapshot.document.problems and status.state is State.READY:
         message = f"Part of the file cannot be read. {status.message}"

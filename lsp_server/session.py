@@ -13,7 +13,7 @@ from apeqe_core.settings import Settings, SettingsError, setting_name
 from lsp_server.capabilities import Capabilities
 from lsp_server.checklist import Checklist, Listener
 from lsp_server.checks import Question
-from lsp_server.configuration import Launch
+from lsp_server.configuration import Launch, Place
 from lsp_server.engine import Engine
 from lsp_server.models import Model
 from lsp_server.notices import Notices
@@ -63,10 +63,11 @@ class Session:
 
     def open(self, uri: str, version: int, text: str) -> None:
         self.close_document(uri)
-        path = None if self._launch.anchor else _path_of(uri)
+        named = _path_of(uri)
+        path = None if self._launch.anchor else named
         self.documents[uri] = OpenDocument(
             Snapshot(uri, version, Lines(text, self.capabilities.encoding), path),
-            self.checklist(self.project(path), lambda _: self._publish(uri)),
+            self.checklist(self.project(named), lambda _: self._publish(uri)),
             self._was_read,
         )
         self._publishers[uri] = Publisher(
@@ -90,7 +91,7 @@ class Session:
     def project(self, path: Path | None) -> Project:
         """The caller closes it."""
         choices = {**self._launch.flags, **self._chosen}
-        project = Project(self._launch.anchor or path, choices, self.engine.memories, self._warn)
+        project = Project(Place(path, self._launch), choices, self.engine.memories, self._warn)
         project.on_settings.append(self._refresh)
         return project
 

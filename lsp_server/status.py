@@ -28,6 +28,7 @@ _UNREADY = {
     ModelState.NONE: State.NO_MODEL,
 }
 """In the order in which they are reported, where a file has several language pairs."""
+_WITHOUT_MODEL = (State.MODEL_MISSING, State.NO_MODEL, State.MODEL_FAILED)
 
 
 @attrs.frozen
@@ -39,11 +40,15 @@ class Status:
     """How many of the `total` segments the model has seen."""
     total: int = 0
     findings: int = 0
+    memory: str | None = None
+    """The name of the one in use."""
 
 
-def summarise(census: Census) -> Status:
+def summarise(census: Census, memory: str | None) -> Status:
     checked = census.checked
     state, message = _state(census, checked)
+    if state in _WITHOUT_MODEL and not checked:
+        message = f"{message.rstrip('.')}. No model has seen this text: meaning is not checked."
     return Status(
         state,
         message,
@@ -51,6 +56,7 @@ def summarise(census: Census) -> Status:
         checked=checked,
         total=len(census.checks),
         findings=census.findings,
+        memory=memory,
     )
 
 

@@ -14,10 +14,9 @@ from apeqe_core.memory.records import Records
 from apeqe_core.memory.verdicts import refusals
 from apeqe_core.memory.wording import Languages
 from apeqe_core.pairs import Pair
-from apeqe_core.paths import user_dir
+from apeqe_core.paths import memory_file
 from apeqe_core.settings import Settings
 
-_SUFFIX = ".sqlite"
 _LESSONS_PER_WRITE = 200
 """Few enough that another process need not wait long for its turn."""
 
@@ -26,17 +25,14 @@ def open_memory(settings: Settings) -> "Memory | None":
     """None if it is switched off. Creates nothing. Raises `StoreError` if it is unusable."""
     if settings.memory is None:
         return None
-    memory = Memory(_folder() / f"{settings.memory}{_SUFFIX}")
+    memory = Memory(memory_file(settings.memory))
     memory.revision()
     return memory
 
 
 def memory_names() -> list[str]:
-    return sorted(path.stem for path in _folder().glob(f"*{_SUFFIX}"))
-
-
-def _folder() -> Path:
-    return user_dir() / "memory"
+    pattern = memory_file("*")
+    return sorted(path.stem for path in pattern.parent.glob(pattern.name))
 
 
 class Memory:

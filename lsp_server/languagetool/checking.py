@@ -8,7 +8,7 @@ from copy import copy
 from apeqe_core.pairs import Pair
 from lsp_server.checklist import Checklist
 from lsp_server.checks import Check, Question
-from lsp_server.configuration import Launch
+from lsp_server.configuration import Launch, Place
 from lsp_server.engine import Engine
 from lsp_server.models import Model, ModelState
 from lsp_server.project import Project
@@ -34,8 +34,12 @@ class DeadlineChecker:
     async def start(self) -> None:
         """Comes first, on the event loop."""
         launch, memories = self._launch, self.engine.memories
-        self._project = Project(launch.anchor, launch.flags, memories, self.tell_failure)
+        self._project = Project(
+            Place(launch.anchor, launch), launch.flags, memories, self.tell_failure
+        )
         await self._project.ready()
+        self._project.on_settings.append(self._tell_memory)
+        self._tell_memory()
 
     async def check(self, pair: Pair) -> Check:
         checklist = Checklist(self, self._project, lambda _: None)
@@ -59,6 +63,11 @@ class DeadlineChecker:
         if message not in self._told:
             self._told.add(message)
             self._tell(message)
+
+    def _tell_memory(self) -> None:
+        name = self._project.settings.memory
+        advice = "To have one, start in the job's folder, or name one with --memory."
+        self.tell_failure(f"The memory is {name}." if name else f"No memory is used. {advice}")
 
     def _drop_work_on_others(self, pair: Pair) -> None:
         """Keeps the oldest work on this very pair, which is the furthest along."""

@@ -3,6 +3,8 @@
 import sqlite3
 from contextlib import closing
 
+from apeqe_core.memory import open_memory
+from apeqe_core.project import project_settings
 from apeqe_core.spans import apply_edits
 from tests.checking.scripted import pair, review_of
 
@@ -12,6 +14,11 @@ DRIVES = [
     ("Format drive", "Fahrt formatieren", "Laufwerk formatieren"),
     ("Mount as drive", "Einbinden als Fahrt", "Einbinden als Laufwerk"),
 ]
+
+
+def memory_of(path):
+    """The one that a file or a folder has when no flag names one."""
+    return open_memory(project_settings(path))
 
 
 def teach(memory, *triples):

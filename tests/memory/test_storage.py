@@ -54,7 +54,7 @@ def test_advice_creates_nothing_and_writes_nothing(memory, user_dir):
     assert list(user_dir.iterdir()) == []
     teach(memory, DRIVE)
     before = memory.path.read_bytes(), memory.path.parent.stat().st_mtime_ns
-    assert offered(open_memory(Settings()), *DRIVE[:2]) == [f"!{DRIVE[2]}"]
+    assert offered(open_memory(Settings(memory="job")), *DRIVE[:2]) == [f"!{DRIVE[2]}"]
     assert (memory.path.read_bytes(), memory.path.parent.stat().st_mtime_ns) == before
 
 
@@ -106,7 +106,7 @@ def test_a_file_that_is_deleted_while_open_is_started_anew(memory):
     memory.path.unlink()
     assert memory.lessons() == []
     teach(memory, DRIVES[0])
-    assert len(open_memory(Settings()).lessons()) == 1
+    assert len(open_memory(Settings(memory="job")).lessons()) == 1
 
 
 FAULTS = {
@@ -124,7 +124,7 @@ def test_an_unusable_file_is_refused_by_name_and_left_alone(memory, cause):
     memory.close()
     FAULTS[cause](memory.path)
     before = memory.path.read_bytes()
-    for attempt in (lambda: open_memory(Settings()), lambda: teach(memory, *DRIVES)):
+    for attempt in (lambda: open_memory(Settings(memory="job")), lambda: teach(memory, *DRIVES)):
         with pytest.raises(StoreError, match=cause) as raised:
             attempt()
         assert str(memory.path) in str(raised.value)
@@ -141,7 +141,7 @@ def test_a_damaged_row_is_told_as_such(memory):
 def test_a_folder_that_cannot_be_made_is_named(tmp_path, monkeypatch):
     (tmp_path / "file").touch()
     monkeypatch.setenv("APEQE_USER_DIR", str(tmp_path / "file"))
-    memory = open_memory(Settings())
+    memory = open_memory(Settings(memory="job"))
     assert offered(memory, *DRIVE[:2]) == []
     with pytest.raises(StoreError, match="cannot be written: Not a directory"):
         teach(memory, DRIVE)

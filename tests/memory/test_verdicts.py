@@ -116,7 +116,7 @@ def flagged(memory, name, text):
 def test_a_dismissal_outlasts_an_entry_above_it_and_a_restart(memory):
     dismiss(memory, "de.po", po(WRONG), "1")
     memory.close()
-    restarted = open_memory(Settings())
+    restarted = open_memory(Settings(memory="job"))
     longer = po(("Save it.", "Sparen Sie es."), WRONG)
     assert flagged(restarted, "de.po", longer) == ["1"]
     assert flagged(restarted, "other/de.po", longer) == ["1", "2"]

@@ -25,7 +25,7 @@ def hang_in_a_write(memory):
 
 if __name__ == "__main__":
     name, count, *hang = sys.argv[1:]
-    memory = open_memory(Settings())
+    memory = open_memory(Settings(memory="job"))
     print("ready", flush=True)
     sys.stdin.readline()
     for number in range(int(count)):

@@ -14,6 +14,7 @@ import pytest
 from apeqe_core.memory import open_memory
 from apeqe_core.pairs import Pair
 from apeqe_core.settings import Settings
+from tests.memory.teaching import memory_of
 from tests.server import blatant
 from tests.server.client import PATIENCE
 
@@ -132,7 +133,7 @@ def test_without_a_model_the_rules_answer_and_the_terminal_says_why_once(serve, 
         (match,) = endpoint.check("Open 3 doors", text := "Türen öffnen", language)
         assert marked(text, match) == "öffnen"
     assert endpoint.check("Open 3 doors", text, disabledRules="X,APEQE_NUMBER") == []
-    missing, no_model = endpoint.log.read_text().splitlines()
+    _, missing, no_model = endpoint.log.read_text().splitlines()
     assert missing.endswith("Run: apeqe models install scripted")
     assert "no model for en-US to fi" in no_model
     assert script.events("download") == []
@@ -151,7 +152,7 @@ def test_the_glossary_and_the_memory_of_the_current_folder_are_used(serve, tmp_p
     assert not messages
 
 
-def test_web_pages_and_bad_requests_are_refused(serve):
+def test_web_pages_and_bad_requests_are_refused(serve, tmp_path):
     endpoint = serve()
     refused = [
         endpoint.send("POST", "/v2/check", PROBE, Origin="http://example.invalid"),
@@ -164,7 +165,7 @@ def test_web_pages_and_bad_requests_are_refused(serve):
     ]
     assert [status for status, _ in refused] == [403, 403, 404, 400, 400, 400, 413]
     assert endpoint.send("POST", "/v2/check", PROBE, Host=f"localhost:{endpoint.port}")[0] == 200
-    assert endpoint.log.read_text() == ""
+    assert endpoint.log.read_text() == f"apeqe-lsp: The memory is {memory_of(tmp_path).name}.\n"
 
 
 def test_a_port_that_is_taken_gets_one_line(serve, real_command):

@@ -8,8 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from apeqe_core.memory import open_memory
-from apeqe_core.settings import Settings
+from tests.memory.teaching import memory_of
 from tests.server.client import PATIENCE, ResponseError
 from tests.server.texts import long_po, po, unit, xliff
 
@@ -19,6 +18,7 @@ JOB = po(OPEN, CLOSE)
 REMEMBERED = ("memory", "Falter")
 HOME = ("A home", "Ein Haus")
 AFTER_DELAY = 2
+FOLDER = Path("/job/de.po")
 
 
 @pytest.fixture
@@ -53,13 +53,13 @@ def leave(client) -> None:
 def taught(client) -> list[tuple[str, str]]:
     """Ends the server, and gives each MT in the memory with what became of it."""
     leave(client)
-    with closing(open_memory(Settings())) as memory:
+    with closing(memory_of(FOLDER)) as memory:
         return [(lesson.written.mt, lesson.written.target) for lesson in memory.lessons()]
 
 
 def test_a_saved_correction_is_offered_in_open_files_other_servers_and_later(client, start, script):
     buffer = opened(client, JOB)
-    others = [opened(each, po(CLOSE), "file:///other.po") for each in (client, start())]
+    others = [opened(each, po(CLOSE), "file:///job/other.po") for each in (client, start())]
     buffer.replace("Falter", "Ordner")
     buffer.status()
     scored = script.scored()
@@ -70,7 +70,23 @@ def test_a_saved_correction_is_offered_in_open_files_other_servers_and_later(cli
     assert script.scored() == scored
     buffer.apply(buffer.action("Falter", "Change “Falter” to “Ordner”"))
     assert buffer.text == JOB.replace("Falter", "Ordner")
-    opened(start(), po(CLOSE), "file:///later.po").shows(REMEMBERED)
+    opened(start(), po(CLOSE), "file:///job/later.po").shows(REMEMBERED)
+
+
+def test_other_folders_and_untitled_text_are_kept_apart_and_the_status_says_so(client):
+    buffer = opened(client, JOB)
+    others = [opened(client, JOB, uri) for uri in ("file:///other/de.po", "untitled:de.po")]
+    buffer.replace("Falter", "Ordner")
+    buffer.save()
+    buffer.shows(REMEMBERED)
+    assert [each.underlined() for each in others] == [[], []]
+    names = [memory_of(FOLDER).name, memory_of(Path("/other/de.po")).name, None]
+    assert [each.status()["memory"] for each in (buffer, *others)] == names
+
+
+def test_the_status_says_when_no_model_has_seen_the_text(client):
+    buffer = client.open(po(OPEN, language="fi"), "file:///job/fi.po")
+    assert "No model has seen this text" in buffer.status("noModel")["message"]
 
 
 @pytest.mark.parametrize("ending", ["exit", "closed pipe", "signal"])
@@ -129,7 +145,7 @@ def test_undoing_a_remembered_fix_in_a_repetition_keeps_the_lesson_behind_it(cli
     first = opened(client, po(OPEN))
     first.replace("Falter", "Ordner")
     first.save()
-    later = opened(client, po(OPEN), "file:///later.po")
+    later = opened(client, po(OPEN), "file:///job/later.po")
     later.shows(REMEMBERED)
     later.apply(later.action("Falter", "Change"))
     later.status()
@@ -207,7 +223,7 @@ def test_a_dismissal_can_be_taken_back(unstarted, user_dir, memory):
 
 def test_a_damaged_memory_is_named_once_and_checking_goes_on(user_dir, client):
     (user_dir / "memory").mkdir()
-    (path := user_dir / "memory" / "default.sqlite").write_bytes(b"not a database" * 100)
+    (path := memory_of(FOLDER).path).write_bytes(b"not a database" * 100)
     buffer = opened(client, po(HOME, OPEN))
     buffer.replace("Falter", "Ordner")
     buffer.save()
@@ -224,7 +240,7 @@ def test_a_locked_memory_holds_up_neither_checking_nor_the_lesson(client, user_d
     buffer.replace("Falter", "Ordner")
     buffer.save()
     buffer.shows(REMEMBERED)
-    with closing(sqlite3.connect(user_dir / "memory" / "default.sqlite")) as other:
+    with closing(sqlite3.connect(memory_of(FOLDER).path)) as other:
         other.execute("BEGIN EXCLUSIVE")
         buffer.replace("Falter jetzt", "Ordner Sparen")
         buffer.save()

@@ -2,6 +2,8 @@
 
 import pytest
 
+from lsp_server.configuration import Configuration, Launch, Place, up_to_date
+from tests.memory.teaching import memory_of
 from tests.server.texts import po
 
 CHANGED = "workspace/didChangeConfiguration"
@@ -97,3 +99,16 @@ def test_text_goes_into_no_memory_but_the_projects(
     unstarted.process.stdin.close()
     unstarted.process.wait()
     assert [path.name for path in user_dir.glob("memory/*")] == memories
+
+
+def test_a_websocket_servers_files_keep_their_own_memories_within_its_folder(tmp_path):
+    def memory(path, is_chosen=False):
+        place = Place(path, Launch(anchor=tmp_path / "clients", is_anchor_chosen=is_chosen))
+        return up_to_date(Configuration(), place, {}).settings.memory
+
+    (tmp_path / "clients").mkdir()
+    files = [tmp_path / "clients" / client / "de.po" for client in "ab"]
+    assert [memory(path) for path in files] == [memory_of(path).name for path in files]
+    for path in (tmp_path / "clients" / ".." / "elsewhere" / "de.po", None):
+        assert memory(path) is None
+        assert memory(path, is_chosen=True) == memory_of(tmp_path / "clients").name

@@ -33,7 +33,7 @@ def test_it_is_switched_off_by_a_flag_or_by_the_project(path, user_dir):
 
 def test_forgetting_text_clears_it(path, tmp_path, user_dir):
     table = write(tmp_path / "job.csv", "source,mt,target\nA drive,Eine Fahrt,Ein Laufwerk\n")
-    run("learn", table, "--source-lang", "en", "--target-lang", "de")
+    run("learn", table, "--source-lang", "en", "--target-lang", "de", "--memory", "a")
     run("check", path, "--no-memory")
-    assert "Cleared the cache" in run("memory", "forget", "drive").stdout
+    assert "Cleared the cache" in run("memory", "forget", "drive", "--memory", "a").stdout
     assert list((user_dir / "cache").iterdir()) == []

@@ -1,15 +1,23 @@
 import csv
+from pathlib import Path
 
 import pytest
 
 from apeqe_core.memory import open_memory
 from apeqe_core.settings import Settings
-from tests.memory.teaching import DRIVE, DRIVES, offered
+from tests.memory.teaching import DRIVE, DRIVES, memory_of, offered
 from tests.models.hub import write_bundle
 from tests.terminal.command import APEQE, errors, po, report, run, unit, write, xliff
 
 LANGUAGES = ("--source-lang", "en", "--target-lang", "de")
 AGAIN = ("No drive", "Ohne Fahrt")
+
+
+@pytest.fixture(autouse=True)
+def name(tmp_path, monkeypatch):
+    """Of the memory of the job's folder, in which the commands run."""
+    monkeypatch.chdir(tmp_path)
+    return memory_of(tmp_path).name
 
 
 def table(*rows, delimiter="\t"):
@@ -22,13 +30,14 @@ def learn(tmp_path, rows, *options):
     return done
 
 
-def learnt(name="default"):
-    return [tuple(each.written) for each in open_memory(Settings(memory=name)).lessons()]
+def learnt(name=None):
+    memory = open_memory(Settings(memory=name)) if name else memory_of(Path())
+    return [tuple(each.written) for each in memory.lessons()]
 
 
-def test_what_is_learnt_is_checked_and_fixed_with_no_model(tmp_path):
+def test_what_is_learnt_is_checked_and_fixed_with_no_model(tmp_path, name):
     done = run("learn", write(tmp_path / "a.tsv", table(*DRIVES, ("Open", "Öffnen", "Öffnen"))))
-    assert done.stdout == "Learnt 4 segments into the memory default: 3 corrected, 1 confirmed.\n"
+    assert done.stdout == f"Learnt 4 segments into the memory {name}: 3 corrected, 1 confirmed.\n"
     assert "does not name its languages" in done.stderr
     path = write(tmp_path / "gsw.po", po(AGAIN, ("No ride", "Ohne Fahrt"), language="gsw"))
     shown = run("check", path).stdout
@@ -96,8 +105,8 @@ def test_bad_input_gets_one_line_and_teaches_nothing(tmp_path, user_dir, text, o
     assert cause in error
 
 
-def test_list_shows_every_memory_and_the_commonest_corrections(tmp_path):
-    assert run("memory", "list").stdout == "The memory here, default, has learnt nothing yet.\n"
+def test_list_shows_every_memory_and_the_commonest_corrections(tmp_path, name):
+    assert run("memory", "list").stdout == f"The memory here, {name}, has learnt nothing yet.\n"
     learn(tmp_path, [DRIVE, *DRIVES, ("Red", "Rot", "Rot\x1b")], "--memory", "acme")
     lines = run("memory", "list", "--memory", "acme").stdout.splitlines()
     assert lines[0] == "acme: 5 segments en-de"
@@ -110,7 +119,7 @@ def test_list_shows_every_memory_and_the_commonest_corrections(tmp_path):
 
 def test_an_export_is_text_to_a_spreadsheet_and_can_be_learnt_again(tmp_path):
     risky = [("=1+1", "+A1", "@SUM(A1)"), ("'s", "-2", " =A1"), ("007", "1/2", 'a\n"b", c')]
-    memory = open_memory(Settings())
+    memory = memory_of(tmp_path)
     quoted = [['"' + cell.replace('"', '""') + '"' for cell in row] for row in risky]
     learn(tmp_path, [DRIVE, *quoted])
     export = tmp_path / "export.csv"
@@ -123,7 +132,7 @@ def test_an_export_is_text_to_a_spreadsheet_and_can_be_learnt_again(tmp_path):
     assert "is not overwritten" in run("memory", "export", export).stderr
 
 
-def test_forgetting_erases_the_text_from_the_file(tmp_path, user_dir):
+def test_forgetting_erases_the_text_from_the_file(tmp_path, user_dir, name):
     def stored():
         return b"".join(path.read_bytes() for path in user_dir.rglob("*") if path.is_file()).lower()
 
@@ -132,10 +141,10 @@ def test_forgetting_erases_the_text_from_the_file(tmp_path, user_dir):
     assert "aunkönig".encode() in stored()
     assert run("memory", "forget").returncode == 2
     done = run("memory", "forget", "ZAUNKÖNIG")
-    assert done.stdout == "Erased 150 segments from the memory default.\n"
+    assert done.stdout == f"Erased 150 segments from the memory {name}.\n"
     assert b"aunk" not in stored()
     assert b"proje" not in stored()
-    assert offered(open_memory(Settings()), *AGAIN) == ["Ohne Laufwerk"]
+    assert offered(memory_of(tmp_path), *AGAIN) == ["Ohne Laufwerk"]
     assert run("memory", "forget", "--all").returncode == 0
     assert b"aufwerk" not in stored()
 

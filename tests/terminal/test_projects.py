@@ -2,10 +2,11 @@ from apeqe_core.formats import open_file
 from apeqe_core.memory import open_memory, places
 from apeqe_core.settings import Settings
 from tests.checking.scripted import replacing, review_of
-from tests.memory.teaching import DRIVES, teach
+from tests.memory.teaching import DRIVES, memory_of, teach
 from tests.terminal.command import errors, po, report, run, write
 
 DRIVE, SAVE = ("No drive", "Ohne Fahrt"), ("Save", "Sparen")
+LANGUAGES = ("--source-lang", "en", "--target-lang", "de")
 
 
 def post_edits(*arguments):
@@ -24,14 +25,14 @@ def test_each_file_follows_its_own_project_and_flags_outrank_it(tmp_path):
         write(tmp_path / folder / "de.po", po(("No drive", "Ohne Reise")))
     rows = "".join("\t".join(triple).replace("Fahrt", "Reise") + "\n" for triple in DRIVES)
     job = write(tmp_path / "acme" / "job.txt", rows)
-    assert "into the memory acme" in run("learn", job).stdout
+    assert "into the memory acme" in run("learn", job, *LANGUAGES).stdout
     assert post_edits(tmp_path) == ["Ohne Laufwerk", "Ohne Reise"]
     assert post_edits(tmp_path, "--memory", "acme") == ["Ohne Laufwerk"] * 2
     assert post_edits(tmp_path, "--no-memory") == ["Ohne Reise"] * 2
 
 
 def test_a_projects_glossary_is_obeyed_and_not_checked_as_a_job(tmp_path):
-    teach(open_memory(Settings()), *DRIVES)
+    teach(open_memory(Settings(memory="default")), *DRIVES)
     write(tmp_path / "job" / "de.po", po(DRIVE))
     write(tmp_path / "job" / "terms.csv", "en,de\ndrive,Datenträger\n")
     write(tmp_path / "job" / "apeqe.toml", 'glossary = "terms.csv"\nmemory = "default"')
@@ -62,14 +63,15 @@ def test_without_its_glossary_or_memory_a_file_is_checked_but_not_fixed(tmp_path
     assert path.read_text() == po(SAVE)
 
 
-def test_a_dismissed_finding_stays_away_until_dismissals_are_forgotten(tmp_path):
+def test_a_dismissed_finding_stays_away_until_dismissals_are_forgotten(tmp_path, monkeypatch):
     path = write(tmp_path / "de.po", po(SAVE))
     document = open_file(path).document
     (segment,) = document.segments
     (finding,) = review_of(segment.pair, replacing("Sparen", "Speichern")).findings
-    open_memory(Settings()).dismiss(segment.pair, finding, places(path, document)[segment.id])
+    memory_of(path).dismiss(segment.pair, finding, places(path, document)[segment.id])
     write(path, po(("Open", "Öffnen"), SAVE))
     assert kinds(path) == [[]]
+    monkeypatch.chdir(tmp_path)
     assert "Erased 1 dismissal" in run("memory", "forget", "--dismissals").stdout
     assert kinds(path) == [["word"]]
 
@@ -77,3 +79,29 @@ def test_a_dismissed_finding_stays_away_until_dismissals_are_forgotten(tmp_path)
 def test_checking_leaves_only_the_cache_in_the_users_folder(tmp_path, user_dir):
     assert kinds(write(tmp_path / "de.po", po(SAVE))) == [["word"]]
     assert [path.name for path in user_dir.iterdir()] == ["cache"]
+
+
+def test_one_clients_text_never_reaches_another_unless_they_are_joined(tmp_path):
+    rows = "".join("\t".join(triple).replace("Laufwerk", "AcmeDisk") + "\n" for triple in DRIVES)
+    job = write(tmp_path / "a" / "job.txt", rows)
+    ours, theirs = (write(tmp_path / client / "de.po", po(DRIVE)) for client in "ab")
+    assert f"into the memory {memory_of(ours).name}:" in run("learn", job, *LANGUAGES).stdout
+    write(tmp_path / "apeqe.toml", 'sensitivity = "normal"')
+    assert ["AcmeDisk" in text for text in post_edits(ours, theirs)] == [True, False]
+    assert post_edits(theirs, "--memory", memory_of(ours).name) == ["Ohne AcmeDisk"]
+
+
+def test_the_memory_default_is_used_only_when_asked_for_and_the_list_says_how(tmp_path):
+    teach(open_memory(Settings(memory="default")), *DRIVES)
+    path = write(tmp_path / "de.po", po(("No drive", "Fahrt fehlt")))
+    assert "memory" not in kinds(path)[0]
+    assert "memory" in kinds(path, "--memory", "default")[0]
+    listed = run("memory", "list").stdout
+    assert "default: 3 segments" in listed
+    assert "--memory default" in listed
+
+
+def test_learning_in_a_downloads_folder_says_that_no_other_file_gains(tmp_path):
+    job = write(tmp_path / "Downloads" / "job.txt", "\t".join(DRIVES[0]))
+    assert "serves no other file" in run("learn", job, *LANGUAGES).stderr
+    assert "memory" not in kinds(write(job.with_name("de.po"), po(DRIVES[0][:2])))[0]

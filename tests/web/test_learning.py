@@ -5,7 +5,7 @@ from contextlib import closing
 import pytest
 from playwright.sync_api import expect
 
-from apeqe_core.memory import open_memory
+from apeqe_core.memory import memory_names, open_memory
 from apeqe_core.settings import Settings
 from tests.web.jobs import NUMBERS, xliff
 
@@ -25,7 +25,8 @@ def correct(editor) -> None:
 def taught(program) -> list[str]:
     program.process.terminate()
     program.process.wait()
-    with closing(open_memory(Settings())) as memory:
+    (name,) = memory_names() or ["unused"]
+    with closing(open_memory(Settings(memory=name))) as memory:
         return [lesson.written.target for lesson in memory.lessons()]
 
 

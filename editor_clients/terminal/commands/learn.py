@@ -9,6 +9,7 @@ from rich.progress import MofNCompleteColumn
 from apeqe_core.errors import ApeqeError
 from apeqe_core.memory.past_jobs import PastJob, compare_files
 from apeqe_core.memory.tables import read_table
+from apeqe_core.project import usual_memory
 from apeqe_core.settings import Settings
 from editor_clients.terminal.commands.memory import required_memory
 from editor_clients.terminal.console import Terminal
@@ -31,6 +32,11 @@ def learn_file(path: Path, mt_path: Path | None, request: Request, terminal: Ter
         terminal.warn(
             f"{path}: does not name its languages, so what it teaches is offered in any "
             "(use --source-lang and --target-lang)"
+        )
+    if memory.name == usual_memory(path) and usual_memory(path.parent) is None:
+        terminal.warn(
+            f"{path}: lies where any client's files land, so what it teaches serves no other file "
+            "(move it to its job's folder, or name a memory with --memory)"
         )
     with progress_bar(terminal, path.name, MofNCompleteColumn()) as advance:
         memory.learn_all(job.post_edits, advance)

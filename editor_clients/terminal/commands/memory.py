@@ -1,4 +1,4 @@
-"""`apeqe memory`. Without a name, it is the memory of the working folder's project."""
+"""`apeqe memory`. Without a name, it is the memory of the job in the working folder."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -15,12 +15,15 @@ from editor_clients.terminal.options import Request
 from editor_clients.terminal.results import counted
 
 _HABITS_SHOWN = 20
+_NONE_HERE = "no memory is used here, as it is switched off or this folder is no one job's"
+_SHARED = "default"
+"""An earlier release kept all that was learnt outside a project under this name."""
 
 
 def required_memory(settings: Settings) -> Memory:
     memory = open_memory(settings)
     if memory is None:
-        raise ApeqeError("the memory is switched off here; name one with --memory")
+        raise ApeqeError(f"{_NONE_HERE}; name one with --memory")
     return memory
 
 
@@ -31,9 +34,14 @@ def list_memory(request: Request, everything: bool, terminal: Terminal) -> None:
             terminal.say(_summary(required_memory(replace(settings, memory=name))))
         except StoreError as error:
             terminal.error(str(error))
+    if _SHARED in memory_names() and settings.memory != _SHARED:
+        terminal.say(
+            f"The memory {_SHARED} may hold several clients' text, so it is used only if you ask: "
+            f'--memory {_SHARED}, or memory = "{_SHARED}" in apeqe.toml.'
+        )
     if "memory" not in request.flags and settings.memory not in memory_names():
         here = f"The memory here, {settings.memory}, has learnt nothing yet."
-        terminal.say(here if settings.memory else "The memory is switched off here.")
+        terminal.say(here if settings.memory else f"{_NONE_HERE.capitalize()}.")
         return
     memory = _existing(request)
     found = habits(memory.lessons())
