@@ -79,7 +79,7 @@ def _with_suggestions(
         result = apply_edits(pair.target, [fix])
         if len(listed) < _MAX_SUGGESTIONS and result not in listed:
             prefer = offer.is_sure and not listed and not any(map(fix.touches, preferred))
-            listed[result] = Weighed(fix.start, fix.end, fix.text, prefer, offer.sort)
+            listed[result] = Weighed(fix.start, fix.end, fix.text, prefer, fix.safe, offer.sort)
             preferred += [fix] if prefer else []
     return [replace(f, suggestions=tuple(listed.values())) for f, listed in by_result.items()]
 

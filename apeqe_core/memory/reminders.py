@@ -36,7 +36,7 @@ def find_reminders(pair: Pair, records: Records) -> Iterator[Reminder]:
                 if edit := original_edit(message.target, found.edit):
                     sort = Sort.ONCE if found.nature and found.times == 1 else Sort.PROVEN
                     preferred = sort is Sort.PROVEN and not _is_shared(edit, messages)
-                    fix = Weighed(edit.start, edit.end, edit.text, preferred, sort)
+                    fix = Weighed(edit.start, edit.end, edit.text, preferred, sort=sort)
                     yield Reminder(_finding(message, found, fix), found.times, found.is_stale)
 
 
