@@ -1,8 +1,9 @@
 """Checks pairs: the rules, the glossary, and a model if there is one."""
 
 import dataclasses
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
+from apeqe_core.caution import with_caution
 from apeqe_core.errors import Stopped
 from apeqe_core.findings import Finding, Kind, Review, Suggestion, distinct
 from apeqe_core.glossary import Glossary
@@ -21,7 +22,7 @@ from apeqe_core.reviewer import (
     never,
 )
 from apeqe_core.rules import apply_rules
-from apeqe_core.spans import Edit, Span
+from apeqe_core.spans import Edit
 from apeqe_core.text.icu import IcuError
 from apeqe_core.text.messages import Message, read_pair
 from apeqe_core.text.passages import Excerpt, find_excerpts, moved
@@ -113,10 +114,9 @@ class _Check:
         self, answers: Mapping[Passage, Review], placements: Mapping[Fault, Placement]
     ) -> Review:
         by_model = distinct(
-            self._vetted(finding, excerpt.message)
+            finding
             for excerpt in self.excerpts
-            for found in answers[excerpt.passage].findings
-            if (finding := excerpt.carried_back(found)) and not self._told_by_rule(finding)
+            for finding in self._model_findings(excerpt, answers[excerpt.passage])
         )
         certain = self._by_rules
         if terms := self.terms:
@@ -152,10 +152,21 @@ class _Check:
     def _is_approved_number(self, finding: Finding) -> bool:
         """As the 3 of `3D`, where the glossary has that for `spatial`."""
         approved = self.terms.approved if self.terms else ()
-        return finding.kind is Kind.NUMBER and any(_covers(span, finding) for span in approved)
+        return finding.kind is Kind.NUMBER and any(span.covers(finding) for span in approved)
 
-    def _told_by_rule(self, finding: Finding) -> bool:
-        return any(_covers(rule, finding) for rule in self._by_rules)
+    def _model_findings(self, excerpt: Excerpt, answer: Review) -> Iterator[Finding]:
+        """Less what a rule has said, and what touches a name that was rightly copied."""
+        names, target = excerpt.message.target_identifiers(), self._pair.target
+        for found in answer.findings:
+            cautious = with_caution(found, excerpt.passage, self._pair.target_lang)
+            finding = excerpt.carried_back(cautious)
+            if finding and not any(span.covers(finding) for span in (*self._by_rules, *names)):
+                fixes = tuple(
+                    fix
+                    for fix in finding.suggestions
+                    if all(name.of(target) in fix.text for name in names if fix.overlaps(name))
+                )
+                yield self._vetted(dataclasses.replace(finding, suggestions=fixes), excerpt.message)
 
     def _vetted(self, finding: Finding, message: Message) -> Finding:
         suggestions = [
@@ -173,7 +184,3 @@ class _Check:
             if other is not message
             for span in other.branch.target
         )
-
-
-def _covers(outer: Span, inner: Span) -> bool:
-    return outer.overlaps(inner) and outer.start <= inner.start and inner.end <= outer.end

@@ -1,4 +1,4 @@
-"""Whether an edit of a target leaves its tags, placeholders, accelerators and numbers alone."""
+"""Whether an edit of a target leaves its tags, placeholders, identifiers and numbers alone."""
 
 import dataclasses
 import re
@@ -9,7 +9,7 @@ from typing import NamedTuple
 from apeqe_core.findings import distinct
 from apeqe_core.pairs import Pair
 from apeqe_core.rules import apply_rules
-from apeqe_core.spans import Edit, apply_edits
+from apeqe_core.spans import Edit, Span, apply_edits
 from apeqe_core.text.icu import IcuError
 from apeqe_core.text.messages import Message, read_pair
 from apeqe_core.text.protected import Role
@@ -22,6 +22,7 @@ class _Condition(NamedTuple):
     marks: int
     """Also those that were not taken for accelerators, in case one is."""
     faults: int
+    identifiers: list[Span]
 
 
 def is_harmless(pair: Pair, edit: Edit) -> bool:
@@ -40,6 +41,7 @@ def is_harmless(pair: Pair, edit: Edit) -> bool:
         after.protected == before.protected
         and after.marks >= before.marks
         and after.faults <= before.faults
+        and all(edit.covers(span) for span in before.identifiers if edit.overlaps(span))
     )
 
 
@@ -47,7 +49,9 @@ def is_harmless(pair: Pair, edit: Edit) -> bool:
 def _condition(pair: Pair) -> _Condition:
     messages = read_pair(pair)
     marks = len(_MARK_BEFORE_LETTER.findall(pair.target))
-    return _Condition(_protected_texts(messages), marks, len(distinct(apply_rules(pair, messages))))
+    faults = len(distinct(apply_rules(pair, messages)))
+    identifiers = [span for message in messages for span in message.target_identifiers()]
+    return _Condition(_protected_texts(messages), marks, faults, identifiers)
 
 
 def _protected_texts(messages: Iterable[Message]) -> list[tuple[Role, str]]:

@@ -16,6 +16,10 @@ class Span:
         """Whether the two share a character, or an empty one lies strictly inside the other."""
         return self.start < other.end and other.start < self.end
 
+    def covers(self, other: "Span") -> bool:
+        """Whether the two overlap, and no part of the other lies outside this one."""
+        return self.overlaps(other) and self.start <= other.start and other.end <= self.end
+
     def touches(self, other: "Span") -> bool:
         """Whether the two overlap or meet at an end."""
         return self.start <= other.end and other.start <= self.end

@@ -20,5 +20,5 @@ def apply_rules(pair: Pair, messages: Sequence[Message]) -> Iterator[Finding]:
     forms += [read_other_source(pair, text) for text in pair.other_sources]
     for message in messages:
         other_forms = [form for form in forms if form is not message.source]
-        yield from check_placeholders(message, other_forms)
+        yield from check_placeholders(message, other_forms, pair.source_lang)
         yield from check_numbers(message, other_forms, pair.source_lang, pair.target_lang)

@@ -5,22 +5,17 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import filterfalse
 
-from apeqe_core.findings import Finding, Kind, Suggestion
+from apeqe_core.findings import Finding, Kind
 from apeqe_core.rules.differences import MAX_FINDINGS, Differences, Item
+from apeqe_core.rules.number_fixes import CENTURY, SCALE, Quantity, number_fix
 from apeqe_core.rules.number_words import is_spelled_in
-from apeqe_core.rules.numerals import Numeral, find_numerals, separators
+from apeqe_core.rules.numerals import Numeral, find_numerals
 from apeqe_core.rules.units import is_about, metric_amounts
 from apeqe_core.text.messages import Message
 from apeqe_core.text.reading import Reading
 
 _REPORT = Differences(Kind.NUMBER, confidence=0.9)
-_SCALE = re.compile(
-    r" ?(?:(?:[mb]illi[aoó]|trillio|thousand|tausend|lakh|crore|млн|млрд|тыс)|[万萬億亿千만억]"
-    r"|(?:mio|mrd|tsd|bn|mil|mille|[km])\b)",
-    re.IGNORECASE,
-)
 _CLOCK = re.compile(r"\d:00|\d\.00 ?(?:Uhr|h\b|[ap]\.?m)")
-_CENTURY = re.compile(r"centur|jahrhundert|jh\.|siècle|siglo|secolo", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +27,9 @@ class _Side:
     def item(self, numeral: Numeral, noun: str = "the number ") -> Item:
         span = self.reading.origin(numeral)
         return Item(span.start, span.end, noun + numeral.of(self.reading.text))
+
+    def quantity(self, numeral: Numeral) -> Quantity:
+        return Quantity(numeral, self.reading.text, self.language)
 
     def is_followed_by(self, numeral: Numeral, pattern: re.Pattern[str]) -> bool:
         return bool(pattern.match(self.reading.text, numeral.end))
@@ -131,7 +129,7 @@ def _is_said_in_groups(numeral: Numeral, side: _Side, other: _Side) -> bool:
 
 def _is_rescaled(one: Numeral, side: _Side, another: Numeral, other: _Side) -> bool:
     """1.5 million is 1.500.000."""
-    scaled = side.is_followed_by(one, _SCALE) or other.is_followed_by(another, _SCALE)
+    scaled = side.is_followed_by(one, SCALE) or other.is_followed_by(another, SCALE)
     return scaled and _significant(one) == _significant(another)
 
 
@@ -148,7 +146,7 @@ def _is_time(value: str, numeral: Numeral, side: _Side, other: _Side) -> bool:
     """Whether the other side has it as an hour, a year or a century."""
     if value == "0" and _CLOCK.search(side.reading.text):
         return True
-    centuries = bool(_CENTURY.search(side.reading.text + other.reading.text))
+    centuries = bool(CENTURY.search(side.reading.text + other.reading.text))
     return any(
         _is_same_time(value, group, numeral.is_clock_hour or candidate.is_clock_hour, centuries)
         for candidate in other.numerals
@@ -178,32 +176,7 @@ def _differences(
         return
     for wanted, found in zip(missing, added, strict=True):
         item = target.item(found, noun="")
-        is_clear = len(missing) == 1 and not _may_be_converted(wanted, source, found, target)
-        fix = Suggestion(item.start, item.end, _spelling(wanted, found, target.language), is_clear)
+        quantities = source.quantity(wanted), target.quantity(found)
         is_interrupted = any(hidden.overlaps(item) for hidden in target.reading.protected)
-        yield _REPORT.changed(source.item(wanted), item, *([] if is_interrupted else [fix]))
-
-
-def _may_be_converted(wanted: Numeral, source: _Side, found: Numeral, target: _Side) -> bool:
-    """Whether the right number need not have the source's digits."""
-    return (
-        wanted.is_clock_hour
-        or found.is_clock_hour
-        or found.is_date
-        or abs(len(_significant(wanted)) - len(_significant(found))) > 2
-        or bool(_CENTURY.search(source.reading.text + target.reading.text))
-        or bool(source.in_metric(wanted)) != bool(target.in_metric(found))
-        or source.is_followed_by(wanted, _SCALE) != target.is_followed_by(found, _SCALE)
-    )
-
-
-def _spelling(wanted: Numeral, found: Numeral, language: str | None) -> str:
-    """The source's number, with the target's separators."""
-    runs, own_runs = re.split(r"\D", wanted.written), re.split(r"\D", found.written)
-    is_grouped = _digits([wanted]) in wanted.values
-    if len(runs) == len(own_runs) == 2 and not is_grouped and len(runs[1]) == len(own_runs[1]):
-        return found.written[len(own_runs[0])].join(runs)
-    if len(wanted.values) != 1 or not (signs := separators(language)) or len(runs) == 1:
-        return wanted.written
-    point, group = signs
-    return group.join(runs) if is_grouped else f"{group.join(runs[:-1]) or 0}{point}{runs[-1]}"
+        fix = None if is_interrupted else number_fix(*quantities, item, len(missing) == 1)
+        yield _REPORT.changed(source.item(wanted), item, *filter(None, [fix]))

@@ -5,9 +5,9 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from apeqe_core.findings import Finding, Kind, Suggestion
+from apeqe_core.findings import Finding, Kind
 from apeqe_core.rules.differences import MAX_FINDINGS, Differences, Item
-from apeqe_core.spans import Span
+from apeqe_core.rules.repairs import replace_stand_in, restore_mangled
 from apeqe_core.text.markup import is_line_break
 from apeqe_core.text.messages import Message
 from apeqe_core.text.protected import Protected, Role
@@ -22,7 +22,9 @@ _FREE_TO_ADD = ("#", "<sup>", "</sup>")
 _DATE_FIELDS = frozenset(f"%{letter}" for letter in "YyHIMbB")
 
 
-def check_placeholders(message: Message, other_forms: Sequence[Reading]) -> Iterator[Finding]:
+def check_placeholders(
+    message: Message, other_forms: Sequence[Reading], source_lang: str | None
+) -> Iterator[Finding]:
     wanted, found = _codes(message.source), _codes(message.target)
     if not (wanted or found):
         return
@@ -42,7 +44,7 @@ def check_placeholders(message: Message, other_forms: Sequence[Reading]) -> Iter
             (code for code in missing[:MAX_FINDINGS] if _may_be_count(code, missing)), None
         )
         missing = [code for code in missing if code is not count]
-    yield from _differences(message, missing[:MAX_FINDINGS], added[:MAX_FINDINGS])
+    yield from _differences(message, missing[:MAX_FINDINGS], added[:MAX_FINDINGS], source_lang)
     if not (missing or added):
         yield from _out_of_turn(wanted, found)
 
@@ -67,6 +69,7 @@ def _numbered(codes: list[Protected]) -> list[Protected]:
     for code in codes:
         key = code.key
         if _in_turn(code):
+            turn += code.label.count("*") * (key != "{}")  # A width of * takes an argument too.
             key = f"{{{turn}}}" if key == "{}" else f"%{turn + 1}${key[1:]}"
             turn += 1
         numbered.append(dataclasses.replace(code, key=key))
@@ -92,45 +95,28 @@ def _may_be_count(code: Protected, missing: list[Protected]) -> bool:
 
 
 def _differences(
-    message: Message, missing: list[Protected], added: list[Protected]
+    message: Message, missing: list[Protected], added: list[Protected], language: str | None
 ) -> Iterator[Finding]:
-    is_clear = len(missing) == len(added) == 1
+    is_alone = len(missing) == len(added) == 1
+    for label in dict.fromkeys(code.label for code in missing):
+        alike = [code for code in missing if code.label == label]
+        fixes = list(restore_mangled(alike[0], message, added))
+        for code, mend in zip(alike, fixes if len(fixes) <= len(alike) else [], strict=False):
+            missing = [other for other in missing if other is not code]
+            added = [other for other in added if not mend.covers(other)]
+            found = Item(mend.start, mend.end, f"“{mend.of(message.target.original)}”")
+            yield _REPORT.changed(_item(code), found, mend)
     for code in missing:
         is_text = code.role is Role.PLACEHOLDER
         stand_in = next((other for other in added if other.role is code.role), None)
-        if stand_in and (is_text or is_clear):
+        if stand_in and (is_text or is_alone):
             added = [other for other in added if other is not stand_in]
-            fixes = [Suggestion(stand_in.start, stand_in.end, _spelling(code, stand_in), is_clear)]
-            yield _REPORT.changed(_item(code), _item(stand_in), *(fixes if is_text else ()))
-        elif is_text and (span := _mangled(code, message.target)):
-            fix = Suggestion(span.start, span.end, code.label, preferred=True)
-            found = Item(span.start, span.end, f"“{span.of(message.target.original)}”")
-            yield _REPORT.changed(_item(code), found, fix)
+            fix = replace_stand_in(code, stand_in, message, language, is_alone) if is_text else None
+            yield _REPORT.changed(_item(code), _item(stand_in), *filter(None, [fix]))
         else:
             yield _REPORT.missing(_item(code), message)
     for code in added:
         yield _REPORT.added(_item(code))
-
-
-def _spelling(code: Protected, stand_in: Protected) -> str:
-    """The source's placeholder, with a position if the target's have one."""
-    position = re.match(r"%\d+\$", code.key)
-    if position and "$" in stand_in.label and "$" not in code.label:
-        return position[0] + code.label[1:]
-    return code.key if code.label == "#" else code.label
-
-
-def _mangled(code: Protected, target: Reading) -> Span | None:
-    """Where machine translation has put spaces into the placeholder, as in `% s`."""
-    if len(code.label) < 2:
-        return None
-    pattern = " ?".join(map(re.escape, code.label.replace(" ", "")))
-    places = [
-        Span(*match.span())
-        for match in re.finditer(pattern + r"(?![^\W_])", target.original, re.IGNORECASE)
-        if not any(item.overlaps(Span(*match.span())) for item in target.protected)
-    ]
-    return places[0] if len(places) == 1 else None
 
 
 def _out_of_turn(wanted: list[Protected], found: list[Protected]) -> Iterator[Finding]:

@@ -10,14 +10,18 @@ from apeqe_core.spans import OBJECT, Span
 from apeqe_core.text.accelerators import choose_accelerators, find_candidates
 from apeqe_core.text.branches import Branch, find_branches
 from apeqe_core.text.icu import Count
+from apeqe_core.text.identifiers import Identifiers, find_identifiers
 from apeqe_core.text.markup import find_escapes, find_markup, find_tags
-from apeqe_core.text.placeholders import find_placeholders
+from apeqe_core.text.placeholders import declares_printf, find_placeholders
 from apeqe_core.text.protected import Protected, Role
 from apeqe_core.text.reading import Reading
-from apeqe_core.text.verbatim import find_verbatim
+from apeqe_core.text.signs import Side, find_signs
+from apeqe_core.text.verbatim import find_code, find_verbatim
 
 _Finder = Callable[[Span], Iterable[Protected]]
-_SIGN_OF_SYNTAX = re.compile(r"[%{$<&@`\\\ufffc\u200b-\u200f\u202a-\u2069\ufeff]|://|www\.")
+_SIGN_OF_SYNTAX = re.compile(
+    r"[%{$<&@`/|\\\ufffc\u200b-\u200f\u202a-\u2069\ufeff]|[:.]\w|--|\]\(|\(\)"
+)
 """Most text has none, and needs no finder."""
 
 
@@ -28,6 +32,11 @@ class Message:
     source: Reading
     target: Reading
     branch: Branch
+    identifiers: Identifiers
+
+    def target_identifiers(self) -> list[Span]:
+        """In the offsets of the pair's target."""
+        return [self.target.origin(span) for span in self.identifiers.target]
 
 
 def read_pair(pair: Pair) -> list[Message]:
@@ -37,27 +46,30 @@ def read_pair(pair: Pair) -> list[Message]:
 
 def read_other_source(pair: Pair, text: str) -> Reading:
     """Reads one of the pair's `other_sources`."""
-    return Reading(text, _Scan(pair, text, (), [Span(0, len(text))]).found)
+    side = Side(text, pair.source_lang, True, pair.target)
+    return Reading(text, _Scan(pair, side, (), [Span(0, len(text))]).found)
 
 
 def _read_branch(pair: Pair, branch: Branch) -> Message:
-    source = _Scan(pair, pair.source, pair.source_tags, branch.source)
-    target = _Scan(pair, pair.target, pair.target_tags, branch.target)
+    originals = "\n".join([pair.source, *pair.other_sources])
+    source_side = Side(pair.source, pair.source_lang, True, pair.target)
+    target_side = Side(pair.target, pair.target_lang, False, originals)
+    source = _Scan(pair, source_side, pair.source_tags, branch.source)
+    target = _Scan(pair, target_side, pair.target_tags, branch.target)
     in_source = list(find_candidates(pair.source, source.free))
     in_target = list(find_candidates(pair.target, target.free))
-    return Message(
-        Reading(pair.source, source.found + choose_accelerators(in_source, in_target)),
-        Reading(pair.target, target.found + choose_accelerators(in_target, in_source)),
-        branch,
-    )
+    original = Reading(pair.source, source.found + choose_accelerators(in_source, in_target))
+    translation = Reading(pair.target, target.found + choose_accelerators(in_target, in_source))
+    return Message(original, translation, branch, find_identifiers(original.text, translation.text))
 
 
 class _Scan:
     """Runs the finders over one side. Each sees only what those before it have left free."""
 
     def __init__(
-        self, pair: Pair, text: str, tags: Sequence[InlineTag], stretches: Sequence[Span]
+        self, pair: Pair, side: Side, tags: Sequence[InlineTag], stretches: Sequence[Span]
     ) -> None:
+        text = side.text
         self._text, self._flags = text, pair.flags
         self._tags = dict(zip((m.start() for m in re.finditer(OBJECT, text)), tags, strict=False))
         self.found = [
@@ -76,8 +88,10 @@ class _Scan:
         self._claim(lambda span: map(self._with_contents, find_markup(text, span, context)))
         self._claim(lambda span: map(self._with_contents, find_verbatim(text, span)))
         self._claim(self._find_tags)
+        self._claim(lambda span: find_signs(side, span, declares_printf(pair.flags)))
         self._claim(self._find_placeholders)
         self._claim(lambda span: find_escapes(text, span))
+        self._claim(lambda span: find_code(text, span))
 
     def _claim(self, finder: _Finder) -> None:
         free: list[Span] = []

@@ -23,20 +23,25 @@ _NUMBERED = r"%L?[1-9][0-9]?(?![0-9$]) | %Ln"
 # The space flag is left out, or "50% of" would hold a placeholder.
 _PRINTF = r"""
     %(?:(?P<position>[1-9][0-9]?)\$|\((?P<name>[^()%\n]{1,80})\)|<(?P<ruby>\w+)>(?=[a-z]))?
-    [-+\#0']{0,3}(?:[0-9]{1,3}|\*)?(?:\.(?:[0-9]{1,3}|\*))?
+    [-+\#0']{0,3}(?:I(?=[-+0-9'.]{0,4}(?:hh|ll|[hlzjt])?[diuf]))?       # I: the locale's digits
+    (?:[0-9]{1,3}|\*(?:[1-9][0-9]?\$)?)?(?:\.(?:[0-9]{1,3}|\*(?:[1-9][0-9]?\$)?))?
     (?P<conversion>(?:hh|ll|[hlLzjt])[diouxXfeg]|[A-Za-z@]|<PRI\w+>)
 """
 # 50%ig, 5 %-Hürde and 10%of are prose, unless the file says that the text is a format string.
 _NOT_PROSE = r"(?<![0-9])(?!%ig|%-[^\W\d_]{2})"
 
 _PRINTF_FLAG = re.compile(r"(c|objc|python|php|perl|ruby|javascript|java-printf|awk|lua)-format")
+_NUMBERED_FLAGS = frozenset({"qt-format", "qt-plural-format", "kde-format"})
 _SAME_CONVERSION = str.maketrans("i", "d")
+
+
+def declares_printf(flags: frozenset[str]) -> bool:
+    return not flags & _NUMBERED_FLAGS and any(map(_PRINTF_FLAG.fullmatch, flags))
 
 
 def find_placeholders(text: str, within: Span, flags: frozenset[str]) -> Iterator[Protected]:
     """A printf placeholder's key is `%`, its position or name if it has one, and its type."""
-    numbered = bool(flags & {"qt-format", "qt-plural-format", "kde-format"})
-    declared = not numbered and any(map(_PRINTF_FLAG.fullmatch, flags))
+    numbered, declared = bool(flags & _NUMBERED_FLAGS), declares_printf(flags)
     numbered_first = numbered or (not declared and bool(re.search(r"%1|%L\d", text)))
     for match in _pattern(numbered_first, declared).finditer(text, within.start, within.end):
         if match[0] == "%%":

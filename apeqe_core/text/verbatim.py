@@ -1,4 +1,4 @@
-"""Text that is copied, not translated: URLs, e-mail addresses, Windows paths and code."""
+"""Text that is copied, not translated: addresses, paths, link targets and code."""
 
 import re
 from collections.abc import Iterator
@@ -9,7 +9,11 @@ from apeqe_core.text.protected import Protected, Role
 _ADDRESS_CHARACTER = r"""[^\s<>"`«»‹›„“”‘’\u3000-\u303f\uff00-\uffef\ufffc]"""
 _VERBATIM = re.compile(
     rf"""
-    (?P<open_ended>
+    (?P<link>
+        (?<=\])\((?:[^()\n]|\([^()\n]{{0,200}}\)){{1,500}}+\)       # [text](target)
+      | (?<=\[\[)[^\[\]|\n]{{1,200}}+(?=\|)                         # [[target|text]]
+    )
+  | (?P<open_ended>
         (?:(?<![A-Za-z])(?:[A-Za-z]{{2,12}}://|mailto:|www\.|[A-Za-z]:\\))
         {_ADDRESS_CHARACTER}+
     )
@@ -18,13 +22,41 @@ _VERBATIM = re.compile(
     """,
     re.VERBOSE,
 )
+_ENDINGS = (
+    "com|org|net|edu|gov|info|io|dev|app|eu|de|fr|uk|"
+    "txt|pdf|docx?|xlsx?|pptx?|csv|json|xml|html?|css|js|php|py|ya?ml|toml|ini|conf|cfg|log|md|"
+    "zip|gz|exe|dll|sh|png|jpe?g|gif|svg"
+)
+"""Of hosts and files. Any other needs a path after it, or `Ende.Anfang` would be an address."""
+_CODE = re.compile(
+    rf"""
+    (?<![^\s(\["'«‹„“‚‘>\xa0\u202f\u3000-\u9fff\uff00-\uffef\ufffc])(?:
+        (?:
+            (?:[\w-]++\.)+(?:[a-z]{{2,12}}(?::\d+)?(?=/\w)|(?:{_ENDINGS})\b)    # example.org, a.txt
+          | (?:~|\.\.?|/[\w.-]++)(?=/\w)                                        # ~/bin, /usr/bin
+        )(?:/[\w./?=&\#~+-]*+)?
+      | (?:[:@]|--)[A-Za-z_]\w++(?:-[a-z]\w*+)*+                # :name, @name, --flag
+      | [A-Za-z_][\w.]*+\(\) | \$t\([^()\n]{{1,200}}\)          # open(), $t(key)
+    )(?![\xc0-\u024f])
+    """,
+    re.VERBOSE | re.ASCII,
+)
 _OPENERS = {")": "(", "]": "[", "}": "{"}
 
 
 def find_verbatim(text: str, within: Span) -> Iterator[Protected]:
+    """What is plain to see, and may hold placeholders."""
     for match in _VERBATIM.finditer(text, within.start, within.end):
         written = _without_punctuation(match[0]) if match["open_ended"] else match[0]
-        yield Protected(match.start(), match.start() + len(written), Role.VERBATIM, OBJECT)
+        reads_as = "" if match["link"] else OBJECT
+        yield Protected(match.start(), match.start() + len(written), Role.VERBATIM, reads_as)
+
+
+def find_code(text: str, within: Span) -> Iterator[Protected]:
+    """What a placeholder may hold, as `{{ page.html }}` does, so it is looked for after those."""
+    for match in _CODE.finditer(text, within.start, within.end):
+        end = match.start() + len(_without_punctuation(match[0]))
+        yield Protected(match.start(), end, Role.VERBATIM, OBJECT)
 
 
 def _without_punctuation(address: str) -> str:

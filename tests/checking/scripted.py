@@ -6,7 +6,7 @@ from apeqe_core.checker import check_pairs
 from apeqe_core.findings import Finding, Kind, Review, Suggestion
 from apeqe_core.pairs import InlineTag, Pair
 from apeqe_core.reviewer import never
-from apeqe_core.spans import OBJECT
+from apeqe_core.spans import OBJECT, apply_edits
 
 
 class Scripted:
@@ -56,8 +56,18 @@ def review_of(checked, reviewer=None):
 
 def fixed(checked, reviewer=None):
     """The target after the preferred fixes, with its tags written as `pair` takes them."""
+    return _written(checked, review_of(checked, reviewer).post_edit(checked.target))
+
+
+def offered(checked, reviewer=None):
+    """The same after each finding's first suggestion, preferred or not."""
+    findings = review_of(checked, reviewer).findings
+    fixes = [fix for finding in findings for fix in finding.suggestions[:1]]
+    return _written(checked, apply_edits(checked.target, fixes))
+
+
+def _written(checked, text):
     tags = iter(checked.target_tags)
-    text = review_of(checked, reviewer).post_edit(checked.target)
     return re.sub(OBJECT, lambda _: f"⟦{next(tags).key}⟧", text)
 
 

@@ -9,7 +9,7 @@ from apeqe_core.checker import check_pairs
 from apeqe_core.errors import Stopped
 from apeqe_core.findings import Review
 from apeqe_core.spans import OBJECT, Span
-from tests.checking.scripted import Scripted, doubt, fixed, pair, replacing, review_of
+from tests.checking.scripted import Scripted, doubt, fixed, offered, pair, replacing, review_of
 
 
 @pytest.mark.parametrize(
@@ -38,7 +38,7 @@ from tests.checking.scripted import Scripted, doubt, fixed, pair, replacing, rev
     ],
 )
 def test_a_fix_keeps_tags_marks_and_layout(target, wrong, right, expected):
-    assert fixed(pair(target, target), replacing(wrong, right)) == expected
+    assert offered(pair(target, target), replacing(wrong, right)) == expected
 
 
 @pytest.mark.parametrize(
@@ -52,7 +52,7 @@ def test_a_fix_keeps_tags_marks_and_layout(target, wrong, right, expected):
         ("Zum &Ziel", " Ziel", ""),
         ("Log\nDatei", "Log Datei", "Logdatei"),
         ("die 5 Fahrten", "5 Fahrten", "6 Laufwerke"),
-        ("der file_name", "file_name", "Dateiname"),
+        ("der file_name", "der file_name", "der Dateiname"),
         ("die {n, plural, other {Fahrt}}", "die Fahrt", "das Laufwerk"),
         ("{n, plural, other {Fahrt}}", "Fahrt", "Fahrt}"),
     ],

@@ -61,7 +61,7 @@ def test_formatting_and_layout_vanish(source, target, seen):
         ("Set file_name and _private", "Setze datei_name und _private"),
         ("Set x_offset, MAX_SIZE and __init__", "Setze x_offset, MAX_SIZE und __init__"),
         ("It is _Very good_", "Es ist _Sehr gut_"),
-        ("About ~5 files in ~/bin", "Etwa ~5 Dateien in ~/bin"),
+        ("About ~5 files and/or 3 km/h", "Etwa ~5 Dateien und/oder 3 km/h"),
         ("50% of 20% sales, a 5%-hurdle", "50 % der 20%igen Lösung, die 5 %-Hürde, 3 %ig"),
         ("It costs $5 or US$7", "Es kostet 5 $ oder 7 US$"),
         ("Press <Enter> if a < b and c > d", "<Eingabe> drücken, wenn a < b und c > d"),
