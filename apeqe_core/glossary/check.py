@@ -39,12 +39,12 @@ class TermCheck:
             ]
             placement = placements.get(fault, Placement())
             finding = fault.finding(placement, doubts)
-            fixes = finding.suggestions
             if not placement.suggestions:
                 nearby = (d for d in by_model if d in doubts or d.overlaps(finding))
-                cures = [f for doubt in nearby for f in doubt.suggestions if self._change(f) < 0]
-                fixes = tuple(cures[:1]) or fixes
-            kept = (fix for fix in fixes if not changes_any(fix, self.approved, self._pair.target))
+                cures = (f for doubt in nearby for f in doubt.suggestions if self._change(f) < 0)
+                if cure := next(cures, None):
+                    finding = fault.finding(placement, doubts, cure)
+            kept = filter(self._keeps_approved, finding.suggestions)
             yield dataclasses.replace(finding, suggestions=tuple(kept)), fault.message
 
     def outrank(self, finding: Finding, terms: Sequence[Finding]) -> Iterator[Finding]:
@@ -55,6 +55,14 @@ class TermCheck:
         for part in spare(finding, claimed, self._pair.target):
             fixes = (fix for fix in part.suggestions if self._leaves_terms(fix, terms))
             yield dataclasses.replace(part, suggestions=tuple(fixes))
+
+    def _keeps_approved(self, fix: Suggestion) -> bool:
+        """An approved adjective may take the ending that the term needs."""
+        changed = [span for span in self.approved if changes_any(fix, [span], self._pair.target)]
+        return not changed or (
+            all(span.of(self._pair.target)[:-2] in fix.text for span in changed)
+            and self._change(fix) < 0
+        )
 
     def _leaves_terms(self, fix: Suggestion, terms: Sequence[Finding]) -> bool:
         """It neither writes a forbidden term, nor does again what a term's own fix does."""

@@ -28,6 +28,8 @@ class Breach:
     forbidden: str | None = None
     may_be_name: bool = False
     """Whether it is left as in the source, where it has a capital."""
+    is_whole_word: bool = False
+    """Whether the tokens are the wrong term and no more, unlike a compound that holds it."""
 
 
 class Compliance:
@@ -85,14 +87,16 @@ class Compliance:
         for number, (rendering, term) in enumerate(sorted(hits, key=lambda hit: hit[0].tokens)):
             source = self._source_span(certain[min(number, len(certain) - 1)])
             at = Span(rendering.tokens[0], rendering.tokens[-1] + 1)
-            yield Breach(source, first.wanted, first.word_class, at, term)
+            is_whole = rendering.fit is Fit.FORM
+            yield Breach(source, first.wanted, first.word_class, at, term, is_whole_word=is_whole)
 
     def _banned(self) -> Iterator[Breach]:
         for at, terms in self.termbase.banned.find(self.tokens):
             term, wanted = terms[0]
             is_there = any(r.fit is Fit.FORM and r.tokens[0] == at.start for r in self._find(term))
             if is_there and not self._exact.issuperset(range(at.start, at.end)):
-                yield Breach(None, wanted, self.termbase.target.word_class(term), at, term)
+                kind = self.termbase.target.word_class(term)
+                yield Breach(None, wanted, kind, at, term, is_whole_word=True)
 
     def _missing(self, group: Sequence[Mention], wrong: set[int]) -> Iterator[Breach]:
         """One rendering serves all mentions, since a pronoun may stand for the others."""
@@ -110,7 +114,8 @@ class Compliance:
                 self.explained.update(range(at.start, at.end))
             source = self._source_span(mention)
             may_be_name = bool(copy and self._others and source.of(self._source)[0].isupper())
-            yield Breach(source, mention.wanted, mention.word_class, at, may_be_name=may_be_name)
+            kind = mention.word_class
+            yield Breach(source, mention.wanted, kind, at, None, may_be_name, bool(copy))
 
     def _is_command(self, mention: Mention) -> bool:
         return (

@@ -2,21 +2,23 @@
 
 import dataclasses
 from collections.abc import Iterator, Sequence
+from itertools import chain, zip_longest
 
 from apeqe_core.findings import Finding, Kind, Suggestion
 from apeqe_core.glossary.compliance import Breach, Compliance
 from apeqe_core.glossary.entries import WordClass
-from apeqe_core.glossary.grammar.general import replacement
+from apeqe_core.glossary.grammar.general import Agreement, replacement
 from apeqe_core.glossary.precedence import narrowed
-from apeqe_core.glossary.tokens import extent, tokenise
+from apeqe_core.glossary.tokens import extent, tokenise, tokens_in
 from apeqe_core.reviewer import Demand, Placement
-from apeqe_core.spans import Edit, Span
+from apeqe_core.spans import Edit, Span, apply_edits
 from apeqe_core.text.messages import Message
 from apeqe_core.text.passages import Excerpt, carried_back, moved
 
 _CONFIDENCE_IF_MISSING = 0.9
 _CONFIDENCE_IF_FORBIDDEN = 1.0
 _MOST_TERMS = 3
+_MOST_FIXES = 4
 _LONGEST_PLACE = 3
 
 
@@ -49,19 +51,54 @@ class Fault:
             lambda place: self._wordings(place, within),
         )
 
-    def finding(self, placement: Placement, doubts: Sequence[Span]) -> Finding:
-        """`doubts` are the pair's words that a reviewer takes for a wrong rendering of the term."""
+    def finding(
+        self, placement: Placement, doubts: Sequence[Span], cure: Suggestion | None = None
+    ) -> Finding:
+        """`doubts` are the pair's words that a reviewer takes for a wrong rendering of the term.
+
+        `cure` is a reviewer's own fix of the pair's target that happens to write the term.
+        """
         place = self._known
         if placement.place:
             place = moved(placement.place, self._shift)
         place = place or self._doubted(doubts) or self._only_noun()
-        fixes = [moved(fix, self._shift) for fix in placement.suggestions]
+        agreements = [self._agreement(term, place) for term in self._terms()] if place else []
         is_open = len(self._breach.wanted) > 1 or self._breach.may_be_name
-        if is_open or not self._grammar.knows_agreement:
-            fixes = [dataclasses.replace(fix, preferred=False) for fix in fixes]
+        may_prefer = bool(agreements) and agreements[0].is_complete and not is_open
+        agreeing = list(filter(None, chain(*zip_longest(*(each.edits for each in agreements)))))
+        fixes = [moved(fix, self._shift) for fix in placement.suggestions]
         if place and not fixes:
-            edits = (replacement(self._tokens, self._at(place), t) for t in self._terms())
-            fixes = [Suggestion(edit.start, edit.end, edit.text) for edit in edits]
+            fixes = self._unscored(place, agreeing)
+        finding = self._finding(place, fixes)
+        if cure and not placement.suggestions:
+            finding = self._with_cure(finding, cure, len(agreeing))
+        fixes = [
+            dataclasses.replace(fix, preferred=fix.preferred and may_prefer, safe=False)
+            for fix in finding.suggestions
+        ]
+        return dataclasses.replace(finding, suggestions=tuple(fixes))
+
+    def _agreement(self, term: str, place: Span) -> Agreement:
+        text, at = self.message.target.text, tokens_in(self._tokens, place)
+        return self._grammar.agreement(term, text, self._tokens, at)
+
+    def _unscored(self, place: Span, agreeing: Sequence[Edit]) -> list[Suggestion]:
+        """Without a model, a fix is preferred if neither its place nor its form is in doubt."""
+        at = tokens_in(self._tokens, place)
+        edits = agreeing or [replacement(self._tokens, at, term) for term in self._terms()]
+        is_sure = len(agreeing) == 1 and self._breach.is_whole_word and place == self._known
+        return [Suggestion(e.start, e.end, e.text, is_sure) for e in edits[:_MOST_FIXES]]
+
+    def _with_cure(self, finding: Finding, cure: Suggestion, wordings: int) -> Finding:
+        """Where the grammar has checked the agreement, a cure only chooses among its wordings."""
+        target = self.message.target.original
+        cured = apply_edits(target, [cure])
+        if wordings and all(apply_edits(target, [fix]) != cured for fix in finding.suggestions):
+            return finding
+        cure = dataclasses.replace(cure, preferred=cure.preferred and wordings < 2)
+        return dataclasses.replace(finding, suggestions=(cure,))
+
+    def _finding(self, place: Span | None, fixes: Sequence[Suggestion]) -> Finding:
         text = self.message.target.text
         span = place or Span(len(text), len(text))
         finding = Finding(
@@ -108,7 +145,7 @@ class Fault:
                     yield self._extent(Span(start, end))
 
     def _wordings(self, place: Span, within: Span) -> list[Edit]:
-        at, text = self._at(moved(place, within.start)), self.message.target.text
+        at, text = tokens_in(self._tokens, moved(place, within.start)), self.message.target.text
         wrong = self._known.of(text).lower() if self._known else ""
         edits = (
             edit
@@ -135,11 +172,6 @@ class Fault:
 
     def _extent(self, at: Span) -> Span:
         return extent(self._tokens[at.start : at.end])
-
-    def _at(self, place: Span) -> Span:
-        """The tokens in a stretch of the text."""
-        start = sum(token.end <= place.start for token in self._tokens)
-        return Span(start, max(start, sum(token.start < place.end for token in self._tokens)))
 
 
 def _holds(outer: Span, inner: Span) -> bool:

@@ -1,6 +1,7 @@
 """The units in which terms are compared: words, signs, and characters of unspaced scripts."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -47,6 +48,12 @@ def is_unspaced(text: str) -> bool:
 
 def extent(tokens: Sequence[Token]) -> Span:
     return Span(tokens[0].start, tokens[-1].end)
+
+
+def tokens_in(tokens: Sequence[Token], place: Span) -> Span:
+    """The indexes of those in a stretch of the text."""
+    start = bisect_right(tokens, place.start, key=lambda token: token.end)
+    return Span(start, max(start, bisect_left(tokens, place.end, key=lambda token: token.start)))
 
 
 def word_at(tokens: Sequence[Token], index: int) -> str:

@@ -102,7 +102,8 @@ def test_a_plain_reviewer_s_own_fix_is_taken_if_it_writes_the_term():
     assert [finding.kind for finding in review.findings] == [Kind.TERM]
     assert review.post_edit(checked.target) == "auf allen Laufwerken"
     review = review_of(DRIVE, checked, replacing("Fahrten", "Antrieben"))
-    assert [offers(checked, finding) for finding in review.findings] == [["auf allen Laufwerk"]]
+    assert [offers(checked, finding) for finding in review.findings] == [["auf allen Laufwerken"]]
+    assert not review.preferred_fixes()
 
 
 def test_a_plain_reviewer_s_link_to_the_source_gives_the_place():
@@ -141,5 +142,8 @@ def test_every_fix_is_harmless_and_spares_approved_terms(source, target, reviewe
         assert sum(fix.preferred for fix in finding.suggestions) <= 1
         if finding.kind not in (Kind.PLACEHOLDER, Kind.NUMBER):
             assert all(is_harmless(checked, fix) for fix in finding.suggestions)
-            for place in (finding, *finding.suggestions):
-                assert not any(map(place.overlaps, review.approved))
+            assert not any(map(finding.overlaps, review.approved))
+            for fix in finding.suggestions:
+                assert not fix.safe
+                for span in filter(fix.overlaps, review.approved):
+                    assert span.of(checked.target)[:-2] in fix.text

@@ -26,7 +26,7 @@ def test_a_term_passes_in_a_compound_and_is_flagged_where_it_is_missing():
     assert finding.of(wrong.target) == "Fahrten"
     assert finding.message == "The glossary has “Laufwerk” for “drives”."
     assert [span.of(wrong.source) for span in finding.source_spans] == ["drives"]
-    assert offers(wrong, finding) == ["auf allen Laufwerk"]
+    assert offers(wrong, finding) == ["auf allen Laufwerken"]
     assert not review.preferred_fixes()
     assert review.score > 0
 

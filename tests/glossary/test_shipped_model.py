@@ -37,7 +37,8 @@ def test_a_missing_term_is_found_and_written_in_its_form(
 
     [finding] = term_findings(review_of(DRIVE, checked, shipped, suggest=False))
     assert finding.of(target) == underlined
-    assert [(fix.text, fix.preferred) for fix in finding.suggestions] == [("Laufwerk", False)]
+    assert offers(checked, finding) == [fixed]
+    assert not finding.suggestions[0].preferred
 
 
 def test_the_glossary_outranks_the_model(shipped):

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from enum import IntEnum
 from itertools import product, takewhile
 from string import ascii_lowercase
+from typing import NamedTuple
 
 from apeqe_core.glossary.entries import WordClass
 from apeqe_core.glossary.grammar.lexicon import has_list, lemma
@@ -27,10 +28,16 @@ class Fit(IntEnum):
     FORM = 3
 
 
-class Grammar:
-    knows_agreement = False
-    """Whether its wordings change the words around a term as they must."""
+class Agreement(NamedTuple):
+    """What a grammar can tell, without a model, of a term in one place."""
 
+    edits: list[Edit]
+    """The ways to write a noun there with the words that agree with it, the likeliest first."""
+    is_complete: bool
+    """Whether the grammar's wordings change all that must change with the term."""
+
+
+class Grammar:
     def __init__(self, language: str) -> None:
         self.language = language
 
@@ -92,6 +99,12 @@ class Grammar:
         """The ways to write the term instead of the tokens `at`, or between two if it is empty."""
         for form in self._forms(term):
             yield replacement(tokens, at, form)
+
+    def agreement(
+        self, term: str, text: str, tokens: Sequence[Token], at: Span, example: str = ""
+    ) -> Agreement:
+        """`example` is a text in which the term stands rightly, and may show its gender."""
+        return Agreement([], is_complete=False)
 
     def _forms(self, term: str) -> list[str]:
         endings = ["".join(letters) for letters in product(["", *ascii_lowercase], repeat=2)]

@@ -6,8 +6,9 @@ from functools import lru_cache
 
 from apeqe_core.glossary.entries import WordClass
 from apeqe_core.glossary.grammar import german_words as words
-from apeqe_core.glossary.grammar.general import Fit, Grammar
-from apeqe_core.glossary.grammar.german_phrases import is_function_word, phrase_wordings
+from apeqe_core.glossary.grammar.general import Agreement, Fit, Grammar
+from apeqe_core.glossary.grammar.german_noun_phrases import is_function_word
+from apeqe_core.glossary.grammar.german_phrases import NounSwap, is_noun_term, phrase_wordings
 from apeqe_core.glossary.grammar.lexicon import lemma
 from apeqe_core.glossary.tokens import Token, opens_sentence, word_at
 from apeqe_core.spans import Edit, Span
@@ -23,8 +24,6 @@ _SURE_LENGTH = 6
 
 
 class German(Grammar):
-    knows_agreement = True
-
     def bases(self, word: str) -> set[str]:
         return set(_bases(word))
 
@@ -74,6 +73,14 @@ class German(Grammar):
         if _is_capital_verb(term) and not term.islower():
             yield from phrase_wordings(term.lower(), text, tokens, at)
         yield from phrase_wordings(term, text, tokens, at)
+
+    def agreement(
+        self, term: str, text: str, tokens: Sequence[Token], at: Span, example: str = ""
+    ) -> Agreement:
+        if not is_noun_term(term):
+            return Agreement([], is_complete=True)
+        swap = NounSwap(term, text, tokens, at, example)
+        return Agreement(swap.plain_wordings(), swap.is_self_contained())
 
 
 def _is_capital_verb(word: str) -> bool:

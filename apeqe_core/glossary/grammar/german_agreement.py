@@ -61,7 +61,9 @@ _DETERMINERS = [
     _DEFINITE,
     _declined("ein", _MIXED, "s"),
     *(_declined(stem, _MIXED) for stem in ["kein", "mein", "dein", "sein", "ihr", "unser"]),
-    *(_declined(stem, _STRONG) for stem in ["dies", "jen", "welch", "solch"]),
+    *(_declined(stem, _STRONG) for stem in ["dies", "jen", "welch", "solch", "manch"]),
+    {cell: "euer" if form == "eur" else form for cell, form in _declined("eur", _MIXED).items()},
+    _declined("irgendein", _MIXED, "s"),
     _declined("jed", _STRONG, "s"),
     _declined("all", _STRONG, "p"),
     *(
@@ -105,7 +107,7 @@ def is_preposition(word: str) -> bool:
 
 def adjective_ending(determiner: str, cell: Cell) -> str:
     """Strong where the determiner does not show the case."""
-    if not determiner or re.fullmatch("[kmds]?ein|ihr|unser", determiner):
+    if not determiner or re.fullmatch("(?:[kmds]|irgend)?ein|ihr|unser|euer", determiner):
         return "en" if _STRONG[cell] == "es" and cell.case == GENITIVE else _STRONG[cell]
     return _WEAK[cell]
 

@@ -19,6 +19,7 @@ from apeqe_core.glossary.grammar.german_agreement import (
     PLURAL,
     Cell,
 )
+from apeqe_core.glossary.grammar.german_genders import gender_of
 from apeqe_core.glossary.grammar.lexicon import lemma
 
 _Declension = Iterator[tuple[str, Cell]]
@@ -27,6 +28,7 @@ _FEMININE = re.compile(
     r"(?:..(?<!pr)(?<!hw)ung|[hk]eit|schaft|tät|[gnst]ion|thek|[aeiouy].+(?:ei|ik|[ae]nz))$"
 )
 _NEUTER = re.compile(r"(?:[^aeiou]chen|lein|[^at]um|[Ww]erk)$")
+_NATIVE = re.compile(r"(?:e[lnr]|lein|um)$")
 _WEAK = re.compile(
     r"(?:ant|[^m]ent|ist|at|gra(?:f|ph)|nom|oge|Kunde|Kollege|Experte|Zeuge|Mensch)$"
 )
@@ -44,6 +46,28 @@ def cells_of_noun(word: str) -> set[Cell]:
                 found |= {cell for cell in CELLS if cell.gender == NEUTER}
             return found or set(CELLS)
     return set(CELLS)
+
+
+def cells_by_gender(word: str) -> set[Cell]:
+    """Like `cells_of_noun`, with what is known of its gender."""
+    noun = word.capitalize()
+    base = lemma(noun, "de") or noun
+    found = {cell for form, cell in declension_by_gender(base) if form == noun}
+    return found if found and gender_of(base) is not None else cells_of_noun(word) | found
+
+
+def declension_by_gender(noun: str, gender: int | None = None) -> list[tuple[str, Cell]]:
+    """Like `declension`, in the gender that is given or listed. A loanword may have any."""
+    found = list(declension(noun))
+    gender = gender_of(noun) if gender is None else gender
+    if gender is None:
+        is_loanword = words.noun_forms(noun) == (noun, noun + "s") and not _NATIVE.search(noun)
+        return list(dict.fromkeys([*found, *(_feminine(noun, []) if is_loanword else ())]))
+    singulars = [(form, cell) for form, cell in found if cell.gender == gender]
+    if not singulars:
+        genitive = noun if gender == FEMININE or noun[-1] in "sxzß" else noun + "s"
+        singulars = [(genitive if c == GENITIVE else noun, Cell(gender, c)) for c in range(4)]
+    return singulars + [(form, cell) for form, cell in found if cell.is_plural]
 
 
 def declension(noun: str) -> _Declension:
