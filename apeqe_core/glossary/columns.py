@@ -2,11 +2,12 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
-from apeqe_core.glossary.entries import SOURCE, TARGET, read_status
+from apeqe_core.glossary.entries import EITHER, SOURCE, TARGET
+from apeqe_core.glossary.statuses import read_status
 from apeqe_core.languages import normalize_language
 
 
@@ -17,79 +18,164 @@ class Holds(Enum):
     """Forbidden terms, or a yes that forbids the row's own."""
     STATUS = auto()
     WORD_CLASS = auto()
+    REMARK = auto()
+    """Anything else, which may yet say `do not use`."""
 
 
 class Column(NamedTuple):
     place: int
     holds: Holds
     language: str
+    name: str = ""
+    """Its title, without the language."""
+    about: tuple[int, ...] = ()
+    """The places of the terms that it describes."""
+    is_ambiguous: bool = False
+    """Whether it may as well describe fewer of them."""
 
 
 _HOLDS = {
+    Holds.FORBIDDEN: "forbidden|deprecated|banned|prohibited|avoid|do not use|don['’]t use"
+    "|not allowed|not recommended|obsolete|rejected|blacklist(?:ed)?|verboten|nicht verwenden"
+    "|interdits?|prohibidos?|verboden",
     Holds.SYNONYMS: "synonyms?|synonyme|admitted|allowed|alternatives?|variants?",
-    Holds.FORBIDDEN: "forbidden|deprecated|banned|prohibited|avoid|do not use|verboten",
-    Holds.STATUS: "(?:usage |administrative ?)?status",
+    Holds.STATUS: "(?:usage |administrative ?|term)?status|statut|estado|stato|^approved$",
     Holds.WORD_CLASS: "part ?of ?speech|pos|word class|wortart",
+    Holds.REMARK: "usage|flags?|notes?|comments?|state|type|dnt|do not translate"
+    "|translation needed|(?:non-|un)?translatable",
 }
 _SIDES = {
     SOURCE: "source|src|original|quelle|ausgangssprache",
     TARGET: "target|tgt|trg|translations?|ziel|zielsprache|übersetzung",
 }
-_FILLER = re.compile(r"\b(?:terms?|text|preferred|required|approved|begriff|benennung)\b")
-_NOT_LANGUAGES = frozenset({"id", "no", "nr", "new", "sid", "to", "cat", "tag", "ref", "cid"})
+_FILLER = re.compile(
+    r"\b(?:terms?|words?|text|preferred|required|approved|begriffe?|benennung(?:en)?)\b"
+)
+_NOT_LANGUAGES = frozenset({"nr", "new", "sid", "to", "cat", "tag", "ref", "cid"})
 """Codes that are more often the title of some other column."""
+_KEYS = ("id", "no")
+"""Indonesian and Norwegian, or the titles of a column of keys."""
+_CODE_WITH_SPACES = re.compile(
+    r"[a-z]{2,3}(?: (?:han[st]|latn|cyrl|arab))?(?: \w\w| \d{3})?(?:@\w+)?"
+)
 
 
-def from_header(row: Sequence[str]) -> list[Column]:
+def from_header(row: Sequence[str], below: Sequence[Sequence[str]]) -> list[Column]:
     """Nothing if the row is no header."""
-    titles = [(place, *title) for place, cell in enumerate(row) if (title := _title(cell))]
-    terms = [Column(place, holds, side) for place, holds, side in titles if holds is Holds.TERMS]
+    columns = [_titled(place, cell) for place, cell in enumerate(row)]
+    terms = [column for column in columns if column.holds is Holds.TERMS]
+    terms = [column for column in terms if not _holds_keys(column, terms, below)]
     if terms and not terms[0].language:
         terms[0] = terms[0]._replace(language=SOURCE)  # as in "Term, Translation"
     terms = [column for column in terms if column.language]
     # "English, Englisch" is a translation, and "German, Forbidden" a list of banned words.
     sides = {column.language for column in terms}
-    others = [title for title in titles if title[1] is not Holds.TERMS]
-    if len(sides) < 2 and not (sides and others):
+    others = [column for column in columns if column.holds is not Holds.TERMS]
+    if len(sides) < 2 and not (sides and any(c.holds is not Holds.REMARK for c in others)):
         return []
-    return terms + [
-        Column(place, holds, side or _described(place, terms)) for place, holds, side in others
+    others += [
+        column._replace(holds=Holds.REMARK, language="")
+        for column in columns
+        if column.holds is Holds.TERMS and all(column.place != term.place for term in terms)
     ]
+    return [*terms, *_assigned(others, terms)]
 
 
 def without_header(rows: Sequence[Sequence[str]]) -> list[Column]:
-    """Source and target, and then statuses if that is what most of the third column holds."""
-    third = [row[2] for row in rows if len(row) > 2 and row[2].strip()]
-    has_status = 2 * sum(read_status(cell) is not None for cell in third) >= len(third)
-    columns = [Column(0, Holds.TERMS, SOURCE), Column(1, Holds.TERMS, TARGET)]
-    return [*columns, Column(2, Holds.STATUS, TARGET)] if has_status else columns
+    """Source and target, and statuses in the one of the first three that mostly holds them."""
+    width = max(map(len, rows), default=0)
+    status = next((p for p in (2, 0, 1) if width > 2 and _holds_statuses(rows, p)), None)
+    source, target, *rest = (place for place in range(max(width, 2)) if place != status)
+    columns = [Column(source, Holds.TERMS, SOURCE), Column(target, Holds.TERMS, TARGET)]
+    columns += [Column(place, Holds.REMARK, "", about=(target,)) for place in rest]
+    return columns + (
+        [] if status is None else [Column(status, Holds.STATUS, "", "status", (target,))]
+    )
 
 
-def _described(place: int, terms: Sequence[Column]) -> str:
-    """The language that a column without one is about: the nearest on its left, or the last."""
-    before = [column for column in terms if column.place < place]
-    if any(column.language == TARGET for column in before):
-        return TARGET
-    return (before or terms)[-1].language
+def _cells(rows: Sequence[Sequence[str]], place: int) -> list[str]:
+    return [row[place] for row in rows if len(row) > place and row[place]]
 
 
-def _title(cell: str) -> tuple[Holds, str] | None:
+def _holds_statuses(rows: Sequence[Sequence[str]], place: int) -> bool:
+    cells = _cells(rows, place)
+    known = sum(read_status(cell) is not None for cell in cells)
+    if place == 2:
+        return 0 < len(cells) <= 2 * known
+    # Here they would be taken for terms, of which "new" and "required" may be some.
+    is_beside_terms = len(_cells(rows, 2)) >= len(cells)
+    return is_beside_terms and 0 < len(cells) == known
+
+
+def _holds_keys(column: Column, terms: Sequence[Column], rows: Sequence[Sequence[str]]) -> bool:
+    if column.name not in _KEYS:
+        return False
+    cells = _cells(rows, column.place)
+    are_words = 2 * sum(not re.search(r"[\d_]", cell) for cell in cells) > len(cells)
+    return not are_words or (column.place == 0 and len(terms) > 2)
+
+
+def _assigned(others: Sequence[Column], terms: Sequence[Column]) -> Iterator[Column]:
+    """Each with the terms that it describes, and the language of those that it holds."""
+    languages = {column.language for column in terms}
+    alike: dict[tuple[str, str], list[Column]] = {}
+    for column in others:
+        language = column.language if column.language in languages else ""
+        if column.language not in ("", SOURCE, TARGET):
+            language = column.language
+        alike.setdefault((column.name, language), []).append(column)
+    for (_, language), group in alike.items():
+        own = [term for term in terms if language in ("", term.language)]
+        for column in group:
+            about = _described(column, group, own)
+            is_shared = len({term.language for term in about}) > 1
+            if is_shared and column.holds is Holds.FORBIDDEN:
+                holds_in = TARGET if TARGET in languages else EITHER
+            else:
+                holds_in = language or _nearest(column, about).language
+            is_between = bool(about) and about[0].place < column.place < about[-1].place
+            yield column._replace(
+                language=holds_in,
+                about=tuple(term.place for term in about),
+                is_ambiguous=is_between and len({term.language for term in about}) > 2,
+            )
+
+
+def _described(column: Column, alike: Sequence[Column], terms: Sequence[Column]) -> list[Column]:
+    """One of its kind is about the whole row, and each of several about the terms beside it."""
+    before = [term for term in terms if term.place < column.place]
+    after = terms[len(before) :]
+    if len(alike) > 1 and terms:
+        leads = alike[0].place < terms[0].place and alike[-1].place < terms[-1].place
+        return list(after[:1] if leads else before[-1:] or terms)
+    if not before or sum(term.language == before[-1].language for term in terms) == 1:
+        return list(terms)
+    return before[-1:]  # as in "en, de, de, status"
+
+
+def _nearest(column: Column, terms: Sequence[Column]) -> Column:
+    """The target's, or the one on its left, or the last."""
+    before = [term for term in terms if term.place < column.place]
+    return next((term for term in terms if term.language == TARGET), (before or terms)[-1])
+
+
+def _titled(place: int, cell: str) -> Column:
     """What a column holds, and its language or side if the title names one."""
-    name = unicodedata.normalize("NFC", cell).casefold().replace("_", " ").strip(" #*")
-    if not name or len(name) > 80 or name.rstrip(".") in _NOT_LANGUAGES:
-        return None
-    holds, side = Holds.TERMS, ""
+    title = unicodedata.normalize("NFC", cell[:100]).casefold().replace("_", " ").strip(" #*?")
+    rest = title.removeprefix("is ")
+    holds, name, side = Holds.TERMS, title, ""
     for kind, pattern in _HOLDS.items():
-        name, found = re.subn(rf"\b(?:{pattern})\b", "", name)
-        holds = kind if found else holds
+        if found := re.search(rf"\b(?:{pattern})\b", rest):
+            holds, name = (kind, found[0]) if holds is Holds.TERMS else (holds, name)
+            rest = rest.replace(found[0], "")
     for role, pattern in _SIDES.items():
-        name, found = re.subn(rf"\b(?:{pattern})\b", "", name)
-        side = role if found else side
-    rest = _FILLER.sub("", name).strip(" :-–")
+        rest, count = re.subn(rf"\b(?:{pattern})\b", "", rest)
+        side = role if count else side
+    rest = _FILLER.sub("", rest).strip(" :-–")
     if rest[:1] in ("(", "[") and rest[-1] in ")]":
         rest = rest[1:-1]
-    if not rest:
-        return holds, side
-    code = rest.replace(" ", "-") if re.fullmatch("[a-z]{2,3} [a-z]{2}", rest) else rest
-    language = normalize_language(code)
-    return (holds, language) if language else None
+    code = rest.replace(" ", "-") if _CODE_WITH_SPACES.fullmatch(rest) else rest
+    language = normalize_language(code) if rest else side
+    if language is None or not title or title in _NOT_LANGUAGES:
+        return Column(place, Holds.REMARK, "", title)
+    return Column(place, holds, language, name)

@@ -4,9 +4,9 @@ import hashlib
 from collections.abc import Iterator, Mapping
 
 from apeqe_core.formats.options import language_tag
-from apeqe_core.glossary.entries import SOURCE, TARGET, Contents, Entry, Sides, Term
+from apeqe_core.glossary.entries import EITHER, SOURCE, TARGET, Contents, Entry, Sides, Status, Term
+from apeqe_core.glossary.locales import distances, written_language
 from apeqe_core.glossary.termbase import Termbase
-from apeqe_core.languages import base_language
 
 
 class Glossary:
@@ -54,11 +54,30 @@ def _sides(file: Contents, source_lang: str | None, target_lang: str | None) -> 
     source, target = _languages(file, language_tag(source_lang), language_tag(target_lang))
     if source is None or target is None or source == target:
         return
+    as_source = distances(file.languages, source, target)
+    as_target = distances(file.languages, target, source)
+    is_forward = bool(file.languages) and file.languages[0] in as_source
     for entry in file.entries:
-        sources, targets = _in_language(entry, source, target), _in_language(entry, target, source)
+        sources, targets = _nearest(entry, as_source), _nearest(entry, as_target)
+        if as_target:
+            targets += [term for term in entry if term.language == EITHER]
+        if any(term.status is Status.UNTRANSLATABLE for term in (*sources, *targets)):
+            yield from _untranslated(sources, targets, is_forward)
         # An entry in the target language alone bans its forbidden terms everywhere.
-        if targets and (sources or len(targets) == len(entry)):
+        elif targets and (sources or len(targets) == len(entry)):
             yield sources, targets
+
+
+def _untranslated(sources: list[Term], targets: list[Term], is_forward: bool) -> Iterator[Sides]:
+    """Each source term is its own translation. Against the file's direction, the target's is."""
+    others = [_unmarked(t) for t in targets if t.status is Status.FORBIDDEN or not is_forward]
+    for term in sources:
+        if term.status is not Status.FORBIDDEN:
+            yield [term], [*others, term._replace(language=EITHER, status=Status.UNMARKED)]
+
+
+def _unmarked(term: Term) -> Term:
+    return term._replace(status=Status.UNMARKED) if term.status is Status.UNTRANSLATABLE else term
 
 
 def _languages(
@@ -67,8 +86,9 @@ def _languages(
     """The file's names for the two languages. For an unknown one, what is left of its own."""
     source = SOURCE if SOURCE in file.languages else source
     target = TARGET if TARGET in file.languages else target
-    known = {base_language(tag) for tag in (source, target) if tag}
-    left = list(dict.fromkeys(b for b in map(base_language, file.languages) if b not in known))
+    known = {written_language(tag) for tag in (source, target) if tag}
+    offered = dict.fromkeys(map(written_language, file.languages))
+    left = [language for language in offered if language not in known]
     if source is None:
         source = left.pop(0) if len(left) > (target is None) else SOURCE
     if target is None and len(left) == 1:
@@ -76,9 +96,9 @@ def _languages(
     return source, target
 
 
-def _in_language(entry: Entry, tag: str, other_side: str) -> list[Term]:
-    """Those for the very region, or else for no region, or else for another."""
-    base = base_language(tag)
-    terms = [t for t in entry if base_language(t.language) == base and t.language != other_side]
-    exact = [term for term in terms if term.language == tag]
-    return exact or [term for term in terms if term.language == base] or terms
+def _nearest(entry: Entry, distances: Mapping[str, tuple[int, ...]]) -> list[Term]:
+    """Those for the best region that has more than bans, and the bans for any as good."""
+    terms = [term for term in entry if term.language in distances]
+    allowed = [term for term in terms if term.status is not Status.FORBIDDEN] or terms
+    best = min((distances[term.language] for term in allowed), default=())
+    return [term for term in terms if distances[term.language] <= best]

@@ -8,16 +8,21 @@ from apeqe_core.formats.newlines import line_number
 from apeqe_core.formats.table.cells import Dialect, has_stray_quote
 from apeqe_core.glossary.columns import Column, Holds, from_header, without_header
 from apeqe_core.glossary.entries import (
+    EITHER,
     SOURCE,
     TARGET,
     Contents,
     GlossaryError,
     Status,
     Term,
-    read_flag,
-    read_status,
     read_word_class,
+    squeezed,
     term_text,
+)
+from apeqe_core.glossary.statuses import (
+    implied_status,
+    read_flag,
+    term_status,
     unknown_statuses,
 )
 
@@ -26,6 +31,7 @@ _EXCEL_HINT = re.compile(r'"?sep=([\t;,|])"?[ \t;,]*(?=[\r\n])', re.IGNORECASE)
 _SYNONYM_BREAK = re.compile(r"[|;\r\n](?![^()]*\))| / ")
 _SAMPLE_ROWS = 200
 _MAX_TITLE_ROWS = 10
+_WITH_TERMS = (Holds.TERMS, Holds.SYNONYMS, Holds.FORBIDDEN)
 
 
 def read_table(text: str) -> Contents:
@@ -43,7 +49,8 @@ def read_table(text: str) -> Contents:
         columns = without_header(rows)
     unknown: list[str] = []
     entries = [tuple(_terms(row, columns, unknown)) for row in rows[first:]]
-    languages = dict.fromkeys(column.language for column in columns)
+    languages = dict.fromkeys(column.language for column in columns if column.holds in _WITH_TERMS)
+    languages.pop(EITHER, None)
     if list(languages) == [SOURCE]:
         raise GlossaryError("its header names no target column")
     ordered = sorted(languages, key=lambda language: language == TARGET)
@@ -73,19 +80,26 @@ def _header(rows: Sequence[Sequence[str]]) -> tuple[int, list[Column]]:
     """Where the entries start, and the columns. Only titles of one cell may stand above it."""
     for index, row in enumerate(rows[:_MAX_TITLE_ROWS]):
         if sum(map(bool, row)) > 1:
-            columns = from_header(row)
+            columns = from_header(row, rows[index + 1 : _SAMPLE_ROWS])
             if columns or not row[0].startswith("#"):
                 return (index + 1 if columns else 0), columns
     return 0, []
 
 
 def _terms(row: Sequence[str], columns: Sequence[Column], unknown: list[str]) -> Iterator[Term]:
-    cells = {column: row[column.place] for column in columns if column.place < len(row)}
+    cells = {
+        column: row[column.place]
+        for column in columns
+        if column.place < len(row) and row[column.place]
+    }
     classes = (read_word_class(cell) for c, cell in cells.items() if c.holds is Holds.WORD_CLASS)
     word_class = next(filter(None, classes), None)
+    labels = {p: cell for c, cell in cells.items() if c.holds is Holds.STATUS for p in c.about}
+    implied = _implied(cells)
     for column, cell in cells.items():
         if column.holds is Holds.TERMS:
-            status = _status(column, cells, unknown) if cell else None
+            own = (status for other, status in implied.items() if column.place in other.about)
+            status = term_status(labels.get(column.place, ""), own, unknown)
         elif column.holds is Holds.SYNONYMS:
             status = Status.ADMITTED if read_flag(cell) is None else None
         elif column.holds is Holds.FORBIDDEN:
@@ -97,20 +111,21 @@ def _terms(row: Sequence[str], columns: Sequence[Column], unknown: list[str]) ->
                 yield Term(text, column.language, status, word_class)
 
 
-def _status(terms: Column, cells: dict[Column, str], unknown: list[str]) -> Status | None:
-    """Of two columns in one language, each has the status that follows it."""
-    own = [column for column in cells if column.language == terms.language]
-    rivals = [c.place for c in own if c.holds is Holds.TERMS and c != terms]
-    about = [
-        column
-        for column in own
-        if not any(terms.place < rival < column.place for rival in rivals)
-        and (column.place > terms.place or not rivals)
-    ]
-    if any(column.holds is Holds.FORBIDDEN and read_flag(cells[column]) for column in about):
-        return Status.FORBIDDEN
-    label = next((cells[column] for column in about if column.holds is Holds.STATUS), "")
-    status = read_status(label)
-    if status is None:
-        unknown.append(label)
-    return status
+def _implied(cells: dict[Column, str]) -> dict[Column, Status]:
+    """What a row's flags and remarks say of its terms."""
+    found = {}
+    for column, cell in cells.items():
+        may_tell = column.holds in (Holds.STATUS, Holds.REMARK) or read_flag(cell) is not None
+        status = implied_status(column.name, cell) if column.about and may_tell else None
+        terms = (squeezed(text) for other, text in cells.items() if other.holds is Holds.TERMS)
+        # The entry for "obsolete" may have that for its key.
+        if status is None or (column.holds is Holds.REMARK and squeezed(cell) in terms):
+            continue
+        if column.is_ambiguous and status is Status.FORBIDDEN:
+            raise GlossaryError(
+                f"column {column.place + 1} ({column.name[:40]!r}) forbids a term, but stands "
+                "between several languages; name its language in its title, as in 'status de', "
+                "or make it the last column if it is about the whole row"
+            )
+        found[column] = status
+    return found

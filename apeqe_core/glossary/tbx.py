@@ -1,5 +1,6 @@
 """TermBase eXchange, in its second version (`martif`) and its third (`tbx`)."""
 
+import re
 from collections.abc import Iterator
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
@@ -12,11 +13,15 @@ from apeqe_core.glossary.entries import (
     GlossaryError,
     Status,
     Term,
-    read_flag,
-    read_status,
     read_word_class,
     squeezed,
     term_text,
+)
+from apeqe_core.glossary.statuses import (
+    implied_status,
+    is_restricted,
+    read_flag,
+    term_status,
     unknown_statuses,
 )
 
@@ -28,6 +33,9 @@ _STATUS_FIELDS = (
     "termstatus",
     "status",
 )
+_MAY_RESTRICT = re.compile("status|usage|flags|authorization|^termtype$|^note$")
+"""Fields whose words may be a status, unlike a definition's."""
+_PARTS = ("langset", "langsec", "tig", "ntig", "termsec")
 
 
 def read_tbx(text: str) -> Contents:
@@ -56,37 +64,42 @@ def _parsed(text: str) -> Element:
 
 
 def _terms(concept: Element, unknown: list[str]) -> Iterator[Term]:
+    """What restricts a concept or a language restricts each of its terms."""
+    of_concept = list(filter(is_restricted, _implied(concept)))
     for section in concept:
         language = _language(section)
         if language is None or _name(section) not in ("langset", "langsec"):
             continue
+        inherited = [*of_concept, *filter(is_restricted, _implied(section))]
         for group in section:
             if _name(group) not in ("tig", "ntig", "termsec"):
                 continue
-            fields = _fields(group)
+            fields = dict(reversed(list(_fields(group))))
             label = next((fields[name] for name in _STATUS_FIELDS if name in fields), "")
-            status = _flagged_status(fields) or read_status(label)
-            if status is None:
-                unknown.append(label)
-            elif text := term_text(fields.get("term", "")):
+            status = term_status(label, [*inherited, *_implied(group)], unknown)
+            if status and (text := term_text(fields.get("term", ""))):
                 yield Term(text, language, status, read_word_class(fields.get("partofspeech", "")))
 
 
-def _fields(group: Element) -> dict[str, str]:
-    """By `<termNote type="status">`, or by `<status>` as the third version may also write."""
-    fields: dict[str, str] = {}
-    for element in group.iter():
-        is_term = _name(element) == "term"
-        if is_term or len(element) == 0:
-            name = "term" if is_term else squeezed(element.get("type") or _name(element))
-            fields.setdefault(name, "".join(element.itertext()).strip())
-    return fields
+def _implied(part: Element) -> Iterator[Status | None]:
+    for name, value in _fields(part):
+        if _MAY_RESTRICT.search(name) or read_flag(value) is not None:
+            yield implied_status(name, value)
 
 
-def _flagged_status(fields: dict[str, str]) -> Status | None:
-    if read_flag(fields.get("forbidden", "")):
-        return Status.FORBIDDEN
-    return Status.PREFERRED if read_flag(fields.get("preferred", "")) else None
+def _fields(part: Element) -> Iterator[tuple[str, str]]:
+    """As `<termNote type="status">`, as the third version's `<status>`, or as attributes."""
+    waiting = [part]
+    while waiting:
+        element = waiting.pop()
+        for name, value in element.attrib.items():
+            yield squeezed(name.rpartition("}")[2]), value
+        if _name(element) == "term":
+            yield "term", "".join(element.itertext()).strip()
+        elif len(element) == 0:
+            yield squeezed(element.get("type") or _name(element)), (element.text or "").strip()
+        else:
+            waiting += (child for child in reversed(element) if _name(child) not in _PARTS)
 
 
 def _name(element: Element) -> str:

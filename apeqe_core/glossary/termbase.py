@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from apeqe_core.glossary.entries import SOURCE, TARGET, Sides, Status, Term, WordClass
+from apeqe_core.glossary.entries import EITHER, SOURCE, TARGET, Sides, Status, Term, WordClass
 from apeqe_core.glossary.grammar import grammar_for
 from apeqe_core.glossary.index import Index
 from apeqe_core.glossary.tokens import Token, extent, opens_sentence, word_at
@@ -114,7 +114,7 @@ def _approved(terms: Iterable[Term]) -> list[Term]:
 
 
 def _language(terms: Iterator[Term]) -> str | None:
-    return next((t.language for t in terms if t.language not in (SOURCE, TARGET)), None)
+    return next((t.language for t in terms if t.language not in (SOURCE, TARGET, EITHER)), None)
 
 
 def _case_agrees(sense: _Sense, written: str) -> bool:
@@ -122,7 +122,7 @@ def _case_agrees(sense: _Sense, written: str) -> bool:
     term = sense.source.text
     if term.isupper():
         return written.removesuffix("s").isupper() or (not written.islower() and len(term) > 3)
-    is_name = term[0].isupper() and all(target.text == term for target in sense.targets)
+    is_name = term[0].isupper() and {t.text for t in _approved(sense.targets)} == {term}
     return not (is_name and written.islower())
 
 

@@ -47,8 +47,10 @@ def load(tmp_path):
 
 def listed(glossary, source="en", target="de"):
     return [
-        " = ".join(", ".join(MARKS[term.status] + term.text for term in side) for side in entry)
-        for entry in glossary.entries(source, target)
+        ", ".join(term.text for term in sources)
+        + " = "
+        + ", ".join(MARKS[term.status] + term.text for term in targets)
+        for sources, targets in glossary.entries(source, target)
     ]
 
 
@@ -80,6 +82,131 @@ def test_both_versions_of_tbx_are_read(load, text, encoding):
 )
 def test_tables_are_read_as_people_save_them(load, text, entries):
     assert listed(load(text)) == entries
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "de,en,status\nFahrt,drive,forbidden",
+        "status,de,en\nDeprecated,Fahrt,drive",
+        "en,status,de\ndrive,not recommended,Fahrt",
+        "forbidden,de,en\nx,Fahrt,drive",
+        "forbidden,de,en\nFahrt,,drive",
+        "de,en,Forbidden translations\n,drive,Fahrt",
+        "de,en,Is forbidden?\nFahrt,drive,TRUE",
+        "de,en,Forbidden (Y/N)\nFahrt,drive,Y",
+        "de,en,Allowed\nFahrt,drive,no",
+        "Ziel;Quelle;Status\nFahrt;drive;gesperrt",
+        "de,en,Statut\nFahrt,drive,Déconseillé",
+        "de,en,Target status\nFahrt,drive,forbidden",
+        "de,en,Approval status\nFahrt,drive,rejected",
+        "de,Usage,en,Comment\nFahrt,Do not use,drive,old",
+        'source,target,flags\ndrive,Fahrt,"terminology, forbidden"',
+        "English,Term_Info,German,Term_Info\ndrive,CasePermissive,Fahrt,HalfPrefix;NonTerm",
+        "status,en,status,de\npreferred,drive,forbidden,Fahrt",
+        "de,status,en,status\nFahrt,forbidden,drive,preferred",
+        "de,fr,en,status\nFahrt,trajet,drive,forbidden",
+        "fr,status de,en,de\ntrajet,forbidden,drive,Fahrt",
+        "forbidden,drive,Fahrt",
+        "drive,forbidden,Fahrt",
+        "drive,Fahrt,a journey,forbidden",
+    ],
+)
+def test_a_term_is_forbidden_wherever_and_however_a_table_says_so(load, text):
+    assert listed(load(text)) == ["drive = !Fahrt"]
+
+
+@pytest.mark.parametrize(
+    ("text", "entry"),
+    [
+        ("en,status,de,status\ndrive,deprecated,Laufwerk,", "drive = Laufwerk"),
+        ("de,en,status en\nLaufwerk,drive,deprecated", "drive = Laufwerk"),
+        ("forbidden,de,en\nno,Laufwerk,drive", "drive = Laufwerk"),
+        ("forbidden,de,en\nFahrt,Laufwerk,drive", "drive = Laufwerk, !Fahrt"),
+        ("de,en,forbidden\nLaufwerk,drive,Fahrt", "drive = Laufwerk, !Fahrt"),
+        ("en,de,de,status\ndrive,Laufwerk,Fahrt,forbidden", "drive = Laufwerk, !Fahrt"),
+        ("key,en,de\nrejected,rejected,abgelehnt", "rejected = abgelehnt"),
+        ("required,erforderlich,an adjective\ndrive,Laufwerk,", "required = erforderlich"),
+        ("en,de,status\nAcme Cloud,,do not translate", "Acme Cloud = Acme Cloud"),
+        ("de,en,DNT\n,Acme Cloud,x", "Acme Cloud = Acme Cloud"),
+        ("en,de,translatable\nAcme Cloud,Acme-Wolke,no", "Acme Cloud = Acme Cloud"),
+    ],
+)
+def test_a_status_is_about_the_terms_that_it_stands_with(load, text, entry):
+    assert listed(load(text))[0] == entry
+
+
+def tbx(concept="", english="", german="", attributes="", term="Wolke"):
+    return (
+        f"<martif><text><body><termEntry {attributes}>{concept}"
+        f'<langSet xml:lang="en"><tig><term>Cloud</term>{english}</tig></langSet>'
+        f'<langSet xml:lang="de"><tig><term>{term}</term>{german}</tig></langSet>'
+        "</termEntry></body></text></martif>"
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "targets"),
+    [
+        (tbx(attributes='weblate-flags="forbidden"'), "!Wolke"),
+        (tbx(attributes='weblate-flags="terminology, forbidden"'), "!Wolke"),
+        (tbx(attributes='weblate-flags="terminology, max-length:9" id="obsolete"'), "Wolke"),
+        (tbx(attributes='weblate-flags="read-only"', term=""), "Cloud"),
+        (tbx(attributes='translate="no"'), "Cloud"),
+        (tbx('<descrip type="Translation needed">No</descrip>'), "Cloud"),
+        (tbx('<descrip type="Translation needed">Yes</descrip>'), "Wolke"),
+        (tbx('<descripGrp><descrip type="Status">Rejected</descrip></descripGrp>'), "!Wolke"),
+        (tbx('<descrip type="definition">obsolete</descrip>'), "Wolke"),
+        (tbx(english='<termNote type="translationNote">no</termNote>'), "Cloud"),
+        (tbx(english='<termNote type="translatable">false</termNote>'), "Cloud"),
+        (tbx(english='<termNote type="administrativeStatus">deprecated</termNote>'), "Wolke"),
+        (tbx(german='<termNote type="forbidden">true</termNote>'), "!Wolke"),
+        (tbx(german='<termNote type="preferred">true</termNote>'), "+Wolke"),
+        (tbx(german='<termNote type="usageNote">Do not use</termNote>'), "!Wolke"),
+        (tbx("<dnt>yes</dnt>", german="<status>forbidden</status>"), "!Wolke, Cloud"),
+    ],
+)
+def test_tbx_flags_forbid_a_term_or_keep_it_untranslated(load, text, targets):
+    assert listed(load(text, "terms.tbx")) == [f"Cloud = {targets}"]
+
+
+@pytest.mark.parametrize(
+    ("offered", "job", "chosen"),
+    [
+        ("zh-Hans zh-Hant", "zh_TW", "zh-Hant"),
+        ("zh_Hant zh_Hans", "zh-SG", "zh_Hans"),
+        ("zh zh-TW", "zh-HK", "zh-TW"),
+        ("zh-TW zh-HK", "zh-MO", "zh-HK"),
+        ("zh-TW zh-CN", "zh", "zh-CN"),
+        ("zh-Hans fr", "zh_TW", None),
+        ("zh-Hans zh-Hant", None, None),
+        ("sr sr-Latn", "sr@latin", "sr-Latn"),
+        ("sr_RS@latin sr-Cyrl", "sr-Latn", "sr_RS@latin"),
+        ("sr-Latn fr", "sr", None),
+        ("he", "iw", "he"),
+        ("iw", "he-IL", "iw"),
+        ("id ms", "in", "id"),
+        ("in", "id", "in"),
+        ("fil", "tl", "fil"),
+        ("nn no", "nb_NO", "no"),
+        ("pt-PT pt-BR", "pt", "pt-BR"),
+        ("pt pt-PT", "pt-AO", "pt-PT"),
+        ("es es_419", "es-MX", "es_419"),
+        ("de-CH de", "de-AT", "de"),
+        ("de-CH de-DE", "de-AT", "de-DE"),
+        ("ca ca@valencia", "ca-ES-valencia", "ca@valencia"),
+        ("ca@valencia ca", "ca_ES", "ca"),
+    ],
+)
+def test_the_nearest_language_is_used_and_never_another_script(load, offered, job, chosen):
+    terms = dict(zip(["en", *offered.split()], ["word", "first", "second"], strict=False))
+    table = ",".join(terms) + "\n" + ",".join(terms.values())
+    sets = (
+        f'<langSet xml:lang="{k}"><tig><term>{v}</term></tig></langSet>' for k, v in terms.items()
+    )
+    for glossary in (load(table), load(f"<martif><termEntry>{''.join(sets)}</termEntry></martif>")):
+        assert listed(glossary, "en", job) == ([f"word = {terms[chosen]}"] if chosen else [])
+        assert bool(glossary.warnings("en", job)) == (chosen is None)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
@@ -122,6 +249,10 @@ def test_a_damaged_file_is_read_or_refused(tmp_path_factory, text, data):
         ('<?xml version="1.0"?><xliff/>', "is XML, but not TBX"),
         ("drive\nfolder\n", "has only one column"),
         ('en,de\ndrive,"Laufwerk\n', "line 2: a quoted cell lacks its closing quote"),
+        (
+            "de,en,status,fr\nFahrt,drive,forbidden,x",
+            "column 3 .* stands between several languages",
+        ),
         (b"PK\x03\x04", "is a zip archive"),
     ],
 )
