@@ -3,14 +3,17 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from functools import cached_property
+from itertools import chain, groupby, islice
 
+from apeqe_core.glossary.code import Code, is_identifier
 from apeqe_core.glossary.entries import WordClass
 from apeqe_core.glossary.grammar import Fit
-from apeqe_core.glossary.renderings import Rendering, find_renderings
+from apeqe_core.glossary.renderings import Rendering, Renderings
 from apeqe_core.glossary.termbase import Mention, Termbase, is_proper_name
 from apeqe_core.glossary.tokens import extent, tokenise
 from apeqe_core.spans import Span
+from apeqe_core.text.messages import Message
 
 MAX_BREACHES = 100
 
@@ -33,21 +36,26 @@ class Breach:
 
 
 class Compliance:
-    def __init__(self, source: str, target: str, termbase: Termbase) -> None:
+    def __init__(self, message: Message, termbase: Termbase) -> None:
+        source, target = message.source.text, message.target.text
         self.termbase = termbase
         self._source, self._source_tokens = source, tokenise(source)
         self.tokens = tokenise(target)
-        self._renderings: dict[str, list[Rendering]] = {}
-        mentions = termbase.mentions(source, self._source_tokens)
+        self._code = Code(target, source, message.identifiers.target)
+        self._find = Renderings(self.tokens, termbase.target).of
+        self._candidates: dict[WordClass | None, list[int]] = {}
+        code = Code(source, target, message.identifiers.source)
+        mentions = termbase.mentions(source, self._source_tokens, code)
         groups: dict[tuple[object, ...], list[Mention]] = {}
         for mention in mentions:
             groups.setdefault((mention.approved, mention.forbidden), []).append(mention)
         named = {i for mention in mentions for i in range(mention.tokens.start, mention.tokens.end)}
-        self._others = [t.text for i, t in enumerate(self._source_tokens) if i not in named]
+        self._others = Counter(t.text for i, t in enumerate(self._source_tokens) if i not in named)
         self._counts = Counter(mention.approved for mention in mentions)
-        found = [r for terms in self._counts for term in terms for r in self._find(term)]
+        terms = {term for mention in mentions for term in mention.approved}
+        found = [rendering for term in terms for rendering in self._find(term)]
         self._exact = {i for r in found if r.fit is Fit.FORM and r.is_whole for i in r.tokens}
-        breaches = [breach for group in groups.values() for breach in self._forbidden(group)]
+        breaches = list(islice(chain(*map(self._forbidden, groups.values())), MAX_BREACHES))
         breaches = list({b.tokens: b for b in [*self._banned(), *breaches]}.values())
         wrong = {i for b in breaches if b.tokens for i in range(b.tokens.start, b.tokens.end)}
         found = [rendering for rendering in found if wrong.isdisjoint(rendering.tokens)]
@@ -56,14 +64,14 @@ class Compliance:
         self.approved = self._spans({i for r in found if r.fit >= Fit.PART for i in r.tokens})
         told = {breach.wanted for breach in breaches}
         for group in groups.values():
-            if not any(mention.wanted in told for mention in group):
-                breaches += self._missing(group, wrong)
+            if len(breaches) < MAX_BREACHES and not any(m.wanted in told for m in group):
+                breaches += islice(self._missing(group, wrong), MAX_BREACHES)
         self.breaches = breaches[:MAX_BREACHES]
 
-    def _find(self, term: str) -> list[Rendering]:
-        if term not in self._renderings:
-            self._renderings[term] = find_renderings(term, self.tokens, self.termbase.target)
-        return self._renderings[term]
+    def _is_code(self, rendering: Rendering) -> bool:
+        tokens = [self.tokens[index] for index in rendering.tokens]
+        is_part = rendering.fit is Fit.PART and any(is_identifier(t.text) for t in tokens)
+        return is_part or self._code.holds(extent(tokens))
 
     def _forbidden(self, group: Sequence[Mention]) -> Iterator[Breach]:
         """Where each mention has an approved term, a forbidden word must render something else."""
@@ -78,6 +86,7 @@ class Compliance:
             if rendering.is_whole
             and rendering.fit >= Fit.PART
             and not self._exact.issuperset(rendering.tokens)
+            and not self._is_code(rendering)
         ]
         right = {r.tokens for term in first.approved for r in self._find(term)}
         hits = [(r, term) for r, term in hits if r.fit is Fit.FORM or r.tokens not in right]
@@ -91,10 +100,13 @@ class Compliance:
             yield Breach(source, first.wanted, first.word_class, at, term, is_whole_word=is_whole)
 
     def _banned(self) -> Iterator[Breach]:
+        starts: dict[str, set[int]] = {}
         for at, terms in self.termbase.banned.find(self.tokens):
             term, wanted = terms[0]
-            is_there = any(r.fit is Fit.FORM and r.tokens[0] == at.start for r in self._find(term))
-            if is_there and not self._exact.issuperset(range(at.start, at.end)):
+            if term not in starts:
+                found = (r for r in self._find(term) if r.fit is Fit.FORM and not self._is_code(r))
+                starts[term] = {rendering.tokens[0] for rendering in found}
+            if at.start in starts[term] and not self._exact.issuperset(range(at.start, at.end)):
                 kind = self.termbase.target.word_class(term)
                 yield Breach(None, wanted, kind, at, term, is_whole_word=True)
 
@@ -121,43 +133,62 @@ class Compliance:
         return (
             mention.word_class is WordClass.NOUN
             and self.termbase.source.may_be_command(self._source_tokens, mention.tokens)
-            and self.termbase.target.has_command(self.tokens)
+            and self._has_command
         )
+
+    @cached_property
+    def _has_command(self) -> bool:
+        return self.termbase.target.has_command(self.tokens)
+
+    @cached_property
+    def _places(self) -> dict[str, list[int]]:
+        """Of each word in the target."""
+        places: dict[str, list[int]] = {}
+        for index, token in enumerate(self.tokens):
+            places.setdefault(token.text.casefold(), []).append(index)
+        return places
 
     def _copy_of(self, mention: Mention) -> Span | None:
         """Where the source's term was left as it is."""
         own = self._source_tokens[mention.tokens.start : mention.tokens.end]
-        words = [token.text.casefold() for token in own]
-        for start in range(len(self.tokens)):
-            there = [token.text.casefold() for token in self.tokens[start : start + len(words)]]
-            if there == words and start not in self.explained:
+        words = tuple(token.text.casefold() for token in own)
+        rarest = min(words, key=lambda word: len(self._places.get(word, ())))
+        offset = words.index(rarest)
+        for start in (index - offset for index in self._places.get(rarest, ()) if index >= offset):
+            there = self.tokens[start : start + len(words)]
+            is_copy = tuple(token.text.casefold() for token in there) == words
+            if is_copy and start not in self.explained and not self._code.holds(extent(there)):
                 return Span(start, start + len(words))
         return None
 
     def _whole_target(self, mention: Mention) -> Span | None:
         """Its few words, if the source is the term alone."""
-        words = [index for index, token in enumerate(self.tokens) if token.is_word]
         inside = range(mention.tokens.start, mention.tokens.end)
         others = (t for index, t in enumerate(self._source_tokens) if index not in inside)
-        is_alone = not any(token.is_word for token in others)
-        if words and is_alone and len(words) == words[-1] + 1 - words[0] <= len(inside) + 4:
+        if any(token.is_word for token in others):
+            return None
+        words = [index for index, token in enumerate(self.tokens) if token.is_word]
+        if words and len(words) == words[-1] + 1 - words[0] <= len(inside) + 4:
             return Span(words[0], words[-1] + 1)
         return None
 
     def candidates(self, kind: WordClass | None) -> list[int]:
         """The target's tokens that may be a wrong rendering of a term of this class."""
-        return [
-            index
-            for index in range(len(self.tokens))
-            if index not in self.explained
-            and self.tokens[index].text not in self._others
-            and self.termbase.target.may_render(kind, self.tokens, index)
-        ]
+        if kind not in self._candidates:
+            self._candidates[kind] = [
+                index
+                for index, token in enumerate(self.tokens)
+                if index not in self.explained
+                and token.text not in self._others
+                and not self._code.holds(token)
+                and self.termbase.target.may_render(kind, self.tokens, index)
+            ]
+        return self._candidates[kind]
 
     def only_noun(self) -> int | None:
         """Where nouns have capitals: the one that is left, if the source has little else to say."""
         nouns = self.candidates(WordClass.NOUN)
-        is_short = sum(len(word) > 3 for word in self._others) <= 1
+        is_short = sum(count for word, count in self._others.items() if len(word) > 3) <= 1
         return nouns[0] if is_short and len(nouns) == 1 else None
 
     def _source_span(self, mention: Mention) -> Span:

@@ -1,6 +1,7 @@
 """One breach of the glossary, from the question for the model to the finding."""
 
 import dataclasses
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from itertools import chain, zip_longest
 
@@ -42,7 +43,7 @@ class Fault:
         self._shift = excerpt.target_start
         within = Span(self._shift, self._shift + len(excerpt.passage.target))
         source = self._breach.source and moved(self._breach.source, -excerpt.source_start)
-        places = [self._known] if self._known else self._places()
+        places = [self._known] if self._known else self._places(within)
         return Demand(
             excerpt.passage,
             source if source and _holds(Span(0, len(excerpt.passage.source)), source) else None,
@@ -131,10 +132,13 @@ class Fault:
         instead = f": use {wanted}" if wanted else ""
         return f"The glossary forbids “{breach.forbidden}”{source}{instead}."
 
-    def _places(self) -> Iterator[Span]:
+    def _places(self, within: Span) -> Iterator[Span]:
         """Each word that may render the term, alone and with as many as the source has."""
-        heads = set(self._compliance.candidates(self._breach.word_class))
-        free = set(self._compliance.candidates(None))
+        at = tokens_in(self._tokens, within)
+        heads, free = (
+            set(indexes[bisect_left(indexes, at.start) : bisect_left(indexes, at.end)])
+            for indexes in map(self._compliance.candidates, (self._breach.word_class, None))
+        )
         source = self._breach.source.of(self.message.source.text) if self._breach.source else ""
         longest = min(len(tokenise(source)), _LONGEST_PLACE)
         for start in sorted(free):
@@ -158,7 +162,7 @@ class Fault:
 
     def _doubted(self, doubts: Sequence[Span]) -> Span | None:
         reading = self.message.target
-        for index in self._compliance.candidates(self._breach.word_class):
+        for index in self._compliance.candidates(self._breach.word_class) if doubts else ():
             token = self._tokens[index]
             if any(reading.origin(token).overlaps(doubt) for doubt in doubts):
                 return Span(token.start, token.end)

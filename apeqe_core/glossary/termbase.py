@@ -1,18 +1,18 @@
 """A glossary as one language pair uses it: what each term in a source asks of the target."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from apeqe_core.glossary.code import Code
 from apeqe_core.glossary.entries import EITHER, SOURCE, TARGET, Sides, Status, Term, WordClass
 from apeqe_core.glossary.grammar import grammar_for
 from apeqe_core.glossary.index import Index
 from apeqe_core.glossary.tokens import Token, extent, opens_sentence, word_at
 from apeqe_core.spans import Span
 
-_CODE_BEFORE = re.compile(r"(?:\w[.=]|[\\#@$]|(?<![\w/])/|/\w+/|--)$")
-_CODE_AFTER = re.compile(r"\.[a-z]{1,4}\b|[\\=]|\(\)|/\w+/")
+_REACH_OF_STYLE = 50
+"""How many tokens on either side of a word show whether it stands in a title."""
 
 
 class _Sense(NamedTuple):
@@ -56,7 +56,7 @@ class Termbase:
                 if term.status is Status.FORBIDDEN:
                     self.banned.add(term.text, (term.text, self._texts(_approved(targets))[:1]))
 
-    def mentions(self, text: str, tokens: Sequence[Token]) -> list[Mention]:
+    def mentions(self, text: str, tokens: Sequence[Token], code: Code) -> list[Mention]:
         """In text order. Of two that overlap, the longer."""
         found: list[Mention] = []
         taken: set[int] = set()
@@ -68,11 +68,11 @@ class Termbase:
                 senses = [sense for sense in senses if _case_agrees(sense, written)]
                 if senses:
                     taken.update(range(at.start, at.end))
-                    found.append(self._mention(text, tokens, at, senses))
+                    found.append(self._mention(text, tokens, at, senses, code))
         return sorted(found, key=lambda mention: mention.tokens)
 
     def _mention(
-        self, text: str, tokens: Sequence[Token], at: Span, senses: list[_Sense]
+        self, text: str, tokens: Sequence[Token], at: Span, senses: list[_Sense], code: Code
     ) -> Mention:
         span = extent(tokens[at.start : at.end])
         senses = sorted(
@@ -87,14 +87,13 @@ class Termbase:
         wanted = [term for term in best if term.status == min(other.status for other in best)]
         banned = (t for sense in likely for t in sense.targets if t.status is Status.FORBIDDEN)
         classes = {self._class(*sense) for sense in likely if _approved(sense.targets)}
-        is_code = _CODE_BEFORE.search(text[max(span.start - 30, 0) : span.start])
         return Mention(
             at,
             approved,
             self._texts(wanted),
             tuple(term for term in self._texts(banned) if term not in approved),
             classes.pop() if len(classes) == 1 else None,
-            bool(likely) and not is_code and not _CODE_AFTER.match(text, span.end),
+            bool(likely) and not code.holds(span),
         )
 
     def _class(self, source: Term, targets: Sequence[Term]) -> WordClass | None:
@@ -133,8 +132,9 @@ def is_proper_name(tokens: Sequence[Token], at: Span) -> bool:
     """
     if not tokens[at.start].text[0].isupper() or len(tokens) == at.end - at.start:
         return False
+    nearby = tokens[max(at.start - _REACH_OF_STYLE, 0) : at.end + _REACH_OF_STYLE]
     return word_at(tokens, at.end - 1).endswith("s") or (
         not opens_sentence(tokens, at.start)
         and word_at(tokens, at.start - 1) not in ('"', "“", "'", "‘")
-        and any(token.text.islower() and len(token.text) > 3 for token in tokens)
+        and any(token.text.islower() and len(token.text) > 3 for token in nearby)
     )

@@ -1,8 +1,11 @@
+from itertools import product
+
 import pytest
 
 from apeqe_core.checker import check_pairs
+from apeqe_core.glossary.grammar import grammar_for
 from apeqe_core.glossary.termbase import Termbase
-from tests.checking.scripted import pair
+from tests.checking.scripted import pair, replacing
 from tests.glossary.terms import glossary, offers, review_of, term_findings
 
 DRIVE = "drive,Laufwerk"
@@ -167,3 +170,66 @@ def test_a_large_glossary_is_indexed_once(monkeypatch):
     reviews = [check_pairs([one], None, glossary=large)[0] for one in pairs]
     assert [len(term_findings(review)) for review in reviews] == [0, 1]
     assert len(built) == 1
+
+
+@pytest.mark.parametrize("language", ["de", "fr", "en"])
+def test_the_words_compared_grow_no_faster_than_a_segment(monkeypatch, language):
+    names = ["".join(letters) for letters in product("bdgklmpt", "aiou", "fnrv", "aiou", "kmx")]
+    large = glossary("\n".join(f"{name},Z{name[::-1]}{name}" for name in names))
+    grammar, compared = type(grammar_for(language)), []
+    fits = grammar.fits
+    monkeypatch.setattr(grammar, "fits", lambda *given: compared.append(1) or fits(*given))
+    for count in (100, 800):
+        compared.clear()
+        source = " ".join(f"The {name} is here." for name in names[:count])
+        target = " ".join(f"Das Z{name[::-1]}{name} ist hier." for name in names[1:count])
+        (review,) = check_pairs([pair(source, target, "en", language)], None, glossary=large)
+        assert len(term_findings(review)) == 1
+        assert len(review.approved) == count - 1
+        assert len(compared) < 3 * count
+
+
+def test_a_reviewer_s_fix_in_a_long_segment_is_judged_by_the_text_around_it():
+    source, target = "It is ⟦b⟧late⟦/b⟧. " * 200, "Es ist ⟦b⟧spät⟦/b⟧. " * 200
+    checked = pair(f"{source}Sell the phone. {source}", f"{target}Verkaufe das Rad. {target}")
+    for word, count in (("Handy", 0), ("Gerät", 1)):
+        [finding] = review_of(",,Handy", checked, replacing("Rad", word)).findings
+        assert len(finding.suggestions) == count
+
+
+CONTENT = "content,Inhalt,Content"
+
+
+@pytest.mark.parametrize("rows", ["content,Inhalt", CONTENT, ",,Content"])
+@pytest.mark.parametrize(
+    "name",
+    [
+        *("wp-content", "content-type", "Content-Type", "X-Content-Options", "content/page"),
+        *("example.org/content/page", "content.example.org", "/var/content", "./content"),
+        *("content.tar", "site.content", "Content.length", "*.content", "\\\\server\\Content"),
+        *(":content", "@content", "$content", "#content", "--content", "content=1", "content()"),
+        *("content_type", "Content_Type", "contentType", "ContentType", "Page::Content"),
+        *("[x](content)", "`content`", "{content}"),
+    ],
+)
+def test_a_piece_of_a_name_from_code_is_no_term(rows, name):
+    assert not review_of(rows, pair(f"See {name} now.", f"Siehe jetzt {name}.")).findings
+
+
+@pytest.mark.parametrize(
+    ("source", "target", "underlined"),
+    [
+        ("The wp-content folder is full.", "Der wp-content-Ordner ist voll.", []),
+        ("The content of ContentBox", "Der Text von ContentBox", ["Text"]),
+        ("The content of wp-content", "Der Content von wp-content", ["Content"]),
+        ("In wp-content, the content", "In wp-content der Content", ["Content"]),
+        ("the content filter", "der Content-Filter", ["Content"]),
+        ("the content filter", "der Contentfilter", ["Contentfilter"]),
+        ("the content-based filter", "der Content-basierte Filter", ["Content"]),
+        ("the iCloud content", "der iCloud-Content", ["Content"]),
+        ("the content filter", "der Inhalts-Filter", []),
+        ("Send an e-mail.", "Senden Sie eine e-mail.", ["e-mail"]),
+    ],
+)
+def test_compounds_and_words_beside_a_name_are_still_terms(source, target, underlined):
+    assert verdict(f"{CONTENT}\ne-mail,Nachricht", source, target) == underlined

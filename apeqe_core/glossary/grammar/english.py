@@ -53,6 +53,12 @@ class English(Grammar):
         is_form = term.lower() in _stripped(word.lower()) or self.bases(term) & self.bases(word)
         return Fit.RELATED if is_form else Fit.NONE
 
+    def traces(self, term: str) -> set[str]:
+        return {term, *self.bases(term)}
+
+    def spellings(self, word: str) -> set[str]:
+        return {word, *self.bases(word), *_stripped(word.lower())}
+
     def word_class(self, term: str) -> WordClass | None:
         return WordClass.VERB if re.fullmatch(r"to [a-z]+", term) else None
 

@@ -62,15 +62,27 @@ class Grammar:
             return Fit.FORM
         if self.bases(term) & self.bases(word):
             return Fit.RELATED
-        term, word = _plain(term), _plain(word)
+        term, word = plain(term), plain(word)
         shared = sum(1 for _ in takewhile(bool, map(str.__eq__, term, word)))
-        if shared >= max(3, len(term) - 3, len(term) // 2 + 1):
+        if shared >= _shortest_stem(term):
             return Fit.RELATED if len(word) - shared <= _LONGEST_ENDING or shared > 4 else Fit.NONE
         return Fit.RELATED if len(term) > 3 and term[: max(4, len(term) - 2)] in word else Fit.NONE
 
     def fits(self, term: str, tokens: Sequence[Token], index: int) -> Fit:
         """Like `fit`, for languages whose words can come apart."""
         return self.fit(term, tokens[index].text)
+
+    def traces(self, term: str) -> set[str]:
+        """A word that fits has one of these in one of its `spellings`, case and accents apart."""
+        letters = plain(term)
+        return {letters[: _shortest_stem(letters)], *self.bases(term)}
+
+    def spellings(self, word: str) -> set[str]:
+        return {word, *self.bases(word)}
+
+    def completions(self, tokens: Sequence[Token], index: int) -> Iterator[str]:
+        """The whole words that a token may be short for."""
+        return iter(())
 
     def word_class(self, term: str) -> WordClass | None:
         """As far as the spelling tells."""
@@ -129,7 +141,11 @@ def capitalised(text: str) -> str:
     return text if text[1:2].isupper() else text[:1].upper() + text[1:]
 
 
-def _plain(word: str) -> str:
+def _shortest_stem(word: str) -> int:
+    return max(3, len(word) - 3, len(word) // 2 + 1)
+
+
+def plain(word: str) -> str:
     """Inflection moves accents."""
     letters = unicodedata.normalize("NFD", word.casefold())
     return "".join(letter for letter in letters if not unicodedata.combining(letter))

@@ -39,6 +39,13 @@ class German(Grammar):
             return Fit.FORM if particle in _rest_of_sentence(tokens, index) else Fit.NONE
         return Fit.RELATED if any(_fit(term, w) for w in _completed(tokens, index)) else Fit.NONE
 
+    def traces(self, term: str) -> set[str]:
+        verb = words.split_particle(term)[1] if term.islower() else term
+        return {trace for word in {term, verb} for trace in _traces(word) | _bases(word)}
+
+    def completions(self, tokens: Sequence[Token], index: int) -> Iterator[str]:
+        return _completed(tokens, index)
+
     def word_class(self, term: str) -> WordClass | None:
         last = self.headword(term, None).split()[-1]
         if words.is_verb(last):
