@@ -1,5 +1,6 @@
 """The text of a bilingual file with its segments, and the ways to change them."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
@@ -12,11 +13,14 @@ from apeqe_core.formats.errors import EditError, FormatError
 from apeqe_core.formats.keys import mark_key, uses_keys
 from apeqe_core.formats.newlines import line_number
 from apeqe_core.formats.options import ReadOptions
+from apeqe_core.formats.po.compiling import with_line_breaks_of
 from apeqe_core.formats.po.strings import check_fix
 from apeqe_core.formats.segments import Segment, SegmentList, make_segments
 from apeqe_core.formats.units import Format, Malformed, Problem
 from apeqe_core.pairs import InlineTag
 from apeqe_core.spans import Edit, Span, apply_edits
+
+_TARGET = re.compile(r"<(?:[\w.-]+:)?target[\s/>]")
 
 
 @dataclass(frozen=True, slots=True, eq=False, repr=False)
@@ -45,6 +49,7 @@ class Document:
     _identities: Mapping[str, int]
     _uses_keys: bool
     _open_ended: bool
+    _language_slot: int | None
     _is_excerpt: bool = False
     changed: range | None = field(default=None)
     """After `edited`, the indexes of the only segments that can differ; None if any can."""
@@ -107,7 +112,7 @@ class Document:
         revision = revisions.from_edits(segment.layout.target, edits)
         if self.format is Format.PO:
             check_fix(segment.pair, revision.text)
-        return self._in_file(segment, self._editor(segment).revise(revision))
+        return self._in_file(segment, self._editor(segment).fix(revision))
 
     def rewrite(
         self,
@@ -118,18 +123,20 @@ class Document:
     ) -> list[Edit]:
         """The smallest edits of the file that give a segment this target, and this status.
 
-        `tags` has one tag of the old target or of the source for each `OBJECT`.
+        `tags` has one tag of the old target or of the source for each `OBJECT`. A plural stays a
+        draft until all its forms have a text. What msgfmt would reject cannot be confirmed.
         """
-        editor = self._editor(segment)
-        revision = revisions.from_text(editor.entry.source, editor.entry.target, target, tags)
-        edits = editor.revise(revision)
-        if confirmed is not None:
-            edits = editor.confirm(confirmed, after=edits)
-        return self._in_file(segment, edits)
+        return self._in_file(segment, self._editor(segment).rewrite(target, tags, confirmed))
+
+    def completed(self, segment: Segment, target: str) -> str:
+        """A finished target with what its format demands: in PO, the line breaks at its ends."""
+        return (
+            with_line_breaks_of(segment.pair.source, target) if self.format is Format.PO else target
+        )
 
     def set_confirmed(self, segment: Segment, confirmed: bool) -> list[Edit]:
         """The edits of the file that set or clear the format's own status."""
-        return self._in_file(segment, self._editor(segment).confirm(confirmed))
+        return self.rewrite(segment, segment.pair.target, segment.pair.target_tags, confirmed)
 
     def edited(self, edits: Iterable[Edit]) -> "Document":
         """The document after edits of its text. If they lie in one unit, only that is read."""
@@ -175,6 +182,16 @@ class Document:
         """Segments that share a status ask for the same edit of it, which is made once."""
         return self.with_text(apply_edits(self.text, dict.fromkeys(edits))) if edits else self
 
+    def _naming_language(self, edits: list[Edit]) -> list[Edit]:
+        """XLIFF 2 may hold a target only if it names the target language."""
+        slot = self._language_slot
+        if slot is None or not any(_TARGET.search(edit.text) for edit in edits):
+            return edits
+        if self.target_lang is None:
+            raise EditError("the file needs a target language first; name it with --target-lang")
+        naming = Edit(slot, slot, f' trgLang="{self.target_lang}"')
+        return edits if self._is_excerpt else [naming, *edits]
+
     def _editor(self, segment: Segment) -> UnitEditor:
         return UnitEditor(self.unit_text(segment), segment.layout)
 
@@ -184,7 +201,7 @@ class Document:
         for edit in edits:
             check_encodable(edit.text, self.charset)
         start = segment.unit_start
-        return [Edit(start + edit.start, start + edit.end, edit.text) for edit in edits]
+        return self._naming_language([Edit(start + e.start, start + e.end, e.text) for e in edits])
 
     def _with_unit_read_again(self, text: str, edits: list[Edit]) -> "Document | None":
         indexes = self.segments.unit_at(min(edit.start for edit in edits))
@@ -249,4 +266,5 @@ def read_document(
         {segment.identity: index for index, segment in enumerate(found.segments)},
         keyed,
         found.open_ended,
+        reading.language_slot,
     )

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 
+from apeqe_core.formats import revisions
 from apeqe_core.formats.collecting import read_unit
 from apeqe_core.formats.errors import EditError
 from apeqe_core.formats.revisions import Change, Revision
 from apeqe_core.formats.segments import Layout
 from apeqe_core.formats.units import Entry, Malformed, Progress
+from apeqe_core.pairs import InlineTag
 from apeqe_core.spans import OBJECT, Edit, apply_edits
 
 
@@ -19,7 +21,21 @@ class UnitEditor:
         self._entries = layout.read(unit)
         self.entry: Entry = self._entries[layout.index]
 
-    def revise(self, revision: Revision) -> list[Edit]:
+    def fix(self, revision: Revision) -> list[Edit]:
+        """A fix may leave a faulty target faulty in another way, since more fixes may follow."""
+        edits = self._revise(revision)
+        self._refuse_new_faults(edits, by_kind=True)
+        return edits
+
+    def rewrite(self, target: str, tags: Sequence[InlineTag], confirmed: bool | None) -> list[Edit]:
+        """Without `confirmed`, the status stays, unless the entry is no longer complete."""
+        entry = self.entry
+        edits = self._revise(revisions.from_text(entry.source, entry.target, target, tags))
+        edits = self._confirm(confirmed, edits)
+        self._refuse_new_faults(edits, by_kind=False)
+        return edits
+
+    def _revise(self, revision: Revision) -> list[Edit]:
         if not revision.changes:
             return []
         # An edit can join its neighbours into syntax (`]]>`, `\x4` and `1`). Writing those
@@ -30,24 +46,36 @@ class UnitEditor:
             edits = [edit for change in changes for edit in self._write(change, revision)]
             edits = self.entry.writer.finish(edits)
             if self._reads_back(edits, revision):
-                return edits
+                return _followed_by_all(edits, self._read(edits)[self._layout.index].mark_edited())
         if revision.keys and revision.keys != tuple(tag.key for tag in self.entry.target.tags):
             raise EditError("each opening tag needs its closing tag after it, properly nested")
         raise EditError("the file would not read back with this text")
 
-    def confirm(self, confirmed: bool, after: Sequence[Edit] = ()) -> list[Edit]:
-        """The edits `after`, together with those that then set the status."""
-        entry = self._read(after)[self._layout.index] if after else self.entry
-        if entry.status is None:
+    def _confirm(self, confirmed: bool | None, edits: list[Edit]) -> list[Edit]:
+        """The edits, together with those that then set the status."""
+        entries = self._read(edits) if edits else self._entries
+        entry = entries[self._layout.index]
+        if confirmed is not None and entry.status is None:
             raise EditError("this segment has no status to set")
-        if (entry.status.progress >= Progress.CONFIRMED) == confirmed:
-            return list(after)
-        if confirmed and not entry.target.text:
+        if confirmed and not entry.target.text and not _is_confirmed(entry):
             raise EditError("an empty translation cannot be confirmed")
-        edits = list(after)
-        for edit in sorted(entry.status.write(confirmed), reverse=True):
-            edits = _followed_by(edits, edit)
-        return edits
+        if entry.is_form and not all(each.target.text for each in entries):
+            # A program would show the missing form as an empty message.
+            if edits:
+                confirmed, entry = False, next(filter(_is_confirmed, entries), entry)
+            elif confirmed:
+                return []
+        if entry.status is None or confirmed in (None, _is_confirmed(entry)):
+            return edits
+        return _followed_by_all(edits, entry.status.write(bool(confirmed)))
+
+    def _refuse_new_faults(self, edits: list[Edit], by_kind: bool) -> None:
+        for before, after in zip(self._entries, self._read(edits) if edits else (), strict=False):
+            if faults := after.faults():
+                known = [fault.kind if by_kind else fault for fault in before.faults()]
+                for fault in faults:
+                    if (fault.kind if by_kind else fault) not in known:
+                        raise EditError(fault.message)
 
     def restore(self, earlier: str) -> list[Edit]:
         """The edit that turns the unit into another version of itself."""
@@ -104,6 +132,16 @@ class UnitEditor:
 def _content(entry: Entry) -> tuple[str, str, str, tuple[str, ...]]:
     keys = tuple(tag.key for tag in entry.target.tags)
     return entry.name, entry.source.text, entry.target.text, keys
+
+
+def _is_confirmed(entry: Entry) -> bool:
+    return entry.status is not None and entry.status.progress >= Progress.CONFIRMED
+
+
+def _followed_by_all(edits: list[Edit], later: list[Edit]) -> list[Edit]:
+    for edit in sorted(later, key=lambda each: (each.start, each.end))[::-1]:
+        edits = _followed_by(edits, edit)
+    return edits
 
 
 def _followed_by(edits: list[Edit], later: Edit) -> list[Edit]:

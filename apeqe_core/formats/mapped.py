@@ -1,7 +1,7 @@
 """Plain text that remembers where in its unit each character is written."""
 
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from dataclasses import dataclass
 from enum import Enum, auto
 from typing import NamedTuple
@@ -70,6 +70,19 @@ class MappedText:
         """The written stretches behind a span that is not empty, and whether each is in CDATA."""
         for piece in self.pieces[self._index(span.start) : self._index(span.end - 1) + 1]:
             yield Span(piece.offset(span.start), piece.offset(span.end)), piece.cdata
+
+    def without_tags(self, keys: Set[str]) -> "MappedText":
+        """Those tags then lie between the pieces, where they stay as they are."""
+        kept = [index for index, tag in enumerate(self.tags) if tag.key not in keys]
+        if len(kept) == len(self.tags):
+            return self
+        text, pieces, tags = "", [], iter(self.tags)
+        for piece in self.pieces:
+            if piece.kind is not Kind.TAG or next(tags).key not in keys:
+                pieces.append(piece._replace(at=len(text)))
+                text += self.text[piece.at : piece.at + piece.size]
+        shown, markup = (tuple(self.tags[i] for i in kept), tuple(self.markup[i] for i in kept))
+        return MappedText(text, self.anchor, tuple(pieces), shown, markup)
 
     def _index(self, at: int) -> int:
         return bisect_right(self.pieces, at, key=lambda piece: piece.at) - 1

@@ -62,6 +62,13 @@ class Status(NamedTuple):
     """The edits that confirm the entry, or that take that back."""
 
 
+class Fault(NamedTuple):
+    """Why the program that a file is made for would reject a target, or take it for a command."""
+
+    kind: str
+    message: str
+
+
 class Writer(NamedTuple):
     """How text gets into a target."""
 
@@ -89,6 +96,11 @@ class Entry:
     flags: frozenset[str] = frozenset()
     key: tuple[str, ...] = ()
     """What the file knows it by, within its unit's scope. Without one, its source serves."""
+    mark_edited: Callable[[], list[Edit]] = list
+    """The edits by which the file's own tool would show that the target was changed by hand."""
+    faults: Callable[[], list[Fault]] = list
+    is_form: bool = False
+    """Whether it is a plural form, which is finished only when the other forms have a text."""
     open_ended: bool = False
     """Whether an edit further down the file could change how it is read."""
 
@@ -114,3 +126,5 @@ class Reading(NamedTuple):
     """Found in the file as a whole; it may or may not lie in a unit."""
     guess: str | None = None
     """If nothing says which side is the source: what was assumed, and how to settle it."""
+    language_slot: int | None = None
+    """Where the file must name its target language before it may hold a target."""

@@ -146,6 +146,7 @@ def test_fixes_can_take_the_confirmation_off(name):
             document = document.edited(document.set_confirmed(segment, True))
     fixes = {each: [replacing(document.segment(each), "", "Neu ")] for each in ids}
     kept, reopened = document.with_fixes(fixes), document.with_fixes(fixes, unconfirm=ids)
-    assert all(kept.segment(each).confirmed is not False for each in ids)
+    assert [each.confirmed for each in kept.segments] == [e.confirmed for e in document.segments]
+    assert document.segments[0].confirmed is not False
     assert not any(reopened.segment(each).confirmed for each in ids)
     assert [each.pair for each in kept.segments] == [each.pair for each in reopened.segments]

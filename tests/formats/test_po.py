@@ -115,8 +115,8 @@ def test_fuzzy_is_removed_wherever_it_stands():
 
 
 def test_an_empty_target_can_be_written_but_not_confirmed():
-    text = 'msgid "a"\nmsgstr ""\n'
-    assert rewritten(text, 'Sag "ja"\n') == 'msgid "a"\nmsgstr "Sag \\"ja\\"\\n"\n'
+    text = 'msgid "a\\n"\nmsgstr ""\n'
+    assert rewritten(text, 'Sag "ja"\n') == 'msgid "a\\n"\nmsgstr "Sag \\"ja\\"\\n"\n'
     with pytest.raises(EditError, match="empty"):
         confirmed(text, True)
 

@@ -27,6 +27,7 @@ UNWRITABLE = {
     Format.LINES: "\0\r\n",
     Format.XLIFF_2: "",
     Format.QT: "",
+    Format.TRADOS: "\0",
 }
 NOT_IN_XML = "\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff"
 every_format = pytest.mark.parametrize("name", SAMPLES)
@@ -37,11 +38,19 @@ def spans_in(text):
     return ends.map(lambda ends: [Span(*pair) for pair in zip(ends[::2], ends[1::2], strict=False)])
 
 
+def of_text(edits):
+    """Without those that mark the segment as edited."""
+    marks = "interactive|prev-origin|PartiallyEdited|level-edited"
+    return [edit for edit in edits if not re.search(marks, edit.text)]
+
+
 def assert_refusal_is_right(document, error, text):
     if "cannot hold" in str(error):
         unwritable = UNWRITABLE.get(document.format, NOT_IN_XML) + SURROGATE
         named = chr(int(re.search(r"U\+(\w+)", str(error))[1], 16))
         assert named in text and re.match(f"[{unwritable}]", named)
+    elif "formula" in str(error):
+        assert document.format in (Format.CSV, Format.TSV) and re.match(r"\t|\s*[-=+@]", text)
     else:
         assert document.format is Format.PO and "\n" in (text[:1], text[-1:]), error
 
@@ -64,7 +73,10 @@ def assert_others_can_read(document, index):
         cell = "".join(rows[index + 1][2:3]).replace("\r\n", "\n")
         assert cell == document.segments[index].pair.target
     elif document.format not in (Format.PO, Format.TSV, Format.LINES):
-        assert etree.fromstring(document.text.encode()) is not None
+        text = document.text
+        if document.format is Format.TRADOS:  # Only Trados reads references to control codes.
+            text = re.sub("&#x(1?[0-9A-F]|FFF[EF]);", "", text)
+        assert etree.fromstring(text.encode()) is not None
 
 
 @every_format
@@ -89,6 +101,7 @@ def test_a_fix_reads_back_and_leaves_tags_and_other_bytes_alone(name, data):
     assert after.layout.target.markup == segment.layout.target.markup
     if old:
         written = document.file_span(segment, Span(0, len(old)))
+        edits = of_text(edits)
         assert all(written.start <= edit.start <= edit.end <= written.end for edit in edits)
 
 
@@ -101,7 +114,7 @@ def test_plain_words_change_no_byte_outside_the_span_they_replace(name, data):
     span = data.draw(spans_in(segment.pair.target))[0]
     # A cell that starts with a quote may have to be quoted as a whole.
     assume(not (name == "a.tsv" and segment.pair.target.startswith('"')))
-    edits = document.file_edits(segment, [Edit(span.start, span.end, "zü")])
+    edits = of_text(document.file_edits(segment, [Edit(span.start, span.end, "zü")]))
     written = document.file_span(segment, span)
     assert all(written.start <= edit.start <= edit.end <= written.end for edit in edits)
     assert "".join(edit.text for edit in edits) in ("zü", "z")
@@ -130,7 +143,8 @@ def test_a_typed_target_reads_back_with_its_tags_and_status(name, data):
         return
     after = assert_only_target_changed(name, index, edits, target)
     assert [tag.key for tag in after.pair.target_tags] == [tag.key for tag in tags]
-    assert status is None or after.confirmed == status
+    lacks_form = name == "a.ts" and segment.id == "2[0]"
+    assert status is None or after.confirmed == (status and not lacks_form)
 
 
 @every_format

@@ -16,6 +16,11 @@ from apeqe_core.spans import OBJECT, Edit
 
 FOLDERS = ["large", "mqxliff", "mxliff", "po", "qt-ts", "sdlxliff", "tmx", "xliff12", "xliff2"]
 TAG = re.compile('<(?:[^>"]|"[^"]*")*>')
+EDIT_MARKS = re.compile(
+    rb' (?:origin|origin-system|mq:status|m:level-edited|state-qualifier)="[^"]*"| conf="Draft"'
+    rb"|</?sdl:prev-origin[^>]*>|</sdl:seg>|/(?=>)"
+)
+"""What the tools' marks of an edited segment change."""
 
 
 @pytest.fixture(params=FOLDERS)
@@ -142,7 +147,8 @@ def test_a_fix_adds_its_own_bytes_and_no_others(files, tmp_path):
         mark, data = "QzQ".encode(opened.encoding), saved.path.read_bytes()
         original = opened.path.read_bytes()
         assert data.count(mark) == original.count(mark) + len(fixes)
-        assert data.replace(mark, b"") == original.replace(mark, b""), opened.path
+        before, after = (EDIT_MARKS.sub(b"", each.replace(mark, b"")) for each in (original, data))
+        assert after == before, opened.path
 
 
 @pytest.mark.parametrize("name", ["po/flex__de.po", "po/flex__da.po", "large/geany__de.po"])

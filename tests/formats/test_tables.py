@@ -152,3 +152,24 @@ def test_plain_files_must_be_equally_long_but_for_blank_lines_at_the_end():
     assert texts(read_document("A\n\n\n", "de.txt", source="a")) == [("a", "A")]
     with pytest.raises(FormatError, match="has 1 lines, but its source has 2"):
         read_document("A\n", "de.txt", source="a\nb\n")
+
+
+@pytest.mark.parametrize("name", ["a.csv", "a.tsv"])
+@pytest.mark.parametrize(
+    ("row", "formula", "harmless"),
+    [
+        ("Link;Verweis", '=HYPERLINK("x")', "Ein = Zeichen"),
+        ("Sum;Summe", " @SUM(A1)", "-5,5"),
+        ("Call;Ruf", "+cmd|' /C calc'!A0", "+49"),
+        ("Tab;Tab", "\t1", "1\t"),
+        ("- Open;Öffnen", '-HYPERLINK("x")', "- Datei(en) öffnen"),
+        ("Equals;= gleich", "-gleich", "= ist gleich"),
+    ],
+)
+def test_no_edit_turns_a_cell_into_a_formula(name, row, formula, harmless):
+    text = f"source;target\n{row}\n".replace(";", "\t" if name == "a.tsv" else ";")
+    with pytest.raises(EditError, match="as a formula"):
+        rewritten(text, formula, name=name)
+    with pytest.raises(EditError, match="as a formula"):
+        fixed(text, row.partition(";")[2], formula, name)
+    assert texts(read(rewritten(text, harmless, name=name)))[0][1] == harmless

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 
 from apeqe_core.formats import limits
@@ -10,6 +11,7 @@ from apeqe_core.formats.encodings import declared_charset
 from apeqe_core.formats.newlines import content_start
 from apeqe_core.formats.options import Languages, ReadOptions
 from apeqe_core.formats.po import header
+from apeqe_core.formats.po.compiling import Message
 from apeqe_core.formats.po.fields import SPACE, Fields, read_fields
 from apeqe_core.formats.po.strings import escape, read_strings
 from apeqe_core.formats.units import (
@@ -59,6 +61,9 @@ class _Reader:
         counted = syntax | {"many-numbers"}
         marks = "fuzzy" if "fuzzy" in flags else ""
         key = [texts[keyword].text for keyword in ("msgctxt", "msgid") if keyword in texts]
+        plural = texts.get("msgid_plural")
+        targets = [texts[form.keyword].text for form in forms]
+        message = Message(key[-1], plural.text if plural else None, targets, flags, self.plurals)
         entries = []
         for index, form in enumerate(forms):
             target = texts[form.keyword]
@@ -73,8 +78,10 @@ class _Reader:
                 Status(progress, marks, fields.write_confirmed),
                 flags=syntax,
                 key=(*key, form.keyword),
+                faults=partial(message.faults, index),
+                is_form=plural is not None,
             )
-            if plural := texts.get("msgid_plural"):
+            if plural:
                 singular = index == self.plurals.singular
                 entry.source, other = (entry.source, plural) if singular else (plural, entry.source)
                 entry.other_sources = (other.text,)

@@ -11,8 +11,8 @@ from apeqe_core.formats.options import Languages, ReadOptions
 from apeqe_core.languages import normalize_language
 
 _LOCALE = re.compile(r"[a-z]{2}(?:[-_][A-Za-z]{2,4})?(?:@\w+)?")
-_COUNTS = range(200)
-"""Enough to meet every form of any real rule more than once."""
+_COUNTS = range(1001)
+"""Those on which msgfmt tries a rule."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,6 +21,10 @@ class Plurals:
     """The form that translates `msgid`. All others translate `msgid_plural`."""
     for_one_number: frozenset[int]
     """The forms that serve just one number, and so need not show it."""
+    chosen: tuple[int, ...]
+    """The form for each count from zero on."""
+    count: int | None
+    """The number of forms, if the header gives that and a sound rule."""
 
 
 def header_values(header: str) -> dict[str, str]:
@@ -44,9 +48,12 @@ def _language_in_path(path: PurePath) -> str | None:
 
 def plurals(values: dict[str, str]) -> Plurals:
     rule = re.search(r"\bplural *=([^;]*)", values.get("plural-forms", ""))
-    forms = (rule and _forms(rule[1])) or [int(count != 1) for count in _COUNTS]
+    declared = _forms(rule[1]) if rule else None
+    number = re.search(r"\bnplurals= *([0-9]{1,3})", values.get("plural-forms", ""))
+    total = int(number[1]) if number and declared and max(declared) < int(number[1]) else None
+    forms = declared or [int(count != 1) for count in _COUNTS]
     once = frozenset(form for form, uses in Counter(forms).items() if uses == 1)
-    return Plurals(forms[1] if forms[1] != forms[2] else None, once)
+    return Plurals(forms[1] if forms[1] != forms[2] else None, once, tuple(forms), total)
 
 
 def _forms(expression: str) -> list[int] | None:

@@ -13,6 +13,7 @@ from apeqe_core.formats.newlines import NEWLINE, content_start, line_number
 from apeqe_core.formats.options import Languages, ReadOptions
 from apeqe_core.formats.table import columns
 from apeqe_core.formats.table.cells import Cell, Dialect, has_stray_quote, read_cell, unpadded
+from apeqe_core.formats.table.formulas import formula_faults
 from apeqe_core.formats.units import Entry, Format, Malformed, Reading, Unit, Writer
 from apeqe_core.spans import Edit, Span, apply_edits
 
@@ -132,6 +133,7 @@ class _RowReader:
             Writer(partial(_escape, target.quoted), finish),
             open_ended=any(has_stray_quote(row, cell) for cell in cells),
         )
+        entry.faults = partial(formula_faults, entry.source.text, entry.target.text)
         keys = (cells[index] for index in self.columns.keys if index < len(cells))
         entry.key = (*(row[cell.start : cell.end] for cell in keys), entry.source.text)
         return [entry]

@@ -2,15 +2,14 @@
 
 import re
 from collections.abc import Callable, Mapping
+from functools import partial
+from typing import NamedTuple
 
 from apeqe_core.formats.units import Format, Progress, Status
 from apeqe_core.formats.xml.inline import Vocabulary
 from apeqe_core.formats.xml.scanning import XmlFile
 from apeqe_core.formats.xml.tree import Node
 from apeqe_core.spans import Edit
-
-Marks = Callable[[str | None], tuple[Status | None, bool]]
-"""The status of a segment, by its `mid` if its unit is segmented, and whether it is locked."""
 
 _IDS = ("id", "rid")
 _STATE = ("state", "state-qualifier")
@@ -19,6 +18,22 @@ _PHRASE_CODES = re.compile(
     rf"\{{(?P<opens>{_PHRASE_NAME})(?:>|&gt;)|&lt;(?P<closes>{_PHRASE_NAME})\}}"
     r"|\{(?P<alone>[1-9][0-9]*|j)\}"
 )
+
+
+_MATCH_QUALIFIERS = re.compile(r"(?:exact|id)-match|tm-suggestion|leveraged-(?!mt$).*")
+"""Those that say that the target is what a memory or an earlier version holds."""
+_TRADOS_ORIGIN = ("origin", "origin-system", "percent", "struct-match", "text-match")
+_MEMOQ_UNTOUCHED = ("NotStarted", "PreTranslated", "MachineTranslated", "AssembledFromFragments")
+
+
+class SegmentMarks(NamedTuple):
+    status: Status | None = None
+    locked: bool = False
+    mark_edited: Callable[[], list[Edit]] = list
+
+
+Marks = Callable[[str | None], SegmentMarks]
+"""By a segment's `mid`, if its unit is segmented."""
 
 
 def attribute_status(
@@ -48,7 +63,7 @@ class Standard:
         """What a unit is known by. Tools that count their units keep the real name beside that."""
         return unit.get(f"{self._prefix}segmentguid") or unit.get("resname") or unit.get("id")
 
-    def marks(self, unit: Node) -> Marks:
+    def marks(self, text: str, unit: Node) -> Marks:
         target = unit.find("target")
         approved = unit.get("approved") == "yes"
         state, qualifier = (target.get(name) if target else "" for name in _STATE)
@@ -62,15 +77,19 @@ class Standard:
         def write(confirmed: bool) -> list[Edit]:
             wanted = "translated" if confirmed else "needs-review-translation"
             edits = unit.set("approved", "no") if approved else []
+            edits += without_qualifier(qualifier.startswith("rejected-"))
             return edits + (target.set("state", wanted) if target else [])
 
+        def without_qualifier(is_outdated: bool) -> list[Edit]:
+            return target.set("state-qualifier", None) if target and is_outdated else []
+
         status = Status(Progress.SIGNED_OFF if approved else progress, marks, write)
-        return lambda _: (status, False)
+        mark_edited = partial(without_qualifier, bool(_MATCH_QUALIFIERS.fullmatch(qualifier)))
+        return lambda _: SegmentMarks(status, False, mark_edited)
 
 
 class Trados(Standard):
     format = Format.TRADOS
-    vocabulary = Vocabulary(_IDS, is_deleted=lambda mark: mark.get("mtype") == "x-sdl-deleted")
     _PROGRESS: Mapping[str, Progress] = {
         "Translated": Progress.CONFIRMED,
         "RejectedTranslation": Progress.REJECTED,
@@ -79,23 +98,46 @@ class Trados(Standard):
         "ApprovedSignOff": Progress.SIGNED_OFF,
     }
 
-    def marks(self, unit: Node) -> Marks:
+    def marks(self, text: str, unit: Node) -> Marks:
         holder = unit.find(f"{self._prefix}seg-defs")
         definitions = {each.get("id"): each for each in holder.children} if holder else {}
 
-        def of_segment(mid: str | None) -> tuple[Status | None, bool]:
+        def of_segment(mid: str | None) -> SegmentMarks:
             # The halves of a split segment are "4 a" here, and "4_x0020_a" as a `mid`.
             node = definitions.get(mid.replace("_x0020_", " ")) if mid else None
             if node is None:
-                return None, False
+                return SegmentMarks()
             status = attribute_status(node, "conf", self._PROGRESS, "Translated", "Draft")
-            return status, node.get("locked") == "true"
+            mark_edited = partial(self._mark_edited, text, node)
+            return SegmentMarks(status, node.get("locked") == "true", mark_edited)
 
         return of_segment
+
+    def _mark_edited(self, text: str, segment: Node) -> list[Edit]:
+        """The origin becomes the translator, and the earlier origins are kept within each other."""
+        if segment.get("origin") == "interactive":
+            return []
+        if not segment.get("origin"):
+            draft = [] if segment.get("conf") else segment.set("conf", "Draft")
+            return draft + segment.set("origin", "interactive")
+        edits = segment.set("origin", "interactive") + segment.set("origin-system", None)
+        name = f"{self._prefix}prev-origin"
+        opening = f"<{name}{segment.written(_TRADOS_ORIGIN)}"
+        if segment.self_closing:
+            content = f">{opening}/></{segment.name}>"
+            return [*edits, Edit(segment.end - 2, segment.end, content)]
+        if earlier := segment.find(name):
+            nested = f"{opening}>{earlier.span.of(text)}</{name}>"
+            return [*edits, Edit(earlier.start, earlier.end, nested)]
+        repetition = segment.find(f"{self._prefix}rep")
+        place = repetition.end if repetition else segment.inner_start
+        return [*edits, Edit(place, place, f"{opening}/>")]
 
 
 class MemoQ(Standard):
     format = Format.MEMOQ
+    # Codes are told by their content: memoQ's ids only count them within each text.
+    vocabulary = Vocabulary()
     _PROGRESS: Mapping[str, Progress] = {
         "ManuallyConfirmed": Progress.CONFIRMED,
         "Rejected": Progress.REJECTED,
@@ -103,17 +145,14 @@ class MemoQ(Standard):
         "Proofread": Progress.SIGNED_OFF,
     }
 
-    def __init__(self, prefix: str) -> None:
-        super().__init__(prefix)
-        # Codes are told by their content: memoQ's ids only count them within each text.
-        self.vocabulary = Vocabulary(is_deleted=lambda mark: mark.get(f"{prefix}tctype") == "del")
-
-    def marks(self, unit: Node) -> Marks:
+    def marks(self, text: str, unit: Node) -> Marks:
         name = f"{self._prefix}status"
         status = attribute_status(
             unit, name, self._PROGRESS, "ManuallyConfirmed", "PartiallyEdited"
         )
-        return lambda _: (status, unit.get(f"{self._prefix}locked") == "locked")
+        mark_edited = partial(status.write, False) if unit.get(name) in _MEMOQ_UNTOUCHED else list
+        locked = unit.get(f"{self._prefix}locked") == "locked"
+        return lambda _: SegmentMarks(status, locked, mark_edited)
 
 
 class Phrase(Standard):
@@ -125,12 +164,15 @@ class Phrase(Standard):
         self._level = level if level.isascii() and level.isdigit() and level != "0" else "1"
         """The workflow step of the job."""
 
-    def marks(self, unit: Node) -> Marks:
+    def marks(self, text: str, unit: Node) -> Marks:
         name = f"{self._prefix}confirmed"
         value = unit.get(name)
         values = {} if value in ("", "0", "false") else {value: Progress.CONFIRMED}
         status = attribute_status(unit, name, values, self._level, "0")
-        return lambda _: (status, unit.get(f"{self._prefix}locked") == "true")
+        edited = f"{self._prefix}level-edited"
+        mark_edited = list if unit.get(edited) == "true" else partial(unit.set, edited, "true")
+        locked = unit.get(f"{self._prefix}locked") == "true"
+        return lambda _: SegmentMarks(status, locked, mark_edited)
 
 
 def dialect_of(file: XmlFile) -> Standard:

@@ -1,7 +1,6 @@
 """Reads mixed content as plain text, with one `OBJECT` for each inline code."""
 
 import re
-from collections.abc import Callable
 from dataclasses import dataclass
 
 from apeqe_core.formats.mapped import MappedText, TextBuilder
@@ -23,6 +22,8 @@ _OPENING = frozenset({"bpt", "bx", "sc"})
 _CLOSING = frozenset({"ept", "ex", "ec"})
 _PAIRED = frozenset({"g", "pc", "hi"})
 _STANDALONE = frozenset({"x", "ph", "it", "ut"})
+_DELETION = re.compile(r"(?:.*[-:])?del(?:ete|eted|etion)?", re.IGNORECASE)
+"""As in Trados's `x-sdl-deleted` and `x-sdl-feedback-deleted`, or memoQ's `tctype="del"`."""
 _MAX_LABEL = 40
 
 
@@ -32,8 +33,6 @@ class Vocabulary:
 
     key_attributes: tuple[str, ...] = ()
     """Those that tie a target's code to the source's. Without one, its content does."""
-    is_deleted: Callable[[Node], bool] = lambda _: False
-    """Whether an annotation marks a tracked deletion."""
     text_codes: re.Pattern[str] | None = None
     """Codes that are written as text. Its groups: `opens`, `closes` and `alone`."""
 
@@ -44,8 +43,24 @@ def read_content(unit: str, element: Node, vocabulary: Vocabulary) -> MappedText
     return reader.builder.build()
 
 
+def keys_between_segments(unit: str, element: Node | None, vocabulary: Vocabulary) -> set[str]:
+    """Of the codes that an element holds outside its `<mrk mtype="seg">`."""
+    if element is None or all(is_segment_mark(child) for child in element.children):
+        return set()
+    reader = _ContentReader(unit, element.inner_start, vocabulary, skips_segments=True)
+    reader.content(element)
+    return {tag.key for tag in reader.builder.build().tags}
+
+
+def is_segment_mark(node: Node) -> bool:
+    return node.name == "mrk" and node.get("mtype") == "seg"
+
+
 class _ContentReader:
-    def __init__(self, unit: str, anchor: int, vocabulary: Vocabulary) -> None:
+    def __init__(
+        self, unit: str, anchor: int, vocabulary: Vocabulary, skips_segments: bool = False
+    ) -> None:
+        self._skips_segments = skips_segments
         self.builder = TextBuilder(unit, anchor)
         self._unit = unit
         self._vocabulary = vocabulary
@@ -53,16 +68,16 @@ class _ContentReader:
 
     def content(self, element: Node) -> None:
         position = element.inner_start
-        protected = _protected_ranges(element)
+        ranges = _closed_ranges(element)
         for child in element.children:
             if child.start < position:
                 continue
             self._text(position, child.start)
-            position = protected.get(child.start, child.end)
-            if position > child.end:
-                self._protected(child, position)
-            else:
+            position = ranges.get(child.start, child.end)
+            if position == child.end:
                 self._child(child)
+            elif not _is_deletion(child):
+                self._protected(child, position)
         self._text(position, element.inner_end)
 
     def _child(self, node: Node) -> None:
@@ -80,9 +95,11 @@ class _ContentReader:
             self._pair(node)
 
     def _annotation(self, node: Node) -> None:
+        if _is_deletion(node) or (self._skips_segments and is_segment_mark(node)):
+            return
         if node.get("mtype") == "protected" or node.get("translate") == "no":
             self._protected(node, node.end)
-        elif not self._vocabulary.is_deleted(node):
+        else:
             self.content(node)
 
     def _protected(self, node: Node, end: int) -> None:
@@ -149,12 +166,17 @@ class _ContentReader:
         self.builder.literal(start, end, cdata)
 
 
-def _protected_ranges(element: Node) -> dict[int, int]:
-    """The end of each stretch from `<sm translate="no"/>` to its `<em/>`, by its start."""
+def _is_deletion(annotation: Node) -> bool:
+    kinds = (value for name, value in annotation.attributes.items() if name.endswith("type"))
+    return any(_DELETION.fullmatch(kind) for kind in kinds)
+
+
+def _closed_ranges(element: Node) -> dict[int, int]:
+    """The end of each protected or deleted stretch from an `<sm/>` to its `<em/>`, by its start."""
     starts: dict[str, int] = {}
     ranges = {}
     for child in element.children:
-        if child.name == "sm" and child.get("translate") == "no":
+        if child.name == "sm" and (child.get("translate") == "no" or _is_deletion(child)):
             starts[child.get("id")] = child.start
         elif child.name == "em" and child.get("startRef") in starts:
             ranges[starts[child.get("startRef")]] = child.end

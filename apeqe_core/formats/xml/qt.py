@@ -63,6 +63,7 @@ class _Reader:
                 other_sources=(source.text,) if plural else (),
                 flags=_PLURAL_FLAGS if plural else _FLAGS,
                 key=(*key, name),
+                is_form=plural,
             )
             for name, extent, (target, writer) in forms
         ]

@@ -7,7 +7,7 @@ from typing import TypeVar
 from apeqe_core.formats import limits
 from apeqe_core.formats.newlines import first_newline
 from apeqe_core.formats.xml.tree import TAG, Node, start_tag
-from apeqe_core.formats.xml.wellformed import first_fault
+from apeqe_core.formats.xml.wellformed import CONTROL_REFERENCE, first_fault
 from apeqe_core.spans import Span
 
 Context = TypeVar("Context")
@@ -49,6 +49,7 @@ class XmlFile:
         """Of the format's own elements: `xlf:`, or mostly nothing."""
         self.newline = "\r\n" if first_newline(text) == "\r\n" else "\n"
         self.fault = first_fault(text)
+        self.refers_to_controls = bool(CONTROL_REFERENCE.search(text))
 
     def prefix_of(self, namespace: str) -> str | None:
         """The prefix, with its colon, of a namespace that the root declares, in any version."""

@@ -28,6 +28,8 @@ class Syntax:
     newline: str
     control_element: str | None = None
     """A template for a character that XML itself cannot hold, if the format has one."""
+    refers_to_controls: bool = False
+    """Whether it writes such a character as a reference all the same."""
 
     def parse(self, unit: str, name: str) -> Node:
         return parse_unit(unit, name, self.prefix)
@@ -61,6 +63,10 @@ class Syntax:
     def tags(self, name: str, attributes: str = "") -> tuple[str, str]:
         return f"<{self.prefix}{name}{attributes}>", f"</{self.prefix}{name}>"
 
+    def target_tags(self, source: Node) -> tuple[str, str]:
+        """For a new target, which must treat white space as its source does."""
+        return self.tags("target", source.written(["xml:space"]))
+
     def _escape(self, text: str, cdata: bool) -> str:
         def written(special: re.Match[str]) -> str:
             character = special[0]
@@ -72,6 +78,8 @@ class Syntax:
         return (_SPECIAL_IN_CDATA if cdata else _SPECIAL).sub(written, text)
 
     def _control(self, character: str) -> str:
+        if self.refers_to_controls and character != "\0":
+            return f"&#x{ord(character):X};"
         if self.control_element is None:
             raise cannot_hold("XML", character)
         return f"<{self.prefix}{self.control_element.format(ord(character))}/>"

@@ -37,7 +37,10 @@ def read_tmx(file: XmlFile, options: ReadOptions) -> Reading:
     notes = (several_languages(others),) if target is None and len(others) > 1 else ()
     target = target or next(iter(others), wanted.target)
     guess = None if is_settled else guessed_direction(source, target)
-    reader = _Reader(Syntax(_VOCABULARY, file.prefix, file.newline), Languages(source, target))
+    syntax = Syntax(
+        _VOCABULARY, file.prefix, file.newline, refers_to_controls=file.refers_to_controls
+    )
+    reader = _Reader(syntax, Languages(source, target))
     units = (Unit(span.start, span.end, str(n), reader) for n, span in enumerate(spans, 1))
     return Reading(Format.TMX, units, notes, file.fault, guess)
 

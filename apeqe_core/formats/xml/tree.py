@@ -1,7 +1,7 @@
 """The elements of one unit, with the exact places of their tags and attributes."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 
 from apeqe_core.formats import limits
@@ -59,6 +59,11 @@ class Node:
     def get(self, name: str) -> str:
         """An attribute's value, which is empty if it is absent."""
         return self.attributes.get(name, "") if name in self.raw_attributes else ""
+
+    def written(self, names: Collection[str]) -> str:
+        """Those of its attributes, as they are written, each with the space before it."""
+        found = _ATTRIBUTE.finditer(self.raw_attributes)
+        return "".join(attribute[0] for attribute in found if attribute[1] in names)
 
     def find(self, name: str) -> "Node | None":
         for child in self.children:

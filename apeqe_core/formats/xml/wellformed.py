@@ -1,10 +1,15 @@
 """Asks expat whether text is well-formed XML. No entity is expanded, and nothing is loaded."""
 
+import re
 from xml.parsers import expat
 
 from apeqe_core.formats.errors import FormatError
 from apeqe_core.formats.units import Problem
 
+CONTROL_REFERENCE = re.compile(
+    r"&#(?:x0{0,8}(?i:[0-8bcef]|1[0-9a-f]|fff[ef])|0{0,8}(?:[0-8]|1[124-9]|2[0-9]|3[01]|6553[45]));"
+)
+"""XML 1.0 forbids these, but Trados writes and reads them, as for Word's non-breaking hyphen."""
 _EXPLANATIONS = {
     expat.errors.XML_ERROR_INVALID_TOKEN: "an unfinished tag, a bare & or <, or a control code",
     expat.errors.XML_ERROR_TAG_MISMATCH: "a closing tag does not match the tag that is open",
@@ -15,7 +20,8 @@ _EXPLANATIONS = {
 
 
 def first_fault(text: str) -> Problem | None:
-    data = text.encode("utf-8", "surrogatepass")
+    tolerated = CONTROL_REFERENCE.sub(lambda found: f"&#{9:0{len(found[0]) - 3}};", text)
+    data = tolerated.encode("utf-8", "surrogatepass")
     parser = expat.ParserCreate("utf-8")
     parser.EntityDeclHandler = _refuse_entity
     try:

@@ -11,6 +11,7 @@ from apeqe_core.formats.options import ReadOptions
 from apeqe_core.formats.segments import has_text
 from apeqe_core.formats.units import Entry, Format, Malformed, Reading, Writer
 from apeqe_core.formats.xml.dialects import Standard, dialect_of
+from apeqe_core.formats.xml.inline import is_segment_mark, keys_between_segments
 from apeqe_core.formats.xml.scanning import XmlFile
 from apeqe_core.formats.xml.scopes import Scope, scoped_units, translates
 from apeqe_core.formats.xml.targets import Syntax, Target
@@ -25,7 +26,9 @@ _ONLY_CODES = re.compile(
 
 def read_xliff1(file: XmlFile, options: ReadOptions) -> Reading:
     dialect = dialect_of(file)
-    reader = _Reader(Syntax(dialect.vocabulary, file.prefix, file.newline), dialect, options)
+    as_reference = dialect.format is Format.TRADOS or file.refers_to_controls
+    syntax = Syntax(dialect.vocabulary, file.prefix, file.newline, refers_to_controls=as_reference)
+    reader = _Reader(syntax, dialect, options)
     return Reading(dialect.format, scoped_units(file, "trans-unit", reader), first_fault=file.fault)
 
 
@@ -60,18 +63,19 @@ class _Reader:
             scope.source_lang or source.get("xml:lang"),
             scope.target_lang or (target.get("xml:lang") if target else None),
         )
-        marks = self.dialect.marks(unit)
+        marks = self.dialect.marks(text, unit)
         unit_id = unit.get("id") or unit.get("resname") or "unit"
         key = self.dialect.key(unit)
         entries = []
         for mid, extent, original, (translation, writer) in parts:
-            status, locked = marks(mid)
+            status, locked, mark_edited = marks(mid)
             name = unit_id if mid is None else mid if trados else f"{unit_id}#{mid}"
             # memoQ marks its locked segments as untranslatable too, for other tools to see.
             translatable = locked or translates(unit, scope.translate)
             texts = original, translation
             entry = Entry(name, extent, *texts, languages, writer, status, locked, translatable)
             entry.key = (key, mid or "") if key else ()
+            entry.mark_edited = mark_edited
             entries.append(entry)
         return entries
 
@@ -79,7 +83,7 @@ class _Reader:
         if target:
             return self.syntax.target(text, target)
         previous = unit.find("seg-source") or source
-        return self.syntax.beside(text, previous, *self.syntax.tags("target"))
+        return self.syntax.beside(text, previous, *self.syntax.target_tags(source))
 
     def _segments(self, text: str, unit: Node, target: Node | None) -> Iterator[_Part]:
         """Nothing, unless the source is segmented and the target follows that or is empty."""
@@ -90,6 +94,11 @@ class _Reader:
         targets = {mark.get("mid"): mark for mark in _segment_marks(target)}
         if not targets and self.syntax.text(text, target).text.strip():
             return
+        # A code that only one side keeps outside its segments is in place, and is not shown.
+        by_source, by_target = (
+            keys_between_segments(text, side, self.syntax.vocabulary) if targets else set()
+            for side in (segmented, target)
+        )
         previous = None
         for mark in sources:
             mid = mark.get("mid")
@@ -100,7 +109,8 @@ class _Reader:
                 extent, slot = mark.span, self._new_mark(mid, previous, targets)
             else:
                 extent, slot = mark.span, self._mirror(text, segmented, mark, target)
-            yield _Part(mid, extent, self.syntax.text(text, mark), slot)
+            source = self.syntax.text(text, mark).without_tags(by_target - by_source)
+            yield _Part(mid, extent, source, (slot[0].without_tags(by_source - by_target), slot[1]))
 
     def _new_mark(self, mid: str, previous: Node | None, later: dict[str, Node]) -> Target:
         place = previous.end if previous else next(iter(later.values())).start
@@ -113,7 +123,9 @@ class _Reader:
         if target:
             anchor, holder = self.syntax.inside(target, "", "")
         else:
-            anchor, holder = self.syntax.beside(text, segmented, *self.syntax.tags("target"))
+            anchor, holder = self.syntax.beside(
+                text, segmented, *self.syntax.target_tags(segmented)
+            )
 
         def finish(edits: list[Edit]) -> list[Edit]:
             copy = [
@@ -132,7 +144,7 @@ class _Reader:
 def _segment_marks(element: Node | None) -> list[Node]:
     marks = []
     for child in element.children if element else ():
-        if child.name == "mrk" and child.get("mtype") == "seg":
+        if is_segment_mark(child):
             marks.append(child)
         elif child.children:
             marks += _segment_marks(child)

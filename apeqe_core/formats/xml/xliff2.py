@@ -21,7 +21,9 @@ _PROGRESS = {
 
 def read_xliff2(file: XmlFile, options: ReadOptions) -> Reading:
     reader = _Reader(Syntax(_VOCABULARY, file.prefix, file.newline, 'cp hex="{:04X}"'), options)
-    return Reading(Format.XLIFF_2, scoped_units(file, "unit", reader), first_fault=file.fault)
+    slot = None if "trgLang" in file.root.attributes else file.root.inner_start - 1
+    units = scoped_units(file, "unit", reader)
+    return Reading(Format.XLIFF_2, units, first_fault=file.fault, language_slot=slot)
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +36,12 @@ class _Reader:
         languages = self.options.languages(scope.source_lang, scope.target_lang)
         several = len(unit.find_all("segment")) > 1
         ranges = _TranslateRanges(translates(unit, scope.translate))
+        # A code that only one side keeps outside its segments is in place, and is not shown.
+        between = [each for each in unit.find_all("ignorable") if each.find("target")]
+        by_source, by_target = (
+            {tag.key for each in between for tag in self.syntax.text(text, each.find(side)).tags}
+            for side in ("source", "target")
+        )
         entries: list[Entry] = []
         for part in unit.children:
             source, target = part.find("source"), part.find("target")
@@ -45,15 +53,18 @@ class _Reader:
             if target:
                 translation, writer = self.syntax.target(text, target)
             else:
-                translation, writer = self.syntax.beside(text, source, *self.syntax.tags("target"))
+                translation, writer = self.syntax.beside(
+                    text, source, *self.syntax.target_tags(source)
+                )
             name, extent = unit.get("id") or "unit", unit.span
             if several:
                 name, extent = f"{name}#{part.get('id') or len(entries) + 1}", part.span
-            texts = self.syntax.text(text, source), translation
+            original = self.syntax.text(text, source).without_tags(by_target - by_source)
+            texts = original, translation.without_tags(by_source - by_target)
             entry = Entry(
                 name, extent, *texts, languages, writer, _status(part), False, translatable
             )
-            entry.key = unit.get("id"), part.get("id") or texts[0].text
+            entry.key = unit.get("id"), part.get("id") or original.text
             entries.append(entry)
         return entries
 
