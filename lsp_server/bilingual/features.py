@@ -9,6 +9,8 @@ from lsp_server.bilingual.messages import (
     ChangeParams,
     DismissParams,
     Edits,
+    RecoverParams,
+    ResolveParams,
     SegmentParams,
     SensitivityParams,
     ViewParams,
@@ -33,7 +35,7 @@ class Views:
         session.on_read.append(self._follow)
         session.on_close.append(self._close)
 
-    async def open(self, params: ChangeParams) -> dict[str, int]:
+    async def open(self, params: RecoverParams) -> dict[str, int]:
         uri, view = params.uri, await self._create(params)
         self._views[uri] = view
         view.send_document()
@@ -47,12 +49,24 @@ class Views:
         for uri in list(self._views):
             self._close(uri)
 
+    def recover(self, params: RecoverParams) -> dict[str, int]:
+        view = self._view(params, FileView)
+        if count := view.recover([*params.changes_v1, *params.changes]):
+            view.send_document()
+        return {"recovered": count}
+
+    def resolve(self, params: ResolveParams) -> None:
+        self._view(params, View).resolve(params.id, params.keep, params.seen)
+
     def change(self, params: ChangeParams) -> None:
         self._view(params, FileView).change(params.changes)
 
     async def edits(self, params: ChangeParams) -> Edits:
         snapshot = await self._session.document(params.uri).snapshot()
         return self._view(params, HostedView).edits(snapshot, params.changes)
+
+    def replace_drafts(self, params: ChangeParams) -> None:
+        self._view(params, HostedView).replace_drafts(params.changes)
 
     async def refresh(self, params: ViewParams) -> dict[str, bool]:
         if isinstance(view := self._view(params, View), FileView):
@@ -71,7 +85,7 @@ class Views:
         self._view(params, View).discard_orphans()
 
     def focus(self, params: SegmentParams) -> None:
-        self._view(params, View).checklist.look_at(params.id)
+        self._view(params, View).focus(params.id)
 
     def finish(self, params: SegmentParams) -> None:
         view = self._view(params, View)
@@ -85,15 +99,17 @@ class Views:
         self._session.configure({"sensitivity": params.sensitivity})
         await view.project.ready()
 
-    async def _create(self, params: ChangeParams) -> View:
+    async def _create(self, params: RecoverParams) -> View:
         if self.file and params.uri == self.file.id:
             return await self._create_for(self.file, params)
         text = self._session.document(params.uri)
         snapshot = await text.snapshot()
         self._close(params.uri)
-        return HostedView(self._connection, self._session, text, snapshot)
+        view = HostedView(self._connection, self._session, text, snapshot)
+        view.drafts.restore(params.changes)
+        return view
 
-    async def _create_for(self, file: SharedFile, params: ChangeParams) -> FileView:
+    async def _create_for(self, file: SharedFile, params: RecoverParams) -> FileView:
         project = self._session.project(file.path)
         try:
             await project.ready()
@@ -104,7 +120,7 @@ class Views:
         except BaseException:
             project.close()
             raise
-        view.recover(params.changes)
+        view.recover([*params.changes_v1, *params.changes])
         return view
 
     def _view(self, params: ViewParams, kind: type[_V]) -> _V:
@@ -124,10 +140,13 @@ class Views:
 def register(connection: Connection, session: Session) -> Views:
     views = Views(connection, session)
 
-    connection.handle("apeqe/bilingual/open", ChangeParams, views.open)
+    connection.handle("apeqe/bilingual/open", RecoverParams, views.open)
+    connection.handle("apeqe/bilingual/recover", RecoverParams, views.recover)
+    connection.handle("apeqe/bilingual/resolve", ResolveParams, views.resolve)
     connection.handle("apeqe/bilingual/close", ViewParams, views.close)
     connection.handle("apeqe/bilingual/change", ChangeParams, views.change)
     connection.handle("apeqe/bilingual/edits", ChangeParams, views.edits)
+    connection.handle("apeqe/bilingual/replaceDrafts", ChangeParams, views.replace_drafts)
     connection.handle("apeqe/bilingual/refresh", ViewParams, views.refresh)
     connection.handle("apeqe/bilingual/save", ViewParams, views.save)
     connection.handle("apeqe/bilingual/discardOrphans", ViewParams, views.discard_orphans)

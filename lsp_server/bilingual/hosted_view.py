@@ -2,7 +2,7 @@
 
 from apeqe_core.errors import ApeqeError
 from apeqe_core.formats import Document, Segment
-from lsp_server.bilingual.drafts import write_drafts
+from lsp_server.bilingual.drafts import Drafts
 from lsp_server.bilingual.messages import Change, Edits
 from lsp_server.bilingual.view import View
 from lsp_server.conversions import to_text_edits
@@ -23,8 +23,8 @@ class HostedView(View):
     def __init__(
         self, connection: Connection, session: Session, text: OpenDocument, snapshot: Snapshot
     ) -> None:
-        document = _document_of(snapshot)
-        super().__init__(connection, session, text.uri, document, text.project, text.teacher)
+        drafts = Drafts(_document_of(snapshot))
+        super().__init__(connection, session, text.uri, drafts, text.project, text.teacher)
         self.places = snapshot.places
 
     def follow(self, snapshot: Snapshot) -> None:
@@ -41,13 +41,21 @@ class HostedView(View):
 
     def edits(self, snapshot: Snapshot, changes: list[Change]) -> Edits:
         """Only the changes that cannot be written stay behind as drafts."""
-        document, drafts = _document_of(snapshot), self.drafts.by_id
-        ids = [change.id for change in self.put(changes)]
-        writable = [drafts.pop(i) for i in ids if i in drafts and not drafts[i].problem]
-        self.recheck(ids)
-        text = write_drafts(document, writable).text
+        document = _document_of(snapshot)
+        ids = self.put(changes)
+        written = self.drafts.written()
+        self.recheck([*ids, *self.drafts.settle(written)])
+        text = written.text
         edits = [difference(document.text, text)] if text != document.text else []
         return Edits(snapshot.version, to_text_edits(snapshot.lines, edits))
+
+    def replace_drafts(self, changes: list[Change]) -> None:
+        before = list(self.drafts.by_id)
+        self.drafts.clear()
+        self.drafts.restore(changes)
+        ids = [*before, *self.drafts.by_id]
+        self.tell_teacher(ids)
+        self.recheck(ids)
 
 
 def _edited_in_place(before: Document, after: Document) -> list[str] | None:
@@ -57,12 +65,12 @@ def _edited_in_place(before: Document, after: Document) -> list[str] | None:
     # `changed` alone will not do: versions that came in quick succession are not reported.
     edited = []
     for old, new in zip(before.segments, after.segments, strict=True):
-        if old.id != new.id:
+        if old.identity != new.identity:
             return None
         if _state(old) != _state(new):
-            edited.append(new.id)
+            edited.append(new.identity)
     return edited
 
 
 def _state(segment: Segment) -> object:
-    return segment.pair, segment.confirmed, segment.skip_reason, segment.locked
+    return segment.pair, segment.progress, segment.marks, segment.skip_reason, segment.locked

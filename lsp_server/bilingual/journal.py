@@ -1,8 +1,8 @@
 """Unsaved changes on disk, so that they outlive a closed tab or a killed server.
 
-Each client appends to a file of JSON lines: the format's version, then one change a line, of which
-the last for a segment counts. It holds a lock meanwhile. A file without one is left over, and goes
-to the next client that opens the same document.
+Each client appends to a file of JSON lines: the format's version, then one segment's changes a
+line, of which the last for a segment counts. It holds a lock meanwhile. A file without one is left
+over, and goes to the next client that opens the same document.
 """
 
 import contextlib
@@ -11,17 +11,29 @@ import os
 import uuid
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import TypeVar
 
 import attrs
 import cattrs
 from filelock import BaseFileLock, FileLock, Timeout
 
 from apeqe_core.paths import user_dir
-from lsp_server.bilingual.messages import Change
+from lsp_server.bilingual.messages import Change, ChangeV1
 
-_HEADER = {"format_version": 1}
+_HEADER = {"format_version": 2}
+_HEADER_V1 = {"format_version": 1}
 _SUFFIX = ".jsonl"
 _MAX_APPENDED = 1000
+
+_T = TypeVar("_T")
+
+
+@attrs.frozen
+class Entry:
+    id: str
+    source: str
+    changes: list[Change]
+    """Empty once the segment has none left."""
 
 
 class Journal:
@@ -35,9 +47,9 @@ class Journal:
         self._adopted: dict[Path, BaseFileLock] = {}
         self._appended = 0
 
-    def adopt(self) -> list[Change]:
+    def adopt(self) -> list[Change | ChangeV1]:
         """The changes of clients that are gone, oldest first. `rewrite` removes their files."""
-        changes: list[Change] = []
+        changes: list[Change | ChangeV1] = []
         paths = self._folder.glob(f"{self._file_id}-*{_SUFFIX}")
         for path in sorted(paths, key=lambda path: path.stat().st_mtime_ns):
             lock = _lock_of(path)
@@ -45,19 +57,22 @@ class Journal:
                 lock.acquire()
                 header, *lines = path.read_bytes().splitlines() or [b""]
                 if header == _line(_HEADER).strip():
-                    changes += {(c.id, c.source): c for c in _read(lines)}.values()
-                    self._adopted[path] = lock
+                    changes += _latest(_read(lines, Entry))
+                elif header == _line(_HEADER_V1).strip():
+                    changes += {(c.id, c.source): c for c in _read(lines, ChangeV1)}.values()
                 else:
                     lock.release()
+                    continue
+                self._adopted[path] = lock
         return changes
 
-    def append(self, changes: Iterable[Change]) -> bool:
+    def append(self, entries: Iterable[Entry]) -> bool:
         """Does nothing, and says so, if it is time to `rewrite`."""
         if self._appended >= _MAX_APPENDED or not self._path.exists():
             return False
         appended, self._appended = self._appended, _MAX_APPENDED  # In case half a line is written.
         with self._path.open("ab") as file:
-            file.writelines(_line(attrs.asdict(change)) for change in changes)
+            file.writelines(_line(attrs.asdict(entry)) for entry in entries)
         self._appended = appended + 1
         return True
 
@@ -69,7 +84,7 @@ class Journal:
                 self._lock.acquire()
             fresh = self._path.with_suffix(".new")
             with fresh.open("wb") as file:
-                file.writelines(map(_line, [_HEADER, *map(attrs.asdict, changes)]))
+                file.writelines(map(_line, [_HEADER, *map(attrs.asdict, _entries(changes))]))
                 file.flush()
                 os.fsync(file.fileno())
             fresh.replace(self._path)
@@ -99,8 +114,24 @@ def _line(record: object) -> bytes:
     return json.dumps(record).encode() + b"\n"
 
 
-def _read(lines: list[bytes]) -> Iterator[Change]:
+def _entries(changes: list[Change]) -> Iterable[Entry]:
+    entries: dict[tuple[str, str], Entry] = {}
+    for change in changes:
+        key = change.id, change.source
+        entries.setdefault(key, Entry(*key, [])).changes.append(change)
+    return entries.values()
+
+
+def _latest(entries: Iterable[Entry]) -> list[Change]:
+    latest: dict[tuple[str, str], Entry] = {}
+    for entry in entries:
+        latest.pop((entry.id, entry.source), None)
+        latest[entry.id, entry.source] = entry
+    return [change for entry in latest.values() for change in entry.changes]
+
+
+def _read(lines: list[bytes], kind: type[_T]) -> Iterator[_T]:
     for line in lines:
         # A kill can cut the last line short.
         with contextlib.suppress(ValueError, TypeError, cattrs.BaseValidationError):
-            yield cattrs.structure(json.loads(line), Change)
+            yield cattrs.structure(json.loads(line), kind)

@@ -36,7 +36,25 @@ class Content:
 
 
 @attrs.frozen
+class State(Content):
+    status: str
+    marks: str
+
+
+@attrs.frozen
 class Change(Content):
+    id: str
+    source: str
+    base: State
+    clock: dict[str, int]
+    neighbours: list[str] = attrs.Factory(list)
+    overrules: bool = False
+
+
+@attrs.frozen
+class ChangeV1(Content):
+    """As the first version of the journal and of the browser's storage holds it."""
+
     id: str
     source: str
     base: str
@@ -52,6 +70,7 @@ class Range:
 class Suggestion(Range):
     replacement: Text
     preferred: bool
+    safe: bool
 
 
 @attrs.frozen
@@ -65,16 +84,20 @@ class Finding(Range):
 
 
 @attrs.frozen
-class Row(Content):
+class Row(State):
     id: str
+    label: str
     source: Text
     editable: bool
+    locked: bool
     confirmable: bool
     skipped: str | None
     stage: str
     score: float
     findings: list[Finding]
-    saved: Content | None
+    saved: State | None
+    draft: Change | None
+    rivals: list[Change]
     conflict: bool
     problem: str | None
 
@@ -93,6 +116,7 @@ class Outline:
     source_lang: str | None
     target_lang: str | None
     problem: str | None
+    refusal: str | None
     notes: list[str]
 
 
@@ -105,6 +129,7 @@ class Update:
     orphans: list[Change]
     warning: str | None
     troubles: list[str]
+    memory: str | None
 
 
 @attrs.frozen
@@ -124,8 +149,19 @@ class ChangeParams(ViewParams):
 
 
 @attrs.frozen
+class RecoverParams(ChangeParams):
+    changes_v1: list[ChangeV1] = attrs.Factory(list)
+
+
+@attrs.frozen
 class SegmentParams(ViewParams):
     id: str
+
+
+@attrs.frozen
+class ResolveParams(SegmentParams):
+    seen: State
+    keep: Content | None = None
 
 
 @attrs.frozen

@@ -2,40 +2,41 @@
 
 from apeqe_core.findings import Finding, Review, Suggestion
 from apeqe_core.formats import Segment, SkipReason
-from apeqe_core.formats.segments import has_text
 from apeqe_core.pairs import Pair
 from apeqe_core.spans import OBJECT
 from lsp_server.bilingual import messages
-from lsp_server.bilingual.drafts import Draft, content_of
+from lsp_server.bilingual.drafts import Drafts
+from lsp_server.bilingual.merge import state_of
 from lsp_server.bilingual.messages import Row, Text
 from lsp_server.checks import Check, Stage
 from lsp_server.dismissals import finding_key
 
 
-def skip_reason(segment: Segment, draft: Draft | None, include_all: bool) -> SkipReason | None:
-    """Typing can fill an empty target, or empty a full one."""
-    reason = None if segment.is_checked(include_all) else segment.skip_reason
-    if draft and draft.pair != segment.pair and reason in (None, SkipReason.EMPTY):
-        return None if has_text(draft.pair.target) else SkipReason.EMPTY
-    return reason
-
-
-def make_row(segment: Segment, draft: Draft | None, check: Check | None, include_all: bool) -> Row:
-    pair = draft.pair if draft else segment.pair
-    skipped = skip_reason(segment, draft, include_all)
+def make_row(segment: Segment, drafts: Drafts, check: Check | None, include_all: bool) -> Row:
+    draft = drafts.by_id.get(segment.identity)
+    shown = draft.segment if draft else segment
+    pair, state, versions = shown.pair, state_of(shown), drafts.versions(segment.identity)
+    skipped = None if shown.is_checked(include_all) else shown.skip_reason
+    is_protected = segment.locked or skipped is SkipReason.SIGNED_OFF
     review, stage = check.shown if check else (Review(), Stage.RULES)
     return Row(
-        id=segment.id,
+        id=segment.identity,
+        label=segment.id,
         source=Text.of(pair.source, pair.source_tags),
-        target=Text.of(pair.target, pair.target_tags),
-        confirmed=draft.change.confirmed if draft else bool(segment.confirmed),
-        editable=not segment.locked and skipped is not SkipReason.SIGNED_OFF,
+        target=state.target,
+        confirmed=state.confirmed,
+        status=state.status,
+        marks=state.marks,
+        editable=not is_protected and not drafts.document.write_refusal,
+        locked=segment.locked,
         confirmable=segment.confirmed is not None,
         skipped=skipped,
         stage=max(stage, Stage.RULES).name.lower(),
         score=review.score,
         findings=[_finding(pair, finding) for finding in review.findings],
-        saved=content_of(segment) if draft else None,
+        saved=state_of(segment) if draft else None,
+        draft=versions[-1] if versions else None,
+        rivals=versions[:-1],
         conflict=bool(draft and draft.conflict),
         problem=draft.problem if draft else None,
     )
@@ -59,4 +60,5 @@ def _suggestion(pair: Pair, suggestion: Suggestion) -> messages.Suggestion:
     first = pair.target.count(OBJECT, 0, suggestion.start)
     tags = pair.target_tags[first : first + suggestion.text.count(OBJECT)]
     replacement = Text.of(suggestion.text, tags)
-    return messages.Suggestion(suggestion.start, suggestion.end, replacement, suggestion.preferred)
+    span = suggestion.start, suggestion.end
+    return messages.Suggestion(*span, replacement, suggestion.preferred, suggestion.safe)

@@ -5,6 +5,7 @@ import os
 from pathlib import Path
 
 from apeqe_core.formats import Document, ReadOptions, open_file, save_file
+from lsp_server.bilingual.writing import Writer
 
 
 class SharedFile:
@@ -14,6 +15,7 @@ class SharedFile:
         self._opened = open_file(path, options)
         self._options = options
         self._is_backed_up = False
+        self.writer = Writer()
         self.id = hashlib.sha256(os.fsencode(path.resolve())).hexdigest()[:16]
         """Stands for the path in addresses and file names, where that would give a client away."""
 

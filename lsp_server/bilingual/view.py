@@ -6,8 +6,8 @@ from pathlib import PurePath
 from apeqe_core.formats import Document, Segment
 from apeqe_core.pairs import Pair
 from lsp_server.bilingual.drafts import Drafts
-from lsp_server.bilingual.messages import Change, Checking, Outline, Row, Update
-from lsp_server.bilingual.rows import make_row, skip_reason
+from lsp_server.bilingual.messages import Change, Checking, Content, Outline, Row, State, Update
+from lsp_server.bilingual.rows import make_row
 from lsp_server.project import Project
 from lsp_server.protocol import Connection
 from lsp_server.session import Session
@@ -18,16 +18,18 @@ ROWS = "apeqe/bilingual/rows"
 
 
 class View:
+    """Its `ids` are those that the client knows: the segments' identities."""
+
     def __init__(
         self,
         connection: Connection,
         session: Session,
         uri: str,
-        document: Document,
+        drafts: Drafts,
         project: Project,
         teacher: Teacher,
     ) -> None:
-        self.drafts = Drafts(document)
+        self.drafts = drafts
         self.places: Mapping[str, str] = {}
         self.project = project
         self.teacher = teacher
@@ -38,11 +40,16 @@ class View:
         self._uri = uri
         self._sent: dict[str, Row] | None = None
 
-    def put(self, changes: list[Change]) -> list[Change]:
-        """Makes the changes drafts. Returns them with those that they bring along."""
-        placed = [each for change in changes for each in self.drafts.put(change)]
-        self.tell_teacher(change.id for change in placed)
-        return placed
+    def put(self, changes: list[Change]) -> list[str]:
+        """Makes the changes drafts. Returns the segments that they affect."""
+        ids = [each for change in changes for each in self.drafts.put(change)]
+        self.tell_teacher(ids)
+        return ids
+
+    def resolve(self, segment_id: str, keep: Content | None, seen: State) -> None:
+        ids = self.drafts.resolve(segment_id, keep, seen)
+        self.tell_teacher(ids)
+        self.recheck(ids)
 
     def tell_teacher(self, ids: Iterable[str]) -> None:
         for version in self.versions(ids):
@@ -50,20 +57,22 @@ class View:
 
     def versions(self, ids: Iterable[str]) -> list[Version]:
         """Without those that cannot be written, which are unfinished."""
-        found = []
-        for segment in self._segments(ids):
-            version = Version.of(segment, self.places)
-            if (draft := self.drafts.by_id.get(segment.id)) is None:
-                found.append(version)
-            elif not draft.problem:
-                found.append(version._replace(pair=draft.pair, confirmed=draft.change.confirmed))
-        return found
+        return [
+            Version.of(draft.segment if draft else segment, self.places)
+            for segment in self._segments(ids)
+            if not ((draft := self.drafts.by_id.get(segment.identity)) and draft.problem)
+        ]
+
+    def focus(self, segment_id: str) -> None:
+        for segment in self._segments([segment_id]):
+            self.checklist.look_at(segment.id)
 
     def set_dismissed(self, segment_id: str, key: str, dismissed: bool) -> None:
-        if dismissed:
-            self.checklist.dismiss(segment_id, key)
-        else:
-            self.checklist.restore(segment_id, key)
+        for segment in self._segments([segment_id]):
+            if dismissed:
+                self.checklist.dismiss(segment.id, key)
+            else:
+                self.checklist.restore(segment.id, key)
         self.send_rows([segment_id])
 
     def recheck(self, ids: list[str]) -> None:
@@ -80,7 +89,7 @@ class View:
         """Catches up with a new document. If it has the same segments, sends only the changed."""
         self._check_all()
         self._status = self.checklist.status()
-        rows = {segment.id: self._row(segment) for segment in self.drafts.document.segments}
+        rows = {each.identity: self._row(each) for each in self.drafts.document.segments}
         if self._sent is not None and list(rows) == list(self._sent):
             self._send_changed(rows.values())
         else:
@@ -97,10 +106,13 @@ class View:
     def close(self) -> None:
         self.checklist.close()
 
-    def _send_results(self, ids: set[str]) -> None:
+    def _lasting_trouble(self) -> str | None:
+        return self.warning
+
+    def _send_results(self, labels: set[str]) -> None:
         # Summing up takes a pass over all segments, which the answer to a key does not wait for.
         self._status = self.checklist.status()
-        self.send_rows(ids)
+        self._send_changed(map(self._row, filter(None, map(self.drafts.document.segment, labels))))
 
     def _send_changed(self, rows: Iterable[Row]) -> None:
         if self._sent is not None:
@@ -112,22 +124,20 @@ class View:
         status = self._status
         checking = Checking(status.state, status.message, self.project.settings.sensitivity)
         outline = _outline(self.drafts.document)
-        orphans, troubles = self.drafts.orphans, self.project.problems
-        update = Update(self._uri, outline, rows, checking, orphans, self.warning, troubles)
+        news = self.drafts.orphans, self._lasting_trouble(), self.project.problems
+        update = Update(self._uri, outline, rows, checking, *news, self.project.settings.memory)
         self._connection.protocol.notify(method, update)
 
     def _segments(self, ids: Iterable[str]) -> list[Segment]:
-        return [segment for i in ids if (segment := self.drafts.document.segment(i))]
+        return [segment for i in ids if (segment := self.drafts.document.by_identity(i))]
 
     def _row(self, segment: Segment) -> Row:
-        draft, check = self.drafts.by_id.get(segment.id), self.checklist.checks.get(segment.id)
-        return make_row(segment, draft, check, self.project.settings.all)
+        check = self.checklist.checks.get(segment.id)
+        return make_row(segment, self.drafts, check, self.project.settings.all)
 
     def _checked_pair(self, segment: Segment) -> Pair | None:
-        draft = self.drafts.by_id.get(segment.id)
-        if skip_reason(segment, draft, self.project.settings.all):
-            return None
-        return draft.pair if draft else segment.pair
+        shown = draft.segment if (draft := self.drafts.by_id.get(segment.identity)) else segment
+        return shown.pair if shown.is_checked(self.project.settings.all) else None
 
     def _check_all(self) -> None:
         segments = self.drafts.document.segments
@@ -138,4 +148,5 @@ class View:
 def _outline(document: Document) -> Outline:
     problem = document.describe(document.problems[0]) if document.problems else None
     name, languages = PurePath(document.name).name, (document.source_lang, document.target_lang)
-    return Outline(name, document.format, *languages, problem, list(document.notes))
+    refusal, notes = document.write_refusal, list(document.notes)
+    return Outline(name, document.format, *languages, problem, refusal, notes)

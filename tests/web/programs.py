@@ -4,12 +4,14 @@ import itertools
 import json
 import subprocess
 import sys
+import uuid
 from pathlib import Path
 from urllib.parse import parse_qs, urlsplit
 
 from websockets.sync.client import connect
 
 PATIENCE = 120
+STATE = ("target", "confirmed", "status", "marks")
 
 
 class Program:
@@ -44,6 +46,7 @@ class Client:
         self.uri = uri or program.file_id
         self.notifications: list[dict] = []
         self.rows: dict[str, dict] = {}
+        """By the file's own ids."""
         self.update: dict = {}
         self._ids = itertools.count(1)
         self.request("initialize", {"capabilities": {}})
@@ -71,7 +74,7 @@ class Client:
                 self.rows = {}
             if method.startswith("apeqe/bilingual/"):
                 self.update = message["params"]
-                self.rows |= {row["id"]: row for row in self.update["rows"]}
+                self.rows |= {row["label"]: row for row in self.update["rows"]}
         return message
 
     def open_text(self, text: str) -> None:
@@ -79,16 +82,21 @@ class Client:
         self.notify("textDocument/didOpen", {"textDocument": item})
 
     def view(self, method: str, **params: object):
+        if "id" in params:
+            params["id"] = self.rows[params["id"]]["id"]
         return self.request(f"apeqe/bilingual/{method}", {"uri": self.uri, **params})
 
     def changed(self, segment_id: str, text: str | None = None, **content: object) -> dict:
         """A change to a segment as this client sees it."""
         row = self.rows[segment_id]
+        draft = row["draft"] or {}
         target = row["target"] if text is None else {"text": text, "tags": []}
         return {
-            "id": segment_id,
+            "id": row["id"],
             "source": row["source"]["text"],
-            "base": (row["saved"] or row)["target"]["text"],
+            "base": draft.get("base") or {key: (row["saved"] or row)[key] for key in STATE},
+            "clock": {**draft.get("clock", {}), uuid.uuid4().hex: 1},
+            "overrules": draft.get("overrules", False),
             "target": target,
             "confirmed": row["confirmed"],
             **content,
@@ -96,6 +104,11 @@ class Client:
 
     def change(self, segment_id: str, text: str | None = None, **content: object) -> None:
         self.view("change", changes=[self.changed(segment_id, text, **content)])
+
+    def resolve(self, segment_id: str, keep: dict | None) -> None:
+        """Without a version to keep, the file's is kept."""
+        content = keep and {"target": keep["target"], "confirmed": keep["confirmed"]}
+        self.view("resolve", id=segment_id, keep=content, seen=self.rows[segment_id]["saved"])
 
     def targets(self) -> list[str]:
         return [row["target"]["text"] for row in self.rows.values()]

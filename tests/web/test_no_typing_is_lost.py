@@ -71,7 +71,7 @@ def test_a_file_that_changed_on_disk_is_not_overwritten(edit, file):
     expect(editor.banners).to_contain_text("Not saved. The file changed on disk")
     assert file.read_text() == theirs
     expect(editor.field).to_have_text("Hun vogel.")
-    expect(editor.row(2)).to_contain_text("The file now has: Hun hond.")
+    expect(editor.row(2)).to_contain_text("Hun hond.")
 
     editor.row(2).get_by_role("button", name="Use the file’s version").click()
     editor.save()

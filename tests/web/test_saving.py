@@ -36,7 +36,7 @@ def test_a_table_has_no_status_to_confirm(serve, connect, file):
     client = connect(serve("en\tnl\nThe cat.\tDe kat.\n"))
     (row,) = client.rows.values()
     assert not row["confirmable"]
-    client.change(row["id"], "De poes.")
+    client.change(row["label"], "De poes.")
     client.view("save")
     assert file.read_text() == "en\tnl\nThe cat.\tDe poes.\n"
 
@@ -68,7 +68,9 @@ def test_a_confirmation_does_not_pass_to_a_text_that_the_translator_never_saw(se
     client.change("1", confirmed=True)
     file.write_text(PETS.replace("De kat", "Hun kat"))
     client.view("refresh")
-    assert (client.targets()[0], client.rows["1"]["confirmed"]) == ("Hun kat.", False)
+    assert client.rows["1"]["conflict"]
+    client.view("save")
+    assert file.read_text() == PETS.replace("De kat", "Hun kat")
 
 
 def test_two_clients_save_in_turn_and_only_the_first_save_keeps_a_backup(serve, connect, file):
@@ -111,7 +113,7 @@ def test_a_journal_cut_short_gives_what_it_has_and_a_newer_one_is_left(serve, co
     program.kill()
     (journal,) = (user_dir / "unsaved").glob("*.jsonl")
     newer = journal.with_stem(journal.stem + "0")
-    newer.write_text(journal.read_text().replace('"format_version": 1', '"format_version": 2'))
+    newer.write_text(journal.read_text().replace('"format_version": 2', '"format_version": 3'))
     journal.write_bytes(journal.read_bytes()[:-20])
     assert connect(serve()).targets()[0] == "De poes."
     assert newer.exists()
@@ -143,9 +145,9 @@ def test_trados_gets_its_own_status(shared, serve, connect, file):
     before = file.read_bytes()
     client = connect(serve())
     row = next(row for row in client.rows.values() if row["editable"] and row["confirmed"])
-    client.change(row["id"], confirmed=False)
+    client.change(row["label"], confirmed=False)
     client.view("save")
     assert file.read_bytes().count(b'conf="Draft"') == before.count(b'conf="Draft"') + 1
-    client.change(row["id"], confirmed=True)
+    client.change(row["label"], confirmed=True)
     client.view("save")
     assert file.read_bytes() == before

@@ -1,4 +1,4 @@
-import type { Change, Requests } from "./protocol";
+import type { Change, LeftOver, Requests } from "./protocol";
 
 /** What the editor needs from its surroundings: a browser tab, or a view in another editor. */
 export interface Host {
@@ -16,8 +16,11 @@ export interface Host {
   /** A place that outlives the page, for typing that has not reached the server. */
   unsent?: {
     store(changes: Change[]): void;
-    /** Hands `send` what earlier pages left behind, and forgets that once it has succeeded. */
-    handOver<T>(send: (changes: Change[]) => Promise<T>): Promise<T>;
+    /**
+     * Hands `send` what other pages left behind, and forgets that once it has succeeded.
+     * `stranded` is only what was typed without a connection.
+     */
+    handOver?<T>(send: (leftOver: LeftOver) => Promise<T>, which: "all" | "stranded"): Promise<T>;
   };
 }
 

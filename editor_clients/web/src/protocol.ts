@@ -19,6 +19,8 @@ export interface Span {
 export interface Suggestion extends Span {
   replacement: Text;
   preferred: boolean;
+  /** Whether it cannot change the meaning, and has one possible form. */
+  safe: boolean;
 }
 
 export interface Finding extends Span {
@@ -37,18 +39,45 @@ export interface Content {
   confirmed: boolean;
 }
 
-export interface Change extends Content {
-  id: string;
-  /** With `base`, identifies the segment when the file has changed under the editor. */
-  source: string;
-  /** The target that the file held when the change was made. */
-  base: string;
+/** A segment as a file holds it. */
+export interface State extends Content {
+  /** `unknown` is for a base that the file may never have held: it merges with nothing. */
+  status: "draft" | "rejected" | "confirmed" | "signed-off" | "unknown";
+  /** The status in the file's own words. */
+  marks: string;
 }
 
-export interface Row extends Content {
+/** A version vector: how many changes of each author a change knew of, itself included. */
+export type Clock = Record<string, number>;
+
+export interface Change extends Content {
   id: string;
+  source: string;
+  /** What the file held when the change was begun. */
+  base: State;
+  /** A change replaces those that it knew of. With any other, it is in conflict. */
+  clock: Clock;
+  /** The server's notes, which a change takes over from the one that it continues. */
+  neighbours?: string[];
+  overrules?: boolean;
+}
+
+/** Changes that did not reach the server they were meant for. */
+export interface LeftOver {
+  changes: Change[];
+  /** In the first version of the browser's storage. The server migrates them. */
+  changesV1?: unknown[];
+}
+
+export interface Row extends State {
+  /** Stays the same when other segments come, go or move. */
+  id: string;
+  /** The file's own id, or a number. */
+  label: string;
   source: Text;
   editable: boolean;
+  /** Whether the file asks that it be left as it is. */
+  locked: boolean;
   confirmable: boolean;
   /** Why the segment is not checked. */
   skipped: string | null;
@@ -56,9 +85,13 @@ export interface Row extends Content {
   stage: "rules" | "underlines" | "complete";
   score: number;
   findings: Finding[];
-  /** What the file holds, if that is something else. */
-  saved: Content | null;
-  /** Whether someone else changed this target in the file too. */
+  /** What the file holds, if that is something else. The row itself is what a save would write. */
+  saved: State | null;
+  /** The unsaved change that the row shows. */
+  draft: Change | null;
+  /** Unsaved changes to the same segment from other tabs. */
+  rivals: Change[];
+  /** Whether the user has to choose between versions. Until then, a save leaves the segment out. */
   conflict: boolean;
   /** Why this target cannot be written to the file. */
   problem: string | null;
@@ -80,6 +113,8 @@ export interface Outline {
   targetLang: string | null;
   /** The first part of the file that could not be read. */
   problem: string | null;
+  /** Why the file is never written. No row is editable then. */
+  refusal: string | null;
   /** Choices that the reader made, such as a guessed encoding. */
   notes: string[];
 }
@@ -94,6 +129,8 @@ export interface Update {
   warning: string | null;
   /** What is wrong with the project's settings, its glossary or its memory. */
   troubles: string[];
+  /** The name of the memory in use, or null if it is off. */
+  memory: string | null;
 }
 
 export interface Notifications {
@@ -107,7 +144,14 @@ type Nothing = Record<string, never>;
 
 /** Whatever a request changes is notified before the request is answered. */
 export interface Requests {
-  "apeqe/bilingual/open": { params: { changes: Change[] }; result: { recovered: number } };
+  "apeqe/bilingual/open": { params: LeftOver; result: { recovered: number } };
+  /** Also takes up the unsaved changes of tabs that have been closed. */
+  "apeqe/bilingual/recover": { params: LeftOver; result: { recovered: number } };
+  /** Keeps the draft, a rival, or with null the file's version, which the user has `seen`. */
+  "apeqe/bilingual/resolve": {
+    params: { id: string; keep: Content | null; seen: State };
+    result: null;
+  };
   "apeqe/bilingual/change": { params: { changes: Change[] }; result: null };
   "apeqe/bilingual/refresh": { params: Nothing; result: { reloaded: boolean } };
   "apeqe/bilingual/save": { params: Nothing; result: { reloaded: boolean } };

@@ -25,8 +25,9 @@ export class SocketHost implements Host {
     private readonly token: string,
     private readonly uri: string,
   ) {
-    this.unsent = new Unsent(uri, () => {
-      if (this.socket?.readyState === WebSocket.OPEN) return;
+    const isConnected = () => this.socket?.readyState === WebSocket.OPEN;
+    this.unsent = new Unsent(uri, isConnected, () => {
+      if (isConnected()) return;
       this.advice = ADVICE.movedOn;
       this.listener?.disconnected(this.advice);
     });

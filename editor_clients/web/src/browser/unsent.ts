@@ -1,17 +1,25 @@
-import type { Change } from "../protocol";
+import type { Change, LeftOver } from "../protocol";
 
-const FORMAT_VERSION = 1;
+const FORMAT_VERSION = 2;
+
+interface Stored {
+  changes: Change[];
+  /** Whether its tab had no connection, and so may never send it. */
+  stranded: boolean;
+}
 
 /** Typing that has not reached the server, in the browser's storage, under one key for each tab. */
 export class Unsent {
-  private readonly prefix: string;
   private readonly key: string;
   private unprotected = false;
 
   /** `onTaken` is called when a newer tab has taken this one's typing over. */
-  constructor(file: string, onTaken: () => void) {
-    this.prefix = `apeqe.unsent.v${FORMAT_VERSION}.${file}.`;
-    this.key = this.prefix + crypto.randomUUID();
+  constructor(
+    private readonly file: string,
+    private readonly isConnected: () => boolean,
+    onTaken: () => void,
+  ) {
+    this.key = this.prefix(FORMAT_VERSION) + crypto.randomUUID();
     window.addEventListener("storage", ({ key, newValue }) => {
       if (key === this.key && newValue === null) onTaken();
     });
@@ -20,28 +28,40 @@ export class Unsent {
     });
   }
 
-  async handOver<T>(send: (changes: Change[]) => Promise<T>): Promise<T> {
-    const leftOver = this.leftOver();
-    const result = await send([...leftOver.values()].flat());
-    for (const key of leftOver.keys()) localStorage.removeItem(key);
+  async handOver<T>(send: (leftOver: LeftOver) => Promise<T>, which: "all" | "stranded") {
+    const old = this.read<unknown[]>(1);
+    const current = this.read<Stored>(FORMAT_VERSION).filter(
+      ({ value }) => which === "all" || value.stranded,
+    );
+    const result = await send({
+      changes: current.flatMap(({ value }) => value.changes),
+      changesV1: old.flatMap(({ value }) => value),
+    });
+    for (const { key, json } of [...old, ...current]) {
+      // Its tab may have stored more meanwhile.
+      if (localStorage.getItem(key) === json) localStorage.removeItem(key);
+    }
     return result;
   }
 
-  private leftOver(): Map<string, Change[]> {
+  private prefix(version: number) {
+    return `apeqe.unsent.v${version}.${this.file}.`;
+  }
+
+  private read<T>(version: number): { key: string; json: string; value: T }[] {
     try {
-      const keys = Object.keys(localStorage).filter(
-        (key) => key.startsWith(this.prefix) && key !== this.key,
-      );
-      const read = (key: string) => JSON.parse(localStorage.getItem(key) ?? "[]") as Change[];
-      return new Map(keys.map((key) => [key, read(key)]));
+      return Object.entries<string>(localStorage)
+        .filter(([key]) => key.startsWith(this.prefix(version)) && key !== this.key)
+        .map(([key, json]) => ({ key, json, value: JSON.parse(json) as T }));
     } catch {
-      return new Map();
+      return [];
     }
   }
 
   store(changes: Change[]) {
+    const stored: Stored = { changes, stranded: !this.isConnected() };
     try {
-      if (changes.length) localStorage.setItem(this.key, JSON.stringify(changes));
+      if (changes.length) localStorage.setItem(this.key, JSON.stringify(stored));
       else localStorage.removeItem(this.key);
       this.unprotected = false;
     } catch {

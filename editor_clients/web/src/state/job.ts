@@ -1,6 +1,7 @@
 import { batch, computed, signal, type Signal } from "@preact/signals";
-import type { Change, Checking, Content, Outline, Row, Update } from "../protocol";
+import type { Change, Checking, Content, Outline, Row, State, Update } from "../protocol";
 import { fromWire, moveFindings, sameContent, sameText } from "../text";
+import { Clocks } from "./clocks";
 
 /** A row as it is shown: with the typing and the dismissals that the server has yet to see. */
 export interface Segment extends Row {
@@ -9,6 +10,7 @@ export interface Segment extends Row {
 }
 
 const WITHOUT_MODEL = ["modelMissing", "noModel", "modelFailed"];
+const VERDICTS = ["rejected", "signed-off"];
 
 /** The document, as the server reports it and the translator changes it. */
 export class Job {
@@ -17,6 +19,8 @@ export class Job {
   readonly orphans = signal<Change[]>([]);
   readonly warning = signal<string | null>(null);
   readonly troubles = signal<string[]>([]);
+  /** The name of the memory in use, or null if it is off. */
+  readonly memory = signal<string | null>(null);
   /** Whether no model is going to see the segments. */
   readonly rulesOnly = computed(() => WITHOUT_MODEL.includes(this.checking.value?.state ?? ""));
   readonly segments = signal<readonly Segment[]>([]);
@@ -26,6 +30,9 @@ export class Job {
   private indexes = new Map<string, number>();
   private readonly pending = new Map<string, Change>();
   private readonly hidden = new Set<string>();
+  private readonly clocks = new Clocks();
+  /** Each status that a segment had when the translator changed it, followed by its id. */
+  private readonly met = new Set<string>();
 
   get(id: string | null): Segment | undefined {
     return this.segments.value[this.indexes.get(id ?? "") ?? -1];
@@ -40,7 +47,7 @@ export class Job {
     });
   }
 
-  update({ outline, rows, checking, orphans, warning, troubles }: Update) {
+  update({ outline, rows, checking, orphans, warning, troubles, memory }: Update) {
     for (const row of rows) {
       const index = this.indexes.get(row.id);
       if (index !== undefined) this.rows[index] = fromWire(row);
@@ -51,13 +58,27 @@ export class Job {
       setIfDifferent(this.orphans, orphans);
       setIfDifferent(this.troubles, troubles);
       this.warning.value = warning;
+      this.memory.value = memory;
       this.redraw(rows.map((row) => row.id));
     });
   }
 
-  change(segment: Segment, content: Content) {
-    this.pending.set(segment.id, toChange(segment, content));
-    this.redraw([segment.id]);
+  /** An emptied translation loses its confirmation. */
+  change(segment: Segment, { target, confirmed }: Content) {
+    this.met.add(segment.status + segment.id);
+    this.put(segment, { target, confirmed: confirmed && target.text !== "" });
+  }
+
+  /** Undoes or redoes a change. If someone else has changed the segment since, that is a conflict. */
+  revert(segment: Segment, from: Content, to: Content) {
+    const isAsLeft = from.target.text ? sameContent(segment, from) : !segment.target.text;
+    const isJudged =
+      VERDICTS.includes(segment.status) && !this.met.has(segment.status + segment.id);
+    if (isAsLeft && !isJudged) this.put(segment, to);
+    else if (!sameContent(segment, to)) {
+      const { target, confirmed } = from;
+      this.put(segment, to, { target, confirmed, status: "unknown", marks: "" });
+    }
   }
 
   /** The changes that the server has not acknowledged. */
@@ -67,8 +88,8 @@ export class Job {
 
   /** Every change that the file does not hold. */
   unsaved(): Change[] {
-    const sent = this.rows.filter((row) => row.saved).map((row) => toChange(row, row));
-    return [...sent, ...this.unsent()];
+    const sent = this.rows.flatMap(({ rivals, draft }) => (draft ? [...rivals, draft] : []));
+    return [...sent, ...this.orphans.value, ...this.unsent()];
   }
 
   acknowledge(changes: Change[]) {
@@ -81,6 +102,22 @@ export class Job {
   setHidden(id: string, key: string, hidden: boolean) {
     if (hidden) this.hidden.add(key + id);
     else this.hidden.delete(key + id);
+    this.redraw([id]);
+  }
+
+  /** Continues the change that the segment shows, unless a `base` for a new one is given. */
+  private put(segment: Segment, { target, confirmed }: Content, base?: State) {
+    const { id, source, draft, saved } = segment;
+    const earlier = base ? null : draft;
+    this.pending.set(id, {
+      ...earlier,
+      id,
+      source: source.text,
+      target,
+      confirmed,
+      base: base ?? earlier?.base ?? stateOf(saved ?? segment),
+      clock: this.clocks.next(id, earlier?.clock ?? {}),
+    });
     this.redraw([id]);
   }
 
@@ -100,21 +137,23 @@ export class Job {
     const segment = { ...row, findings, number: index + 1 };
     const change = this.pending.get(row.id);
     if (change?.source !== row.source.text) return segment;
-    const saved = row.saved ?? { target: row.target, confirmed: row.confirmed };
+    const saved = row.saved ?? stateOf(row);
+    const toggled = change.confirmed ? "confirmed" : "draft";
     return {
       ...segment,
       target: change.target,
       confirmed: change.confirmed,
-      saved: sameContent(saved, change) ? null : saved,
+      status: change.confirmed === row.confirmed ? row.status : toggled,
+      draft: change,
+      saved: sameContent(saved, change) && !row.conflict ? null : saved,
       stage: sameText(row.target, change.target) ? row.stage : "rules",
       findings: moveFindings(findings, row.target.text, change.target.text),
     };
   }
 }
 
-function toChange(row: Row, { target, confirmed }: Content): Change {
-  const base = (row.saved ?? row).target.text;
-  return { id: row.id, source: row.source.text, base, target, confirmed };
+function stateOf({ target, confirmed, status, marks }: State): State {
+  return { target, confirmed, status, marks };
 }
 
 /** Whether the segment is still the translator's to confirm. */
@@ -131,6 +170,7 @@ function count(segments: readonly Segment[]) {
     unchecked: 0,
     unsaved: 0,
     conflicts: 0,
+    problems: 0,
   };
   for (const segment of segments) {
     if (segment.findings.length) totals.flagged++;
@@ -140,6 +180,7 @@ function count(segments: readonly Segment[]) {
     if (isUnchecked(segment)) totals.unchecked++;
     if (segment.saved) totals.unsaved++;
     if (segment.conflict) totals.conflicts++;
+    if (segment.problem !== null) totals.problems++;
   }
   return { ...totals, all: segments.length, checked: totals.checkable - totals.unchecked };
 }

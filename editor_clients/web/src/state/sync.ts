@@ -1,16 +1,20 @@
-import { signal } from "@preact/signals";
+import { effect, signal } from "@preact/signals";
 import type { Host, Listener } from "../host";
-import type { Change, Notifications, Requests, Sensitivity } from "../protocol";
-import type { Job } from "./job";
+import type { Change, Content, LeftOver, Notifications, Requests, Sensitivity } from "../protocol";
+import type { Job, Segment } from "./job";
 import { counted, type Notices } from "./notices";
 
 const RELOADED = "The file changed on disk and was read again. Your unsaved changes are kept.";
+
+const restored = (count: number) => `Restored unsaved changes in ${counted(count, "segment")}.`;
 
 /** Keeps the job and the server in step, one operation at a time. */
 export class Sync implements Listener {
   readonly link = signal<"connecting" | "connected" | "lost">("connecting");
   readonly advice = signal("");
   readonly saving = signal(false);
+  /** Whether a save was refused because of a segment that still cannot be written. */
+  readonly blocked = signal(false);
   /** A choice that the server has yet to take. Reports that are under way have the old one. */
   readonly chosenSensitivity = signal<Sensitivity | null>(null);
   private isOpen = false;
@@ -20,7 +24,11 @@ export class Sync implements Listener {
     private readonly host: Host,
     private readonly job: Job,
     private readonly notices: Notices,
-  ) {}
+  ) {
+    effect(() => {
+      if (!job.totals.value.problems) this.blocked.value = false;
+    });
+  }
 
   connected() {
     this.link.value = "connected";
@@ -29,8 +37,10 @@ export class Sync implements Listener {
   }
 
   disconnected(advice = "Keep this view open: your typing is sent once it is back.") {
+    const wasConnected = this.link.value === "connected";
     this.advice.value = advice;
     this.link.value = "lost";
+    if (wasConnected) this.host.unsent?.store(this.job.unsent());
   }
 
   notified(method: string, params: unknown) {
@@ -63,6 +73,19 @@ export class Sync implements Listener {
     this.afterTyping(() => (this.host.commands ? this.host.commands.save() : this.saveOnServer()));
   }
 
+  /** Ends a conflict in favour of a version, or with null, of the file's. */
+  resolve({ id, saved: seen }: Segment, keep: Content | null) {
+    if (this.link.value !== "connected") {
+      this.notices.flash("Cannot choose while apeqe is not connected");
+      return;
+    }
+    if (!seen) return;
+    this.afterTyping(async () => {
+      await this.host.request("apeqe/bilingual/resolve", { id, keep, seen });
+      if (this.host.commands) await this.apply([]);
+    });
+  }
+
   /** The finding goes at once, and comes back if the server does not hear of it. */
   setDismissed(id: string, key: string, dismissed: boolean) {
     this.job.setHidden(id, key, dismissed);
@@ -84,11 +107,14 @@ export class Sync implements Listener {
     });
   }
 
-  /** Looks whether the file changed on disk. */
+  /** Looks whether the file changed on disk, and whether other tabs have left work behind. */
   refresh() {
     this.enqueue(async () => {
       const { reloaded } = await this.host.request("apeqe/bilingual/refresh", {});
       if (reloaded) this.notices.show("warning", RELOADED);
+      const send = (leftOver: LeftOver) => this.host.request("apeqe/bilingual/recover", leftOver);
+      const found = await this.host.unsent?.handOver?.(send, "stranded");
+      if (found?.recovered) this.notices.show("info", restored(found.recovered));
     });
   }
 
@@ -102,14 +128,16 @@ export class Sync implements Listener {
   private async open() {
     const first = this.job.outline.value === null;
     const own = this.host.commands ? [] : this.job.unsaved();
-    const send = (leftOver: Change[]) =>
-      this.host.request("apeqe/bilingual/open", { changes: [...leftOver, ...own] });
-    const { recovered } = await (this.host.unsent?.handOver(send) ?? send([]));
+    const send = (left: LeftOver) =>
+      this.host.request("apeqe/bilingual/open", { ...left, changes: [...left.changes, ...own] });
+    const { recovered } = await (this.host.unsent?.handOver?.(send, "all") ??
+      send({ changes: [] }));
     this.isOpen = true;
     this.notices.banner.value = null;
     this.acknowledge(own);
-    const news = (this.job.outline.value?.notes ?? []).map((note) => `File: ${note}.`);
-    if (recovered) news.push(`Restored unsaved changes in ${counted(recovered, "segment")}.`);
+    const { notes = [], refusal } = this.job.outline.value ?? {};
+    const news = notes.filter((note) => !refusal?.includes(note)).map((note) => `File: ${note}.`);
+    if (recovered) news.push(restored(recovered));
     if (first && news.length) this.notices.show("info", news.join(" "));
   }
 
@@ -125,9 +153,14 @@ export class Sync implements Listener {
       if (reloaded) {
         this.notices.show("warning", `Not saved. ${RELOADED} Look them over, then save again.`);
       } else {
+        const { conflicts } = this.job.totals.value;
         this.notices.banner.value = null;
-        this.notices.flash("Saved");
+        this.notices.flash(conflicts ? `Saved, except ${counted(conflicts, "conflict")}` : "Saved");
       }
+    } catch (error) {
+      if (!this.job.totals.value.problems) throw error;
+      this.notices.banner.value = null;
+      this.blocked.value = true;
     } finally {
       this.saving.value = false;
     }
@@ -136,9 +169,13 @@ export class Sync implements Listener {
   private async flush() {
     const changes = this.job.unsent();
     if (!changes.length) return;
+    await this.apply(changes);
+    this.acknowledge(changes);
+  }
+
+  private async apply(changes: Change[]) {
     await this.host.apply(changes);
     if (this.host.commands) await this.host.request("apeqe/bilingual/refresh", {});
-    this.acknowledge(changes);
   }
 
   /** Without a connection nothing runs: `connected` sends whatever was typed meanwhile. */

@@ -99,10 +99,6 @@ export class Workbench {
     if (segment) this.write({ start: 0, end: segment.target.text.length }, segment.source);
   }
 
-  takeFromFile(segment: Segment) {
-    if (segment.saved) this.change(segment, segment.saved);
-  }
-
   confirmAndGoOn() {
     const segment = this.cursor.segment.value;
     if (!segment) return;
@@ -161,7 +157,7 @@ export class Workbench {
     const edit = difference(segment.target.text, content.target.text);
     batch(() => {
       this.cursor.open(segment, caretAt(edit.start + edit.text.length));
-      this.job.change(segment, content);
+      this.job.revert(segment, forwards ? step.before : step.after, content);
     });
     this.sync.send();
   }

@@ -57,7 +57,19 @@ function Conflicts({ bench }: { bench: Workbench }) {
   };
   return (
     <Banner tone="warning" action={["Show", show]}>
-      {counted(conflicts, "segment")} that you changed also changed in the file. Saving keeps yours.
+      <strong>{counted(conflicts, "conflict")}.</strong> Where a segment was also changed elsewhere,
+      choose the version to keep. Until then, saving leaves it as the file has it.
+    </Banner>
+  );
+}
+
+function Blocked({ bench }: { bench: Workbench }) {
+  if (!bench.sync.blocked.value) return null;
+  const segment = bench.job.segments.value.find(({ problem }) => problem !== null);
+  if (!segment) return null;
+  return (
+    <Banner tone="error" action={["Show", () => bench.cursor.open(segment)]}>
+      Not saved, because of segment {segment.number}: {segment.problem}
     </Banner>
   );
 }
@@ -102,7 +114,7 @@ function Troubles({ bench }: { bench: Workbench }) {
 export function Banners({ bench }: { bench: Workbench }) {
   const notice = bench.notices.banner.value;
   const warning = bench.job.warning.value;
-  const problem = bench.job.outline.value?.problem;
+  const { problem, refusal } = bench.job.outline.value ?? {};
   const close = () => {
     bench.notices.banner.value = null;
     bench.cursor.focus();
@@ -115,6 +127,12 @@ export function Banners({ bench }: { bench: Workbench }) {
           {notice.text}
         </Banner>
       )}
+      {refusal && (
+        <Banner tone="warning">
+          <strong>Read-only:</strong> {refusal}.
+        </Banner>
+      )}
+      <Blocked bench={bench} />
       <Conflicts bench={bench} />
       <Orphans bench={bench} />
       {warning && <Banner tone="warning">{warning}</Banner>}

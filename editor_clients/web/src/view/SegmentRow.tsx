@@ -1,6 +1,7 @@
 import type { Segment } from "../state/job";
 import type { Workbench } from "../state/workbench";
 import { missingTags } from "../text";
+import { Conflict } from "./Conflict";
 import { Icon } from "./Icon";
 import type { Languages } from "./languages";
 import { lit, searchHits, underlines } from "./marks";
@@ -42,7 +43,7 @@ function Status({ bench, segment }: Pick<Props, "bench" | "segment">) {
   );
 }
 
-function Trouble({ bench, segment }: Pick<Props, "bench" | "segment">) {
+function Trouble({ bench, segment, languages }: Omit<Props, "open" | "rulesOnly">) {
   return (
     <>
       {segment.problem !== null && (
@@ -50,17 +51,12 @@ function Trouble({ bench, segment }: Pick<Props, "bench" | "segment">) {
           Cannot be saved: {segment.problem}
         </p>
       )}
-      {segment.conflict && segment.saved && (
-        <p class="note warning" lang="en" dir="ltr">
-          The file now has:{" "}
-          <bdi>
-            <RichText text={segment.saved.target} />
-          </bdi>{" "}
-          <button class="link" onClick={() => bench.takeFromFile(segment)}>
-            Use the file’s version
-          </button>
+      {segment.status === "rejected" && (
+        <p class="note error" lang="en" dir="ltr">
+          Rejected by a reviewer
         </p>
       )}
+      {segment.conflict && <Conflict bench={bench} segment={segment} languages={languages} />}
     </>
   );
 }
@@ -79,7 +75,7 @@ export function SegmentRow({ bench, segment, languages, open, rulesOnly }: Props
   };
   return (
     <>
-      <div class="number" role="rowheader" title={segment.id}>
+      <div class="number" role="rowheader" title={segment.label}>
         {segment.saved && <span class="unsaved" role="img" aria-label="Unsaved" title="Unsaved" />}
         {segment.number}
       </div>
@@ -115,7 +111,7 @@ export function SegmentRow({ bench, segment, languages, open, rulesOnly }: Props
             />
           )}
         </div>
-        <Trouble bench={bench} segment={segment} />
+        <Trouble bench={bench} segment={segment} languages={languages} />
         {shown && (
           <Suggestions bench={bench} segment={segment} finding={shown} languages={languages} />
         )}
