@@ -16,6 +16,11 @@ _SOURCE = "apeqe"
 
 def unreadable_places(snapshot: Snapshot) -> list[lsp.Diagnostic]:
     lines, document = snapshot.lines, snapshot.document
+    if misdecoding := snapshot.misdecoding:
+        start = misdecoding.offset_in(lines.text) or 0
+        diagnostic = _unreadable(lines, Span(start, start + 1), misdecoding.message)
+        diagnostic.code, diagnostic.data = "encoding", {"encoding": misdecoding.encoding}
+        return [diagnostic]
     if document is None:
         return [_unreadable(lines, Span(0, 0), snapshot.refusal)] if snapshot.is_bilingual else []
     return [_unreadable(lines, problem, problem.message) for problem in document.problems]

@@ -33,6 +33,8 @@ class OpenDocument:
         """The latest version, once it has been read."""
         self._unread = unread
         self._read: Snapshot | None = None
+        self._listed: Snapshot | None = None
+        """The version whose segments the checklist has."""
         self._on_read = on_read
         self._is_saving_by_itself = False
         self._saved_version = unread.version
@@ -120,10 +122,11 @@ class OpenDocument:
             try:
                 configured = replace(unread, configuration=self.project.configuration)
                 read = await run_aside(partial(read_snapshot, configured, previous))
-                self._take_in(read, previous)
+                self._take_in(read)
             except Exception as error:
                 read = replace(unread, refusal=f"The file could not be read: {explain(error)}")
                 self.checklist.replace({}, {})
+                self._listed = None
             self._read = read
             if unread is self._unread:
                 self.current = read
@@ -132,8 +135,11 @@ class OpenDocument:
                     self.look_at(self._cursor)
             self._on_read(read)
 
-    def _take_in(self, read: Snapshot, previous: Snapshot | None) -> None:
-        edited = _edited_in_place(read, previous)
+    def _take_in(self, read: Snapshot) -> None:
+        if read.document and read.document.is_half_typed:
+            # The list stays for when the unit is mended: making it anew takes a pass over all.
+            return
+        edited, self._listed = _edited_in_place(read, self._listed), read
         if not self.teacher.has_met_any:
             self.teacher.meet(_versions(read))
         elif read.version > self._saved_version:

@@ -12,6 +12,7 @@ from apeqe_core.formats import (
     UnknownFormatError,
     read_document,
 )
+from apeqe_core.formats.misdecoding import REPLACEMENT, Misdecoding, find_misdecoding
 from apeqe_core.memory import places
 from apeqe_core.positions import Lines
 from apeqe_core.spans import Edit
@@ -35,6 +36,8 @@ class Snapshot:
     """By segment id, its name in the memory."""
     refusal: str = ""
     """Why there is no document."""
+    misdecoding: Misdecoding | None = None
+    """If that is the reason. Nothing may then lead the user to change and save the text."""
     is_bilingual: bool = True
     edited_lines: range | None = None
     """Since the previous snapshot, only these lines have changed or moved. None if any may have."""
@@ -50,6 +53,9 @@ class Snapshot:
 
 def read_snapshot(unread: Snapshot, previous: Snapshot | None) -> Snapshot:
     """Adds the document, reading only what has changed since `previous` where that is possible."""
+    text, known = unread.lines.text, previous.misdecoding if previous else None
+    if known and known.offset_in(text) is not None:
+        return replace(unread, refusal=known.message, misdecoding=known)
     name = unquote(urlsplit(unread.uri).path).rpartition("/")[2]
     is_table = name.lower().endswith(_TABLES)
     edit = _edit_since(previous, unread)
@@ -57,7 +63,7 @@ def read_snapshot(unread: Snapshot, previous: Snapshot | None) -> Snapshot:
         if previous and previous.document and edit:
             document = previous.document.edited([edit])
         else:
-            document = read_document(unread.lines.text, name, unread.configuration.read_options)
+            document = read_document(text, name, unread.configuration.read_options)
     except FormatError as error:
         is_bilingual = not (is_table or isinstance(error, UnknownFormatError))
         return replace(unread, refusal=str(error), is_bilingual=is_bilingual)
@@ -67,8 +73,12 @@ def read_snapshot(unread: Snapshot, previous: Snapshot | None) -> Snapshot:
             "or in the settings sourceLang and targetLang"
         )
         return replace(unread, refusal=refusal, is_bilingual=False)
-    if previous and edit and document.changed is not None:
-        edited = _edited_lines(previous.lines, unread.lines, edit)
+    may_be_reopened = document.changed is None or (edit and REPLACEMENT in edit.text)
+    if may_be_reopened and (misdecoding := find_misdecoding(text, unread.path)):
+        return replace(unread, refusal=misdecoding.message, misdecoding=misdecoding)
+    if previous and previous.document and edit and document.changed is not None:
+        is_same_list = len(document.segments) == len(previous.document.segments)
+        edited = _edited_lines(previous.lines, unread.lines, edit) if is_same_list else None
         return replace(unread, document=document, places=previous.places, edited_lines=edited)
     return replace(unread, document=document, places=places(unread.path or unread.uri, document))
 

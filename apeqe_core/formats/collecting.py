@@ -48,8 +48,7 @@ def collect(text: str, reading: Reading) -> Collection:
             if len(found.problems) == limits.MAX_PROBLEMS:
                 found.problems.append(Problem(start, end, "too many errors; the rest is not read"))
                 break
-            fault = error.problem
-            found.problems.append(Problem(start + fault.start, start + fault.end, fault.message))
+            found.problems.append(error.problem.moved(start))
             continue
         names = [(found.claim(label + entry.name), _identity(scope, entry)) for entry in entries]
         found.segments += make_segments(entries, names, start, end - start, read)

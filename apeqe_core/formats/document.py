@@ -1,11 +1,11 @@
 """The text of a bilingual file with its segments, and the ways to change them."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from apeqe_core.formats import limits, revisions
-from apeqe_core.formats.collecting import collect, read_unit
+from apeqe_core.formats.collecting import collect
 from apeqe_core.formats.detection import choose_reading
 from apeqe_core.formats.editing import UnitEditor
 from apeqe_core.formats.encodings import check_encodable, declared_charset
@@ -15,8 +15,9 @@ from apeqe_core.formats.newlines import line_number
 from apeqe_core.formats.options import ReadOptions
 from apeqe_core.formats.po.compiling import with_line_breaks_of
 from apeqe_core.formats.po.strings import check_fix
-from apeqe_core.formats.segments import Segment, SegmentList, make_segments
-from apeqe_core.formats.units import Format, Malformed, Problem
+from apeqe_core.formats.rereading import closed_up, read_again
+from apeqe_core.formats.segments import Segment, SegmentList
+from apeqe_core.formats.units import Format, Problem
 from apeqe_core.pairs import InlineTag
 from apeqe_core.spans import Edit, Span, apply_edits
 
@@ -50,9 +51,20 @@ class Document:
     _uses_keys: bool
     _open_ended: bool
     _language_slot: int | None
+    _is_self_contained: Callable[[int, str], bool]
+    _broken: "tuple[Document, range] | None" = None
+    """While typing has broken one unit: the last version in which it was sound, and its place."""
     _is_excerpt: bool = False
     changed: range | None = field(default=None)
-    """After `edited`, the indexes of the only segments that can differ; None if any can."""
+    """After `edited`, the indexes of the only segments that can differ; None if any can.
+
+    Besides, the segments of a unit are gone for as long as typing in it keeps it malformed.
+    """
+
+    @property
+    def is_half_typed(self) -> bool:
+        """Whether the latest edits lie in a unit that they have made unreadable."""
+        return self._broken is not None
 
     def describe(self, problem: Problem) -> str:
         return f"{self.name}: line {line_number(self.text, problem.start)}: {problem.message}"
@@ -90,6 +102,8 @@ class Document:
             _indexes={each.id: index for index, each in enumerate(segments)},
             _identities={each.identity: index for index, each in enumerate(segments)},
             _open_ended=False,
+            _is_self_contained=lambda _start, _unit: False,
+            _broken=None,
             _is_excerpt=True,
         )
 
@@ -204,32 +218,42 @@ class Document:
         return self._naming_language([Edit(start + e.start, start + e.end, e.text) for e in edits])
 
     def _with_unit_read_again(self, text: str, edits: list[Edit]) -> "Document | None":
-        indexes = self.segments.unit_at(min(edit.start for edit in edits))
-        if not indexes or self.problems or self._open_ended:
+        """None unless the edits are known to leave every other unit as it is read."""
+        base, indexes = self._broken or (self, self.segments.unit_at(min(edits).start))
+        if not indexes or self._open_ended or len(base.problems) > limits.MAX_PROBLEMS:
             return None
-        old = self.segments[indexes.start : indexes.stop]
-        start, layout = old[0].unit_start, old[0].layout
-        if max(edit.end for edit in edits) > start + layout.unit_length:
+        old = base.segments[indexes.start : indexes.stop]
+        was = old[0].in_file(Span(0, old[0].layout.unit_length))
+        growth = len(text) - len(base.text)
+        end = was.end + len(self.text) - len(base.text)
+        if not all(was.start <= edit.start and edit.end <= end for edit in edits):
             return None
-        growth = len(text) - len(self.text)
-        length = layout.unit_length + growth
-        try:
-            entries = read_unit(layout.read, text[start : start + length])
-        except Malformed:
+        unit = text[was.start : was.end + growth]
+        new = read_again(old, unit, may_be_open=self._is_excerpt)
+        if new is None or any(was.touches(problem) for problem in base.problems):
             return None
-        # Ids, languages and the use of keys are matters of the whole file.
-        before = [
-            (s.layout.name, s.layout.key, s.pair.source, s.pair.source_lang, s.pair.target_lang)
-            for s in old
-        ]
-        after = [(each.name, each.key, each.source.text, *each.languages) for each in entries]
-        if before != after or (not self._is_excerpt and any(e.open_ended for e in entries)):
+        if (isinstance(new, Problem) or base.problems) and not all(
+            self._is_self_contained(was.start, each) for each in (was.of(base.text), unit)
+        ):
             return None
-        names = [(each.id, each.identity) for each in old]
-        new = make_segments(entries, names, start, length, layout.read)
+        before = [problem for problem in base.problems if problem.start < was.start]
+        after = [problem.moved(growth) for problem in base.problems if problem.start > was.start]
+        if isinstance(new, Problem):
+            return replace(
+                base,
+                text=text,
+                segments=base.segments.with_unit(indexes, [], growth),
+                problems=(*before, new.moved(was.start), *after),
+                changed=range(0),
+                _indexes=closed_up(base._indexes, indexes),
+                _identities=closed_up(base._identities, indexes),
+                _broken=(base, indexes),
+            )
         new = [mark_key(segment, self._uses_keys) for segment in new]
-        segments = self.segments.with_unit(indexes, new, growth)
-        return replace(self, text=text, segments=segments, changed=indexes)
+        segments = base.segments.with_unit(indexes, new, growth)
+        return replace(
+            base, text=text, segments=segments, problems=(*before, *after), changed=indexes
+        )
 
 
 def read_document(
@@ -267,4 +291,5 @@ def read_document(
         keyed,
         found.open_ended,
         reading.language_slot,
+        reading.is_self_contained,
     )

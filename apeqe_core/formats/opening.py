@@ -2,10 +2,13 @@
 
 import hashlib
 import stat
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from apeqe_core.formats import limits
+from apeqe_core.formats.detection import check_plain
 from apeqe_core.formats.document import Document, read_document
 from apeqe_core.formats.encodings import Decoded, decode
 from apeqe_core.formats.errors import FormatError
@@ -47,6 +50,9 @@ def open_file(
     options = options or ReadOptions()
     decoded, digest = _read_text(path, options)
     original = _read_text(source, options)[0] if source else None
+    if source and original:
+        with _naming(source):
+            check_plain(original.text, source.name)
     document = read_document(decoded.text, str(path), options, original.text if original else None)
     notes = [
         f"{subject} read as {text.encoding}; if that is wrong, name the encoding with --encoding"
@@ -58,9 +64,15 @@ def open_file(
 
 
 def _read_text(path: Path, options: ReadOptions) -> tuple[Decoded, bytes]:
-    try:
+    with _naming(path):
         data = read_bytes(path)
         return decode(data, options.encoding), digest_of(data)
+
+
+@contextmanager
+def _naming(path: Path) -> Iterator[None]:
+    try:
+        yield
     except FormatError as error:
         raise type(error)(f"{path}: {error}") from None
 

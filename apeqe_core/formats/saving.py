@@ -4,7 +4,6 @@ import contextlib
 import os
 import shutil
 import stat
-import tempfile
 from dataclasses import replace
 from itertools import count
 from pathlib import Path
@@ -13,6 +12,7 @@ from apeqe_core.formats.document import Document
 from apeqe_core.formats.encodings import check_encodable, decode
 from apeqe_core.formats.errors import ChangedOnDiskError, EditError, FormatError, SaveError
 from apeqe_core.formats.opening import OpenedFile, digest_of
+from apeqe_core.formats.temporaries import creating, discard, fresh_temporary
 
 
 def save_file(
@@ -57,21 +57,26 @@ def _write(
         _check_unchanged(opened)
         return None
     _check_writable(real)
-    handle, name = tempfile.mkstemp(dir=real.parent, prefix=".apeqe-", suffix=".tmp")
-    temporary = Path(name)
+    _verify(data, opened, document)
+    temporary = fresh_temporary(real)
+    kept = _free_backup_name(real) if backup and real.exists() else None
+    is_complete = False
     try:
-        with os.fdopen(handle, "wb") as stream:
-            stream.write(data)
-            stream.flush()
-            os.fsync(stream.fileno())
-        _verify(temporary.read_bytes(), opened, document)
-        if in_place:
-            _check_unchanged(opened)
+        with creating(temporary, data):
+            if in_place:
+                _check_unchanged(opened)
+            if kept:
+                _back_up(real, kept)
+        is_complete = True
         _copy_permissions(real if real.exists() else opened.path, temporary)
-        kept = _back_up(real) if backup and real.exists() else None
         temporary.replace(real)
-    finally:
-        temporary.unlink(missing_ok=True)
+    except BaseException as error:
+        # A signal may come just after the replacement, which then needs its backup.
+        was_replaced = is_complete and not temporary.exists()
+        if kept and not was_replaced and not isinstance(error, FileExistsError):
+            discard(kept)
+        discard(temporary)
+        raise
     return kept
 
 
@@ -93,7 +98,7 @@ def _check_writable(path: Path) -> None:
 
 
 def _verify(data: bytes, opened: OpenedFile, document: Document) -> None:
-    """Reads the written bytes from scratch: they must give the intended segments and no others."""
+    """Reads the new bytes from scratch: they must give the intended segments and no others."""
     found = document.with_text(decode(data, opened.encoding).text)
     intended = [(each.id, each.pair, each.confirmed) for each in document.segments]
     same = intended == [(each.id, each.pair, each.confirmed) for each in found.segments]
@@ -118,15 +123,13 @@ def _copy_permissions(model: Path, path: Path) -> None:
         path.chmod(stat.S_IMODE(status.st_mode) | (0 if status.st_mode & 0o222 else stat.S_IWUSR))
 
 
-def _back_up(path: Path) -> Path:
-    """Copies a file to the first free name of NAME.bak, NAME.bak2 and so on."""
+def _free_backup_name(path: Path) -> Path:
+    """The first of NAME.bak, NAME.bak2 and so on."""
     names = (path.with_name(f"{path.name}.bak{n if n > 1 else ''}") for n in count(1))
-    backup = next(name for name in names if not os.path.lexists(name))
-    backup.touch(0o600, exist_ok=False)
-    try:
-        shutil.copyfile(path, backup)
-    except OSError:
-        backup.unlink()
-        raise
+    return next(name for name in names if not os.path.lexists(name))
+
+
+def _back_up(path: Path, backup: Path) -> None:
+    with creating(backup, path.read_bytes()):
+        pass
     _copy_permissions(path, backup)
-    return backup

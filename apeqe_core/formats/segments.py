@@ -164,7 +164,7 @@ class SegmentList(Sequence[Segment]):
         return range(0)
 
     def with_unit(self, indexes: range, segments: list[Segment], growth: int) -> "SegmentList":
-        """A copy with the segments of one unit replaced, and those after it moved."""
+        """A copy with the segments of one unit replaced or removed, and those after it moved."""
         stored = self._stored.copy()
         shift = self._shift(indexes.start)
         stored[indexes.start : indexes.stop] = [_moved(each, -shift) for each in segments]
@@ -174,6 +174,8 @@ class SegmentList(Sequence[Segment]):
             marks.insert(place, indexes.stop)
             shifts.insert(place, shift)
         shifts[place:] = [each + growth for each in shifts[place:]]
+        if not segments:
+            marks = [min(m, indexes.start) if m < indexes.stop else m - len(indexes) for m in marks]
         return SegmentList(stored, marks, shifts)
 
     def _shift(self, index: int) -> int:

@@ -35,6 +35,9 @@ class Problem(Span):
 
     message: str
 
+    def moved(self, shift: int) -> "Problem":
+        return Problem(self.start + shift, self.end + shift, self.message)
+
 
 class Malformed(Exception):
     """A unit cannot be read."""
@@ -128,3 +131,5 @@ class Reading(NamedTuple):
     """If nothing says which side is the source: what was assumed, and how to settle it."""
     language_slot: int | None = None
     """Where the file must name its target language before it may hold a target."""
+    is_self_contained: Callable[[int, str], bool] = lambda _start, _unit: False
+    """Whether a text, sound or not, would be cut as one unit at an offset, and affect no other."""

@@ -1,5 +1,7 @@
 """What holds for every format: detection, limits, keys and cheap updates."""
 
+import random
+
 import pytest
 
 from apeqe_core.formats import (
@@ -133,3 +135,63 @@ def test_fixes_that_would_change_how_the_file_is_read_are_refused():
     document = read_document("source\tQuelle\nOpen\tÖffnen\n", "a.tsv")
     with pytest.raises(EditError, match="more than their own text"):
         document.with_fixes({"1": [Edit(0, 6, "target")]})
+
+
+def long_file(name):
+    rows = range(250)
+    if name == "a.po":
+        plural = 'msgid "One {0}"\nmsgid_plural "Many"\nmsgstr[0] "Wort {0}"\nmsgstr[1] "Worte"\n\n'
+        return po("".join(map(plural.format, rows)))
+    if name == "a.csv":
+        return "source,target\n" + "".join(f"Word {n},Wort {n}\n" for n in rows)
+    return xliff("\n".join(unit(f"Wort {n}<![CDATA[!]]>", unit_id=n) for n in rows))
+
+
+def typed_into(document, number, text, deleted=0):
+    place = document.text.index(f"Wort {number}") + len(f"Wort {number}")
+    return document.edited([Edit(place, place + deleted, text)])
+
+
+def assert_as_if_fresh(document):
+    fresh = read_document(document.text, document.name)
+    assert (list(document.segments), document.problems) == (list(fresh.segments), fresh.problems)
+    for segment in fresh.segments[-30:]:
+        assert document.segment(segment.id) == document.by_identity(segment.identity) == segment
+
+
+@pytest.mark.parametrize(("name", "breaking"), [("a.xlf", "<"), ("a.po", '"'), ("a.csv", ",x")])
+def test_breaking_and_mending_a_unit_reads_only_that_unit(name, breaking):
+    document = read_document(long_file(name), name)
+    document = typed_into(document, 210, breaking)
+    document = document.with_text(document.text)
+    for number, text, deleted, problems in [
+        (245, " mehr", 0, 1),
+        (230, breaking, 0, 2),
+        (230, "e", 0, 2),
+        (230, "", 1 + len(breaking), 1),
+        (205, " mehr", 0, 1),
+    ]:
+        document = typed_into(document, number, text, deleted)
+        assert document.changed is not None
+        assert len(document.problems) == problems
+        assert_as_if_fresh(document)
+
+
+@pytest.mark.parametrize(
+    ("name", "typings"),
+    [
+        (
+            "a.xlf",
+            ["<", "<!--", "-->", "<![CDATA[", "</trans-unit>", "<group translate='no'>", "a"],
+        ),
+        ("a.po", ['"', "\\", "\n", '"\nmsgid "', "\n#", "a"]),
+        ("a.csv", [",", ',"', '"', "\n", "a"]),
+    ],
+)
+def test_typing_that_reaches_beyond_its_unit_gives_what_a_fresh_read_gives(name, typings):
+    rng, first = random.Random(name), read_document(long_file(name), name)
+    for _ in range(6):
+        document = first
+        for _ in range(3):
+            document = typed_into(document, rng.choice([220, 230]), rng.choice(typings))
+            assert_as_if_fresh(document)

@@ -2,6 +2,7 @@
 
 import codecs
 import os
+import signal
 import stat
 import subprocess
 import sys
@@ -247,3 +248,59 @@ def test_a_write_that_fails_half_way_leaves_the_file_as_it_was(path):
     result = subprocess.run([sys.executable, "-c", script, path], capture_output=True, text=True)
     assert "not written: File too large" in result.stdout
     assert (path.read_bytes(), names(path.parent)) == (original, ["job.po"])
+
+
+INTERRUPTED = """if True:
+    import os, signal, sys
+    from pathlib import Path
+    from apeqe_core.formats import open_file, save_file
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))
+    path, step, how = Path(sys.argv[1]), sys.argv[2], int(sys.argv[3])
+    opened = open_file(path)
+    document = opened.document.with_text(opened.text.replace("Sie", "sie"))
+    setattr(os, step, lambda *_, **__: os.kill(os.getpid(), how))
+    save_file(opened, document)
+"""
+
+
+def interrupt(path, step, how):
+    assert subprocess.run([sys.executable, "-c", INTERRUPTED, path, step, str(how)]).returncode
+
+
+@pytest.mark.parametrize(
+    ("step", "how"),
+    [("fsync", signal.SIGKILL), ("fsync", signal.SIGTERM), ("replace", signal.SIGTERM)],
+)
+def test_an_interrupted_save_leaves_no_copy_of_the_job(path, step, how):
+    original = path.read_bytes()
+    interrupt(path, step, int(how))
+    assert (path.read_bytes(), names(path.parent)) == (original, ["job.po"])
+
+
+def test_the_next_save_removes_what_a_kill_at_the_last_moment_left(path):
+    interrupt(path, "replace", int(signal.SIGKILL))
+    assert names(path.parent)[0].startswith(".apeqe-")
+    abandoned, under_way = (path.with_name(f".apeqe-{each}.tmp") for each in ("old", "new"))
+    abandoned.touch()
+    under_way.touch()
+    os.utime(abandoned, (0, 0))
+    opened = open_file(path)
+    save_file(opened, with_fix(opened))
+    assert [name for name in names(path.parent) if name.startswith(".")] == [under_way.name]
+
+
+@pytest.mark.parametrize("has_unnamed_files", [True, False])
+def test_a_refused_replacement_leaves_no_backup(path, monkeypatch, has_unnamed_files):
+    def refuse(*_):
+        raise PermissionError(13, "The file is in use")
+
+    if not has_unnamed_files:
+        monkeypatch.delattr(os, "O_TMPFILE", raising=False)
+    opened = open_file(path)
+    with monkeypatch.context() as held:
+        held.setattr(os, "replace", refuse)
+        with pytest.raises(SaveError, match="in use"):
+            save_file(opened, with_fix(opened))
+    assert names(path.parent) == ["job.po"]
+    assert save_file(opened, with_fix(opened)).backup.read_bytes() == opened.text.encode()
+    assert names(path.parent) == ["job.po", "job.po.bak"]

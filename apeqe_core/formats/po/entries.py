@@ -39,7 +39,11 @@ def read_po(text: str, name: str, options: ReadOptions) -> Reading:
     charset = declared_charset(text) or "UTF-8"
     values = header.header_values(_header_text(text, charset))
     reader = _Reader(header.languages(values, name, options), header.plurals(values), charset)
-    return Reading(Format.PO, _units(text, reader))
+    return Reading(Format.PO, _units(text, reader), is_self_contained=_is_self_contained)
+
+
+def _is_self_contained(_start: int, unit: str) -> bool:
+    return list(_entries(unit)) == [(Span(0, len(unit)), True)] and not _HEADER.search(unit)
 
 
 @dataclass(frozen=True, slots=True)

@@ -15,6 +15,7 @@ from apeqe_core.formats.options import (
     matching_languages,
     several_languages,
 )
+from apeqe_core.formats.table.likeness import english_words, looks_translated
 from apeqe_core.languages import base_language, normalize_language
 
 _ROLES = {
@@ -34,11 +35,6 @@ _ADVICE = "add a header row that names the columns source and target"
 _KEY_TITLE = re.compile(
     r"(?:\w+[ _-]?)?(?:id|key)|identifier|name|no\.?|nr\.?|#|context|msgctxt|schlüssel|clé|clave"
 )
-_ENGLISH_WORDS = re.compile(
-    r"\b(?:the|and|you|your|with|this|that|not|are|have|has|from|please|cannot|been|there)\b",
-    re.IGNORECASE,
-)
-"""Common in English, and next to unknown in other languages."""
 
 
 class Title(NamedTuple):
@@ -140,7 +136,7 @@ def _in_language(titles: list[Title], tag: str | None) -> list[Title]:
     ]
 
 
-def from_content(rows: Sequence[Sequence[str]], wanted: Languages) -> Columns:
+def from_content(rows: Sequence[Sequence[str]], options: ReadOptions) -> Columns:
     """The two columns of text in a table without a header."""
     widths = Counter(len(row) for row in rows if len(row) > 1)
     if 2 * widths.total() < len(rows) or not widths:
@@ -158,10 +154,13 @@ def from_content(rows: Sequence[Sequence[str]], wanted: Languages) -> Columns:
     if len(chosen) != 2:
         raise FormatError(f"has {width} columns, and no header that says which to check; {_ADVICE}")
     source, target = chosen
+    if options.fallback and not looks_translated(cells[source], cells[target]):
+        raise UnknownFormatError(f"does not look like a translation; if it is one, {_ADVICE}")
+    wanted = options.wanted()
     note = f"has no header; read column {source + 1} as the source and {target + 1} as the target"
     found = Columns(source, target, width, keys=tuple(range(source)))
     # The source comes first by custom, but so does a translation beside its English original.
-    first, second = (len(_ENGLISH_WORDS.findall("\n".join(cells[index]))) for index in chosen)
+    first, second = (english_words(cells[index]) for index in chosen)
     if second > 2 * first and not _is_english(wanted.target):
         doubt = "which is a guess, since the target looks like English"
         return found._replace(guess=f"{note}, {doubt}: use --target-lang en, or {_ADVICE}")

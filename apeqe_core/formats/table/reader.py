@@ -59,7 +59,7 @@ def read_table(text: str, options: ReadOptions, expected: bool) -> Reading | Non
         if any(_filled(row) > 1 for row in sample.rows[: sample.header]):
             notes = (f"the rows above the header in line {line_number(text, start)} are not read",)
     elif expected or hint or (tabbed and _has_two_columns(sample)):
-        chosen = columns.from_content(sample.rows, options.wanted())
+        chosen = columns.from_content(sample.rows, options)
         if titles := next(index for index, row in enumerate(sample.rows) if len(row) > 1):
             start = sample.spans[titles].start
             notes = (f"the text above the table in line {line_number(text, start)} is not read",)
@@ -73,7 +73,23 @@ def read_table(text: str, options: ReadOptions, expected: bool) -> Reading | Non
         for number, (span, _) in enumerate(sample.dialect.rows(text, start), 1)
     )
     kind = Format.TSV if tabbed else Format.CSV
-    return Reading(kind, units, notes + chosen.notes, guess=chosen.guess)
+    is_alone = partial(_is_self_contained, sample.dialect, sample.spans[-1].end)
+    return Reading(
+        kind, units, notes + chosen.notes, guess=chosen.guess, is_self_contained=is_alone
+    )
+
+
+def _is_self_contained(dialect: Dialect, sample_end: int, start: int, row: str) -> bool:
+    """The first rows decide how all are read, and a stray quote may close further down."""
+    found = list(dialect.rows(row, 0))
+    if start <= sample_end or [span for span, _ in found] != [Span(0, len(row))]:
+        return False
+    return not any(has_stray_quote(row, cell) for cell in found[0][1])
+
+
+def has_header(text: str) -> bool:
+    head, start = text[:_SAMPLE_LENGTH], content_start(text)
+    return any(_sample(head, start, Dialect(each)).header is not None for each in _DELIMITERS)
 
 
 def _sample(text: str, start: int, dialect: Dialect) -> _Sample:

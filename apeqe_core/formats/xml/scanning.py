@@ -14,6 +14,18 @@ Context = TypeVar("Context")
 
 _XML_START = re.compile(r"\ufeff?\s*<")
 _CLOSERS = {"<!--": "-->", "<![CDATA[": "]]>", "<?": "?>"}
+_CLOSED = re.compile(r"<!--[^<>]*-->|<!\[CDATA\[(?:(?!<!\[|\]\]>).)*+\]\]>", re.DOTALL)
+_REACHES_OUT = re.compile(
+    r"<!--|<!\[|<\?|-->|\]\]>|\?>"
+    r"|</?(?:[\w.-]+:)?(?:trans-unit|unit|tu|message|file|group)(?![^\s/>])|</?context\s*>"
+)
+
+
+def is_self_contained(_start: int, unit: str) -> bool:
+    tag = TAG.match(unit)
+    if tag is None or tag["attributes"].endswith("/") or not unit.endswith(f"</{tag['name']}>"):
+        return False
+    return not _REACHES_OUT.search(_CLOSED.sub("", unit[tag.end() : unit.rindex("<")]))
 
 
 def find_root(text: str) -> Node | None:
