@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+import attrs
 from lsprotocol import types as lsp
 
 from apeqe_core.findings import Finding, Suggestion
@@ -14,14 +15,23 @@ from lsp_server.conversions import to_text_edits
 from lsp_server.diagnostics import to_diagnostic
 from lsp_server.dismissals import finding_key
 from lsp_server.display import dismissal_title, fix_title
-from lsp_server.greeting import DISMISS, RESTORE
+from lsp_server.greeting import APPLY_FIX, DISMISS, RESTORE
 from lsp_server.snapshot import Snapshot
 
-FIX_SEGMENT_TITLE = "Apply all preferred fixes in this segment"
+FIX_SEGMENT_TITLE = "Apply all safe fixes in this segment"
 RESTORE_TITLE = "Restore the dismissed findings of this segment"
 
 _MOST_SEGMENTS = 20
 """Editors ask about whatever is selected, which may be the whole file."""
+
+
+@attrs.frozen
+class FixParams:
+    """The argument of the command that applies a fix."""
+
+    uri: str
+    version: int
+    edit: lsp.WorkspaceEdit
 
 
 @dataclass(frozen=True)
@@ -82,6 +92,20 @@ def quick_fixes(
     return fixes + commands
 
 
+def as_commands(
+    actions: list[lsp.CodeAction], snapshot: Snapshot, applies_edits: bool
+) -> list[lsp.Command]:
+    """For a client that knows no other code actions. Its fixes go by `workspace/applyEdit`."""
+    commands = []
+    for action in actions:
+        if action.command:
+            commands.append(action.command)
+        elif action.edit and applies_edits:
+            fix = FixParams(snapshot.uri, snapshot.version, action.edit)
+            commands.append(lsp.Command(title=action.title, command=APPLY_FIX, arguments=[fix]))
+    return commands
+
+
 def _segments(document: Document, place: Span) -> list[Segment]:
     ends = [document.index_at(place.start), document.index_at(place.end)]
     if not (found := [index for index in ends if index is not None]):
@@ -103,6 +127,6 @@ def _dismissal(fixer: _Fixer, finding: Finding) -> lsp.CodeAction:
 
 
 def _segment_action(fixer: _Fixer, check: Check) -> lsp.CodeAction | None:
-    if not (fixes := check.shown.review.preferred_fixes()):
+    if not (fixes := check.shown.review.safe_fixes()):
         return None
     return fixer.action(FIX_SEGMENT_TITLE, fixes, [])

@@ -2,18 +2,17 @@
 
 import json
 import os
-import re
 from dataclasses import dataclass
 from typing import Any, BinaryIO
 
 from apeqe_core import __version__
 from apeqe_core.positions import Encoding
+from lsp_server.framing import PARSE_ERROR, FramingError, read_message, write_message
 
 DOWNLOAD_MODEL = "apeqe.downloadModel"
 DISMISS = "apeqe.dismiss"
 RESTORE = "apeqe.restore"
-
-_LENGTH = re.compile(rb"Content-Length: (\d+)\r\n")
+APPLY_FIX = "apeqe.applyFix"
 
 
 @dataclass(frozen=True)
@@ -36,41 +35,41 @@ def take_pipes() -> Pipes:
 
 def greet(pipes: Pipes) -> Pipes:
     """Any first message but a plain `initialize` is left to the server."""
-    first = _read_message(pipes.incoming)
+    first = _first_message(pipes)
     try:
         request = json.loads(first)
-        if request["method"] == "initialize" and type(request["id"]) in (int, str):
+        is_request = request["jsonrpc"] == "2.0" and type(request["id"]) in (int, str)
+        if is_request and request["method"] == "initialize":
             result = _offer(request["params"]["capabilities"])
-            body = json.dumps({"jsonrpc": "2.0", "id": request["id"], "result": result}).encode()
-            pipes.outgoing.write(b"Content-Length: %d\r\n\r\n%s" % (len(body), body))
-            pipes.outgoing.flush()
+            write_message(pipes.outgoing, id=request["id"], result=result)
             return Pipes(pipes.incoming, pipes.outgoing, first, request["id"])
-    except (ValueError, LookupError, TypeError, AttributeError, BrokenPipeError):
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError, BrokenPipeError):
         pass
     return Pipes(pipes.incoming, pipes.outgoing, first)
 
 
-def _read_message(stream: BinaryIO) -> bytes:
-    length = 0
-    for line in stream:
-        if header := _LENGTH.fullmatch(line):
-            length = int(header[1])
-        elif length and not line.strip():
-            return stream.read(length)
-    return b""
+def _first_message(pipes: Pipes) -> bytes:
+    while True:
+        try:
+            return read_message(pipes.incoming)
+        except FramingError as error:
+            complaint = {"code": PARSE_ERROR, "message": str(error)}
+            write_message(pipes.outgoing, id=None, error=complaint)
 
 
 def _offer(client: dict[str, Any]) -> dict[str, object]:
     """What pygls works out from the server's routes. A test holds the two together."""
     wanted = (client.get("general") or {}).get("positionEncodings") or ()
-    synchronisation = (client.get("textDocument") or {}).get("synchronization") or {}
+    document = client.get("textDocument") or {}
+    synchronisation = document.get("synchronization") or {}
+    has_literals = (document.get("codeAction") or {}).get("codeActionLiteralSupport") is not None
     will_save = {"willSave": True} if synchronisation.get("willSave") else {}
     capabilities = {
         "positionEncoding": next((one for one in wanted if one in list(Encoding)), Encoding.UTF16),
         "textDocumentSync": {"openClose": True, "change": 2, "save": True, **will_save},
         "hoverProvider": True,
-        "codeActionProvider": {"codeActionKinds": ["quickfix"]},
-        "executeCommandProvider": {"commands": [DOWNLOAD_MODEL, DISMISS, RESTORE]},
+        "codeActionProvider": {"codeActionKinds": ["quickfix"]} if has_literals else True,
+        "executeCommandProvider": {"commands": [DOWNLOAD_MODEL, DISMISS, RESTORE, APPLY_FIX]},
         "workspace": {
             "workspaceFolders": {"supported": True, "changeNotifications": True},
             "fileOperations": {},

@@ -30,6 +30,10 @@ def _shortened(text: str) -> str:
 def _verdict(segment: Segment, check: Check | None) -> str:
     if check is None:
         return f"Not checked: {segment.skip_reason}."
-    if check.shown.stage < Stage.UNDERLINES:
-        return "Not checked by a model yet." if check.is_due() else "Checked by the rules only."
-    return f"Expected share of words to edit: {check.shown.review.score:.0%}."
+    review, stage = check.shown
+    if stage < Stage.UNDERLINES:
+        if check.is_due():
+            return "Not checked by a model yet."
+        return "Checked by the rules only: no model saw this text."
+    score = f"Expected share of words to edit: {review.score:.0%}."
+    return score if review.findings else f"No findings, which is no proof that it is right. {score}"

@@ -1,6 +1,7 @@
 """pygls, less the habits that do not suit a server for confidential text with several clients."""
 
 import inspect
+import json
 import logging
 import threading
 from collections.abc import Callable
@@ -9,7 +10,7 @@ from typing import Any, TypeVar
 from cattrs import BaseValidationError
 from lsprotocol import converters
 from lsprotocol import types as lsp
-from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams
+from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams, JsonRpcInvalidRequest
 from pygls.lsp.server import LanguageServer
 from pygls.protocol import JsonRPCNotification, JsonRPCRequestMessage, LanguageServerProtocol
 
@@ -36,6 +37,42 @@ class _Protocol(LanguageServerProtocol):
     answered: int | str | None = None
     """The id of a request that was answered before the server was there."""
 
+    def receive(self, body: bytes) -> None:
+        """Takes any bytes. Unlike in pygls, every request gets an answer."""
+        try:
+            data = json.loads(body)
+        except (ValueError, RecursionError):
+            self.refuse(None, lsp.ErrorCodes.ParseError, "The message is not JSON")
+            return
+        if not _is_json_rpc(data):
+            self.refuse(_request_id(data), lsp.ErrorCodes.InvalidRequest, "It is not JSON-RPC 2.0")
+            return
+        try:
+            self._check_turn(data.get("method"))
+            message = self.structure_message(data)
+        except JsonRpcException as error:
+            if (request_id := _request_id(data)) is not None:
+                self.refuse(request_id, error.code, error.message)
+            return
+        self.handle_message(message)
+
+    def refuse(self, request_id: int | str | None, code: int, message: str) -> None:
+        if request_id is None or request_id != self.answered:
+            error = {"code": int(code), "message": message}
+            self._send_data({"jsonrpc": "2.0", "id": request_id, "error": error})
+
+    def _check_turn(self, method: str | None) -> None:
+        if method in (None, lsp.EXIT):
+            return
+        is_initialized = self._workspace is not None
+        if self._shutdown:
+            raise JsonRpcInvalidRequest("The server has been shut down")
+        if is_initialized and method == lsp.INITIALIZE:
+            raise JsonRpcInvalidRequest("The server has been initialized already")
+        if not is_initialized and method != lsp.INITIALIZE:
+            code = int(lsp.ErrorCodes.ServerNotInitialized)
+            raise JsonRpcException("The server has not been initialized", code)
+
     def _send_response(self, msg_id: Any, result: Any = None, error: Any = None) -> None:
         if msg_id is not None and msg_id == self.answered:
             self.answered = None
@@ -44,7 +81,7 @@ class _Protocol(LanguageServerProtocol):
 
     def structure_message(self, data: dict[str, Any]) -> Any:
         """Leaves the parameters as JSON, so that a bad request can still be answered."""
-        if "jsonrpc" not in data or "method" not in data:
+        if "method" not in data:
             return super().structure_message(data)
         method, params = data["method"], data.get("params")
         if method in self.fm.builtin_features or method == lsp.CANCEL_REQUEST:
@@ -70,8 +107,6 @@ class Connection(LanguageServer):
     """One client's end of the protocol."""
 
     protocol: _Protocol
-    transport_log = logging.getLogger("pygls.transport")
-    """For pygls' reading loops. It is muted."""
 
     def __init__(self) -> None:
         self.converter = converters.get_converter()
@@ -84,53 +119,58 @@ class Connection(LanguageServer):
             del self.protocol.fm.builtin_features[method]
         self.feature(lsp.EXIT)(lambda _: self.stop_event.set())
 
-    def handle(
-        self,
-        method: str,
-        params_type: type[P],
-        handler: Callable[[P], object],
-        options: object = None,
-    ) -> None:
+    def handle(self, method: str, params_type: type[P], handler: Callable[[P], object]) -> None:
         """Registers a handler, whose `ApeqeError` becomes the request's error.
 
         That of a notification must not be async: pygls would hold on to every call.
         """
+        self.feature(method)(self._guarded(params_type, handler))
 
-        # pygls would pass the server to a first parameter of type `object`.
-        def call(params: Any) -> Any:
-            try:
-                return handler(self._structured(params, params_type))
-            except Exception as error:
-                raise _as_response(error) from None
-
-        async def call_and_wait(params: Any) -> Any:
-            try:
-                return await call(params)
-            except Exception as error:
-                raise _as_response(error) from None
-
-        is_async = inspect.iscoroutinefunction(handler)
-        self.feature(method, options)(call_and_wait if is_async else call)
-
-    def handle_command(self, name: str, params_type: type[P], handler: Callable[[P], None]) -> None:
+    def handle_command(
+        self, name: str, params_type: type[P], handler: Callable[[P], object]
+    ) -> None:
         """Registers a command that takes one argument."""
-
-        def call(*arguments: Any) -> None:
-            try:
-                handler(self._structured(next(iter(arguments), None), params_type))
-            except Exception as error:
-                raise _as_response(error) from None
-
-        self.command(name)(call)
+        self.command(name)(self._guarded(params_type, handler))
 
     def report_server_error(self, error: Exception, source: object) -> None:
         """Says nothing: pygls would show the error's text, and `handle` has logged any bug."""
+
+    def _guarded(self, params_type: type[P], handler: Callable[[P], object]) -> Callable[..., Any]:
+        # pygls would pass the server to a first parameter of type `object`.
+        def call(*arguments: Any) -> Any:
+            try:
+                return handler(self._structured(next(iter(arguments), None), params_type))
+            except Exception as error:
+                raise _as_response(error) from None
+
+        async def call_and_wait(*arguments: Any) -> Any:
+            try:
+                return await call(*arguments)
+            except Exception as error:
+                raise _as_response(error) from None
+
+        return call_and_wait if inspect.iscoroutinefunction(handler) else call
 
     def _structured(self, params: object, params_type: type[P]) -> P:
         try:
             return self.converter.structure(params, params_type)
         except (BaseValidationError, TypeError, ValueError):
             raise JsonRpcInvalidParams from None
+
+
+def _is_json_rpc(data: object) -> bool:
+    if not isinstance(data, dict) or data.get("jsonrpc") != "2.0":
+        return False
+    if "method" not in data:
+        return "id" in data and ("result" in data or "error" in data)
+    return isinstance(data["method"], str) and ("id" not in data or _request_id(data) is not None)
+
+
+def _request_id(data: object) -> int | str | None:
+    """None for a notification or a response, and for an id of a type that LSP does not allow."""
+    if not isinstance(data, dict) or "result" in data or "error" in data:
+        return None
+    return data["id"] if type(data.get("id")) in (int, str) else None
 
 
 def _as_response(error: Exception) -> JsonRpcException:

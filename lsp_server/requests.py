@@ -2,11 +2,12 @@
 
 import asyncio
 import contextlib
+from collections.abc import Sequence
 
 from lsprotocol import types as lsp
 from pygls.exceptions import JsonRpcException
 
-from lsp_server.actions import quick_fixes
+from lsp_server.actions import as_commands, quick_fixes
 from lsp_server.checks import Stage
 from lsp_server.conversions import to_offset, to_span
 from lsp_server.hover import describe
@@ -17,26 +18,31 @@ from lsp_server.snapshot import Snapshot
 _FIX_PATIENCE_SECONDS = 8.0
 """Emacs gives up on a request after ten."""
 _HOVER_PATIENCE_SECONDS = 2.0
+_KINDS = (lsp.CodeActionKind.Empty, lsp.CodeActionKind.QuickFix)
+"""That of all our actions, and the one above it."""
 
 
-async def code_actions(session: Session, params: lsp.CodeActionParams) -> list[lsp.CodeAction]:
-    only = params.context.only
+async def code_actions(
+    session: Session, params: lsp.CodeActionParams
+) -> Sequence[lsp.CodeAction | lsp.Command]:
+    only, capabilities = params.context.only, session.capabilities
     document = session.documents.get(params.text_document.uri)
-    if document is None or (only and lsp.CodeActionKind.QuickFix not in only):
+    if document is None or (only and not any(kind in _KINDS for kind in only)):
         return []
     place = to_span(document.lines, params.range)
     snapshot = await _visit(document, place.start)
 
     def actions() -> list[lsp.CodeAction]:
-        versioned = session.capabilities.versioned_edits
-        return quick_fixes(snapshot, document.checklist, place, versioned)
+        return quick_fixes(snapshot, document.checklist, place, capabilities.versioned_edits)
 
     segment = snapshot.segment_at(place.start)
     check = segment and document.checklist.checks.get(segment.id)
     has_fixes = any(action.edit for action in actions())
     if check and check.is_due() and (check.stage is Stage.UNDERLINES or not has_fixes):
         await _wait_for_model(document, snapshot, _FIX_PATIENCE_SECONDS)
-    return actions()
+    if capabilities.action_literals:
+        return actions()
+    return as_commands(actions(), snapshot, capabilities.applies_edits)
 
 
 async def hover(session: Session, params: lsp.HoverParams) -> lsp.Hover | None:

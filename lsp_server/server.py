@@ -9,12 +9,13 @@ from pygls.exceptions import JsonRpcException
 
 from apeqe_core.errors import ApeqeError
 from lsp_server import requests
+from lsp_server.actions import FixParams
 from lsp_server.bilingual import features as bilingual
 from lsp_server.capabilities import read_capabilities
 from lsp_server.configuration import Launch
 from lsp_server.conversions import to_offset
 from lsp_server.engine import Engine
-from lsp_server.greeting import DISMISS, DOWNLOAD_MODEL, RESTORE
+from lsp_server.greeting import APPLY_FIX, DISMISS, DOWNLOAD_MODEL, RESTORE
 from lsp_server.protocol import Connection
 from lsp_server.session import Session
 
@@ -62,6 +63,9 @@ def _register_lifecycle(server: Server) -> None:
     def initialize(params: lsp.InitializeParams) -> None:
         encoding = server.workspace.position_encoding or lsp.PositionEncodingKind.Utf16
         server.session.start(read_capabilities(params.capabilities, encoding))
+        if server.session.capabilities.action_literals:  # Only then may the kinds be named.
+            options = lsp.CodeActionOptions(code_action_kinds=[lsp.CodeActionKind.QuickFix])
+            server.protocol.fm.feature_options[lsp.TEXT_DOCUMENT_CODE_ACTION] = options
         _configure(server, params.initialization_options)
 
     server.feature(lsp.SHUTDOWN)(lambda _: server.close())
@@ -126,7 +130,6 @@ def _register_requests(server: Server) -> None:
         lsp.TEXT_DOCUMENT_CODE_ACTION,
         lsp.CodeActionParams,
         partial(requests.code_actions, server.session),
-        lsp.CodeActionOptions(code_action_kinds=[lsp.CodeActionKind.QuickFix]),
     )
     server.handle(lsp.TEXT_DOCUMENT_HOVER, lsp.HoverParams, partial(requests.hover, server.session))
 
@@ -141,6 +144,14 @@ def _register_commands(server: Server) -> None:
     def restore(params: FindingParams) -> None:
         session.document(params.uri).checklist.restore(params.segment)
 
+    async def apply_fix(params: FixParams) -> None:
+        if session.document(params.uri).version != params.version:
+            raise ApeqeError("the fix was not applied: the text has changed since it was offered")
+        answer = await server.workspace_apply_edit_async(lsp.ApplyWorkspaceEditParams(params.edit))
+        if not answer.applied:
+            raise ApeqeError("the editor did not apply the fix")
+
     server.command(DOWNLOAD_MODEL)(lambda *_: session.fetch_models())
     server.handle_command(DISMISS, FindingParams, dismiss)
     server.handle_command(RESTORE, FindingParams, restore)
+    server.handle_command(APPLY_FIX, FixParams, apply_fix)

@@ -2,30 +2,16 @@
 
 import asyncio
 import contextlib
-import json
 import signal
 from functools import partial
-from typing import BinaryIO
 
-from pygls.io_ import StdoutWriter, run_async
+from pygls.io_ import StdoutWriter
 
 from apeqe_core.errors import ApeqeError
+from lsp_server.framing import PARSE_ERROR, FramingError, read_message
 from lsp_server.greeting import Pipes, take_pipes
 from lsp_server.server import Server
 from lsp_server.worker import run_aside
-
-
-class _Reader:
-    """Unlike pygls' own, it does not keep an interrupted process waiting for input."""
-
-    def __init__(self, stream: BinaryIO) -> None:
-        self._stream = stream
-
-    async def readline(self) -> bytes:
-        return await run_aside(self._stream.readline)
-
-    async def readexactly(self, n: int) -> bytes:
-        return await run_aside(partial(self._stream.read, n))
 
 
 def serve_stdio(server: Server, pipes: Pipes | None = None) -> int:
@@ -42,8 +28,14 @@ def serve_stdio(server: Server, pipes: Pipes | None = None) -> int:
 async def _serve(server: Server, pipes: Pipes) -> None:
     try:
         _catch_up(server, pipes)
-        reader = _Reader(pipes.incoming)
-        await run_async(server.stop_event, reader, server.protocol, server.transport_log)
+        while not server.stop_event.is_set():
+            try:
+                # pygls' own reader would keep an interrupted process waiting for input.
+                if not (body := await run_aside(partial(read_message, pipes.incoming))):
+                    break
+                server.protocol.receive(body)
+            except FramingError as error:
+                server.protocol.refuse(None, PARSE_ERROR, str(error))
     finally:
         server.close()
 
@@ -51,8 +43,8 @@ async def _serve(server: Server, pipes: Pipes) -> None:
 def _catch_up(server: Server, pipes: Pipes) -> None:
     protocol = server.protocol
     protocol.answered = pipes.answered
-    with contextlib.suppress(Exception):  # as pygls' own loop does
-        protocol.handle_message(json.loads(pipes.first, object_hook=protocol.structure_message))
+    if pipes.first:
+        protocol.receive(pipes.first)
     # To go on would be to count positions otherwise than the editor has been told.
     if protocol.answered is not None:
         raise ApeqeError("the editor's initialize request is not valid LSP")

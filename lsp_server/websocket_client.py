@@ -2,9 +2,7 @@
 
 import asyncio
 import contextlib
-import json
 
-from lsprotocol import types as lsp
 from websockets.asyncio.server import ServerConnection
 from websockets.exceptions import ConnectionClosed
 
@@ -38,29 +36,8 @@ async def converse(socket: ServerConnection, server: Server) -> None:
     try:
         with contextlib.suppress(ConnectionClosed):
             while not server.stop_event.is_set():
-                if complaint := _deliver(await socket.recv(decode=False), server):
-                    outbox.write(complaint)
+                server.protocol.receive(await socket.recv(decode=False))
     finally:
         server.close()
         outbox.close()
         await sending
-
-
-def _deliver(data: bytes, server: Server) -> bytes | None:
-    """Returns the error to send back if the message is malformed."""
-    try:
-        message = json.loads(data)
-    except (ValueError, RecursionError):
-        return _error(None, lsp.ErrorCodes.ParseError, "The message is not JSON")
-    try:
-        server.protocol.handle_message(server.protocol.structure_message(message))
-    except Exception:
-        is_request = isinstance(message, dict) and "method" in message
-        request_id = message.get("id") if is_request else None
-        return _error(request_id, lsp.ErrorCodes.InvalidRequest, "The message is not valid LSP")
-    return None
-
-
-def _error(request_id: object, code: lsp.ErrorCodes, message: str) -> bytes:
-    error = {"code": code.value, "message": message}
-    return json.dumps({"jsonrpc": "2.0", "id": request_id, "error": error}).encode()

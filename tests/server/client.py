@@ -15,7 +15,10 @@ FULL = {
     "experimental": {"apeqeStatus": True},
     "window": {"workDoneProgress": True},
     "workspace": {"workspaceEdit": {"documentChanges": True}, "configuration": True},
-    "textDocument": {"hover": {"contentFormat": ["markdown", "plaintext"]}},
+    "textDocument": {
+        "hover": {"contentFormat": ["markdown", "plaintext"]},
+        "codeAction": {"codeActionLiteralSupport": {"codeActionKind": {"valueSet": ["quickfix"]}}},
+    },
 }
 
 
@@ -53,9 +56,9 @@ class Client:
         self.notify("textDocument/didOpen", {"textDocument": item})
         return Buffer(self, uri, text)
 
-    def write(self, body: bytes) -> None:
+    def write(self, body: bytes, headers: bytes = b"Content-Length: SIZE\r\n\r\n") -> None:
         with self._writing:
-            self.process.stdin.write(b"Content-Length: %d\r\n\r\n%s" % (len(body), body))
+            self.process.stdin.write(headers.replace(b"SIZE", b"%d" % len(body)) + body)
             self.process.stdin.flush()
 
     def send(self, **message: object) -> None:

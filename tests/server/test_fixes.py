@@ -7,7 +7,7 @@ from tests.server.script import command
 from tests.server.texts import po, unit, xliff
 
 XLIFF = "file:///job/de.xlf"
-FIX_SEGMENT = "Apply all preferred fixes in this segment"
+FIX_SEGMENT = "Apply all safe fixes in this segment"
 
 
 @pytest.fixture(scope="module")
@@ -31,35 +31,36 @@ def test_each_suggestion_is_a_fix_for_its_diagnostic(client):
     buffer = client.open(po(("Save the home", "Sparen Sie das Haus")))
     _, diagnostic = buffer.diagnostics()
     assert (diagnostic["code"], diagnostic["source"]) == ("word", "apeqe")
-    first, second, whole, dismissal = buffer.actions("Haus")
+    first, second, dismissal = buffer.actions("Haus")
     assert (first["title"], first["isPreferred"]) == ("Change “Haus” to “Heim”", True)
     assert (second["title"], second["isPreferred"]) == ("Change “Haus” to “Gebäude”", False)
     assert first["diagnostics"] == [diagnostic]
-    assert whole["title"] == FIX_SEGMENT
     assert dismissal["title"] == "Dismiss the finding on “Haus”"
 
 
-def test_all_preferred_fixes_of_one_segment_are_applied_together(client):
-    buffer = client.open(po(("Save the home", "Sparen Sie das Haus"), ("A home", "Ein Haus")))
+def test_fixing_a_whole_segment_applies_only_what_is_safe(client):
+    source, other = "Save {file} in the home of {user}", ("A home", "Ein Haus")
+    buffer = client.open(po((source, "Sparen Sie {File} im Haus von {user}"), other))
     buffer.status()
-    (whole,) = buffer.actions("ie da")
-    buffer.apply(whole)
-    assert buffer.text == po(("Save the home", "Speichern Sie das Heim"), ("A home", "Ein Haus"))
+    assert buffer.actions("in Haus")[0]["isPreferred"]
+    assert FIX_SEGMENT not in [action["title"] for action in buffer.actions("in Haus")]
+    buffer.apply(buffer.action("Sie", FIX_SEGMENT))
+    assert buffer.text == po((source, "Sparen Sie {file} im Haus von {user}"), other)
 
 
 def test_fixes_are_never_offered_as_actions_to_run_on_saving(client):
     buffer = client.open(po(("A home", "Ein Haus")))
     buffer.status()
     assert buffer.actions("Haus", only=["source.fixAll"]) == []
-    assert buffer.actions("Haus", only=["quickfix"])
+    assert buffer.actions("Haus", only=["refactor", "quickfix.other"]) == []
+    assert buffer.actions("Haus", only=["quickfix"]) == buffer.actions("Haus", only=[""]) != []
 
 
 def test_a_client_that_declares_nothing_gets_plain_messages(unstarted):
     unstarted.initialize(capabilities={})
     buffer = unstarted.open(po(("A *home*", "Ein *Haus*")))
     unstarted.wait(lambda message: "looks wrong" in str(message))
-    action = buffer.actions("Haus")[0]
-    assert list(action["edit"]) == ["changes"]
+    assert [command["command"] for command in buffer.actions("Haus")] == ["apeqe.dismiss"]
     hover = buffer.hover("Haus")["contents"]
     assert hover["kind"] == "plaintext"
     assert hover["value"].startswith("Source: A *home*\n\nSuggested: Ein *Heim*")
@@ -139,6 +140,16 @@ def test_hover_keeps_the_users_text_from_being_markup(client):
     assert buffer.hover("Schau")["contents"]["value"].startswith(
         "**Source**\n````text\nLook\n```\n![x](http://example.invalid/x.png) \ufffd[31m\n````\n"
     )
+
+
+def test_hover_gives_no_all_clear(client):
+    for language, state, verdict in (
+        ("de", "ready", "No findings, which is no proof that it is right."),
+        ("fi", "noModel", "no model saw this text"),
+    ):
+        buffer = client.open(po(("A door", "Ovi"), language=language))
+        buffer.status(state)
+        assert verdict in buffer.hover("Ovi")["contents"]["value"]
 
 
 def test_hover_says_why_a_segment_is_not_checked(client):
