@@ -82,7 +82,10 @@ def test_the_shipped_model_underlines_the_right_word_and_its_fix_applies(
 def test_the_cursor_the_commands_and_the_status_line(neovim, tmp_path):
     script = Script(tmp_path)
     script.set("missing")
-    (tmp_path / "de.po").write_text(long_po(60))
+    (tmp_path / "apeqe.toml").write_text('memory = "acme"')
+    entry = f'{name(40)}"\nmsgstr "{target(40)}'
+    broken = f'{name(40)} {{user}}"\nmsgstr "{target(40)} {{User}}'
+    (tmp_path / "de.po").write_text(long_po(60).replace(entry, broken))
     seen = neovim(
         f"""
         vim.ui.select = function(_, _, choose) choose(nil) end
@@ -95,16 +98,16 @@ def test_the_cursor_the_commands_and_the_status_line(neovim, tmp_path):
         vim.cmd.ApeqeDownloadModel()
         await_state("ready")
         after_change(vim.cmd.ApeqeFixSegment)
-        await(function() return #vim.diagnostic.get(0) == 59 end)
+        await(function() return #vim.diagnostic.get(0) == 60 end)
         await_state("ready")
         seen.line, seen.ready = vim.api.nvim_get_current_line(), require("apeqe").status()
         """,
         command(tmp_path),
     )
-    assert script.scored()[0] == target(40)
-    assert seen["line"] == f'msgstr "Das Heim {name(40)}"'
-    assert seen["missing"] == "apeqe: 0 to review, rules only, see :ApeqeDownloadModel"
-    assert seen["ready"] == "apeqe: 59 to review"
+    assert script.scored()[0].startswith(target(40))
+    assert seen["line"] == f'msgstr "{target(40)} {{user}}"'
+    assert seen["missing"] == "apeqe: 1 to review, rules only, see :ApeqeDownloadModel, memory acme"
+    assert seen["ready"] == "apeqe: 60 to review, memory acme"
 
 
 def test_writing_teaches_a_correction_and_a_finding_can_be_dismissed(neovim, tmp_path):
@@ -127,6 +130,31 @@ def test_writing_teaches_a_correction_and_a_finding_can_be_dismissed(neovim, tmp
         command(tmp_path),
     )
     assert seen["left"] == "memory"
+
+
+def test_files_are_checked_whatever_their_case_or_first_line(neovim, tmp_path):
+    message = "<message><source>A home</source><translation>Ein Haus</translation></message>"
+    files = {
+        "DE.PO": po(("A home", "Ein Haus")),
+        "A.XLF": xliff(unit("A home", "Ein Haus")),
+        "b.Csv": "en,de\nA home,Ein Haus\n",
+        "de.ts": f'<!-- A licence -->\n<TS language="de"><context>{message}</context></TS>',
+    }
+    for file, text in {**files, "code.ts": "<T>(x: T) => x;"}.items():
+        (tmp_path / file).write_text(text)
+    seen = neovim(
+        f"""
+        for _, file in ipairs(vim.json.decode([=[{json.dumps(list(files))}]=])) do
+          vim.cmd.edit(file)
+          await_state("ready")
+          seen[file] = #vim.diagnostic.get(0)
+        end
+        vim.cmd.edit("code.ts")
+        seen.filetype = vim.bo.filetype
+        """,
+        command(tmp_path),
+    )
+    assert seen == {**dict.fromkeys(files, 1), "filetype": "typescript", "notices": []}
 
 
 def test_a_missing_server_is_named_but_only_for_translations(neovim, tmp_path):

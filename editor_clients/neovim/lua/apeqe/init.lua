@@ -1,7 +1,8 @@
 local M = {}
 
 local XML_SUFFIXES = { "xlf", "xliff", "xlf2", "sdlxliff", "mqxliff", "mxliff", "txlf", "tmx" }
-local FIX_SEGMENT = "Apply all preferred fixes in this segment"
+local FILETYPES = { po = "po", csv = "csv", tsv = "tsv" }
+local FIX_SEGMENT = "Apply all safe fixes in this segment"
 local STATES = {
   loading = "loading the model",
   downloading = "downloading the model",
@@ -17,6 +18,7 @@ local STATES = {
 ---@field checked integer
 ---@field total integer
 ---@field findings integer
+---@field memory string|vim.NIL
 
 ---@param buffer integer
 ---@return vim.lsp.Client?
@@ -67,6 +69,20 @@ local function warn_if_not_installed()
   end
 end
 
+--- Neovim's own detection tells upper case from lower, and knows Qt's files by their first line.
+---@param path string
+---@param buffer integer
+---@return string?
+local function filetype_of(path, buffer)
+  local suffix = vim.fn.fnamemodify(path, ":e"):lower()
+  if suffix == "ts" and buffer > 0 then
+    local head = table.concat(vim.api.nvim_buf_get_lines(buffer, 0, 20, false), "\n")
+    local is_xml = head:find("^%s*<[?!]") or head:find("^%s*<TS%s+%w+%s*=")
+    return (is_xml or head:find("^%s*<TS>%s*<")) and "xml" or nil
+  end
+  return vim.list_contains(XML_SUFFIXES, suffix) and "xml" or FILETYPES[suffix]
+end
+
 --- Most XML files are not translations, and should not start a server.
 ---@param buffer integer
 ---@return boolean
@@ -94,15 +110,17 @@ function M.status()
     table.insert(words, ("%d of %d checked"):format(status.checked, status.total))
   elseif STATES[status.state] then
     table.insert(words, STATES[status.state])
+  elseif status.total == 0 then
+    table.insert(words, "nothing checked")
   end
+  local memory = status.memory
+  table.insert(words, type(memory) == "string" and "memory " .. memory or "no memory")
   return "apeqe: " .. table.concat(words, ", ")
 end
 
 --- Called once, when Neovim loads the plugin.
 function M.enable()
-  for _, suffix in ipairs(XML_SUFFIXES) do
-    vim.filetype.add({ extension = { [suffix] = "xml" } })
-  end
+  vim.filetype.add({ pattern = { [".+%.%w+"] = filetype_of } })
   local group = vim.api.nvim_create_augroup("apeqe", {})
   vim.api.nvim_create_autocmd("FileType", {
     group = group,
