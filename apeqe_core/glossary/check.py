@@ -17,6 +17,8 @@ from apeqe_core.text.icu import IcuError
 from apeqe_core.text.messages import Message, read_pair
 from apeqe_core.text.passages import moved
 
+_MOST_MENDED = 20
+"""A fix costs a reading of the whole pair. Later faults get theirs once these are mended."""
 _CONTEXT = 600
 """Characters on either side of an edit by which it is judged."""
 
@@ -38,7 +40,7 @@ class TermCheck:
         self, placements: Mapping[Fault, Placement], by_model: Sequence[Finding]
     ) -> Iterator[tuple[Finding, Message]]:
         """A reviewer that cannot be made to write a term may still have thought of it."""
-        for fault in self.faults:
+        for number, fault in enumerate(self.faults):
             doubts = [
                 doubt
                 for doubt in by_model
@@ -51,7 +53,9 @@ class TermCheck:
                 cures = (f for doubt in nearby for f in doubt.suggestions if self._change(f) < 0)
                 if cure := next(cures, None):
                     finding = fault.finding(placement, doubts, cure)
-            kept = filter(self._keeps_approved, finding.suggestions)
+            kept = filter(
+                self._keeps_approved, finding.suggestions if number < _MOST_MENDED else ()
+            )
             yield dataclasses.replace(finding, suggestions=tuple(kept)), fault.message
 
     def outrank(self, finding: Finding, terms: Sequence[Finding]) -> Iterator[Finding]:
