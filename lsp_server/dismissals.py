@@ -1,4 +1,4 @@
-"""The findings that were dismissed in a file since it was opened.
+"""The findings that were dismissed in a file since it was opened, singly or by confirming.
 
 The memory keeps them for good. These are hidden at once, also without one, and can be restored.
 """
@@ -12,6 +12,7 @@ from typing import NamedTuple
 from apeqe_core.findings import Finding, Review
 from apeqe_core.memory.dismissals import dismissal_key
 from apeqe_core.pairs import Pair
+from lsp_server.checks import DOUBTS
 from lsp_server.memories import Write
 
 
@@ -35,6 +36,8 @@ class Dismissals:
     def __init__(self, write: Callable[[Write], None]) -> None:
         self._write = write
         self._by_segment: dict[tuple[str, str], dict[int, Dismissal]] = {}
+        self.confirmed: dict[tuple[str, str], str | None] = {}
+        """By place and source, the target that the translator stands by."""
 
     def add(self, dismissal: Dismissal) -> None:
         segment = (dismissal.place, dismissal.pair.source)
@@ -49,6 +52,9 @@ class Dismissals:
         return list(self._by_segment.get((place, pair.source), {}).values())
 
     def taken_from(self, pair: Pair, review: Review, place: str) -> Review:
+        if self.confirmed.get((place, pair.source)) == pair.target:
+            facts = tuple(f for f in review.findings if f.kind not in DOUBTS)
+            review = replace(review, findings=facts, score=review.score if facts else 0.0)
         if not (keys := self._by_segment.get((place, pair.source))):
             return review
         kept = (f for f in review.findings if dismissal_key(pair, f, place) not in keys)

@@ -71,6 +71,12 @@ class Project:
         if self.memory:
             self.memory.write(work)
 
+    def confirm(self, segment: tuple[str, str], target: str | None) -> None:
+        """Ends all doubts about a segment while it has this target, with a memory or without."""
+        if self.dismissals.confirmed.get(segment) != target:
+            self.dismissals.confirmed[segment] = target
+            self.advice_changed()
+
     def advice_changed(self) -> None:
         self._tell_problems()
         for listener in list(self.on_advice):

@@ -42,12 +42,15 @@ class _Lesson(NamedTuple):
     target: str
     offered: Review | None
     """None while the other offers may still be taken."""
+    is_confirmed: bool = False
+    """Saving is not confirming: the rest of the segment may be yet to be looked at."""
 
 
 @dataclass(slots=True)
 class _Work:
     """A segment that has changed since it was met."""
 
+    key: tuple[str, str]
     mt: Pair
     offered: Review
     slot: LessonSlot
@@ -57,8 +60,13 @@ class _Work:
 
 
 class Teacher:
-    def __init__(self, write: Callable[[Write], None]) -> None:
+    def __init__(
+        self,
+        write: Callable[[Write], None],
+        confirm: Callable[[tuple[str, str], str | None], None] = lambda key, target: None,
+    ) -> None:
         self._write = write
+        self._confirm = confirm
         self._latest: dict[tuple[str, str], Version] = {}
         self._work: dict[tuple[str, str], _Work] = {}
 
@@ -87,20 +95,22 @@ class Teacher:
             elif (work := self._work.pop(after.key, None)) and work.mt == after.pair:
                 self._teach(work, None)
 
-    def finish(self, versions: Iterable[Version]) -> None:
-        """The translator is done with these. Those that were corrected are taught."""
+    def finish(self, versions: Iterable[Version], confirmed: bool = False) -> None:
+        """These were saved, or `confirmed` with no change of status. The corrected are taught."""
         for version in versions:
             work, target = self._work.get(version.key), version.pair.target
             if work and target != work.mt.target:
-                self._teach(work, _Lesson(target, work.offered))
+                was = work.taught and work.taught.target == target and work.taught.is_confirmed
+                self._teach(work, _Lesson(target, work.offered, confirmed or bool(was)))
 
     def _change(self, before: Version, after: Version, shown: Review) -> None:
-        work = self._work.setdefault(after.key, _Work(before.pair, shown, LessonSlot(before.pair)))
+        fresh = _Work(after.key, before.pair, shown, LessonSlot(before.pair))
+        work = self._work.setdefault(after.key, fresh)
         old, new = before.pair.target, after.pair.target
         if old == work.mt.target and not work.offered.findings:
             work.offered = shown
         if after.confirmed != before.confirmed:
-            self._teach(work, _Lesson(new, work.offered) if after.confirmed else None)
+            self._teach(work, _Lesson(new, work.offered, True) if after.confirmed else None)
         elif new == work.mt.target:
             self._teach(work, work.settled.get(new) if after.confirmed else None)
         elif new in work.settled:
@@ -114,6 +124,7 @@ class Teacher:
         if lesson == work.taught:
             return
         work.taught = lesson
+        self._confirm(work.key, lesson.target if lesson and lesson.is_confirmed else None)
         if lesson:
             work.settled[lesson.target] = lesson
             self._write(lambda memory: work.slot.fill(memory, *lesson))
@@ -122,6 +133,7 @@ class Teacher:
 
 
 def _fixed(target: str, review: Review) -> set[str]:
-    """What a target becomes by one fix, or by all the preferred ones."""
+    """What a target becomes by one fix, by all the safe ones, or by all the preferred ones."""
     fixes = (fix for finding in review.findings for fix in finding.suggestions)
-    return {review.post_edit(target), *(apply_edits(target, [fix]) for fix in fixes)}
+    steps = [review.safe_fixes(), *([fix] for fix in fixes)]
+    return {review.post_edit(target), *(apply_edits(target, step) for step in steps)}

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import filterfalse
 
 from apeqe_core.checker import check_pairs
 from apeqe_core.findings import Finding, Kind, Review, Suggestion
@@ -9,9 +10,11 @@ from apeqe_core.glossary import Glossary
 from apeqe_core.harm import is_harmless
 from apeqe_core.memory.dismissals import dismissal_key
 from apeqe_core.memory.offers import GUESSES, Weighed
+from apeqe_core.memory.own_words import find_own_words
 from apeqe_core.memory.ranking import Offer, weigh_offers
 from apeqe_core.memory.records import Records
 from apeqe_core.memory.reminders import find_reminders
+from apeqe_core.memory.varieties import Languages
 from apeqe_core.pairs import Pair
 from apeqe_core.spans import apply_edits
 
@@ -23,22 +26,38 @@ def advise(
 ) -> Review:
     certain = [finding for finding in review.findings if finding.kind not in GUESSES]
     guesses = [finding for finding in review.findings if finding.kind in GUESSES]
+    languages = records.serving(Languages.of(pair))
+    if any(records.is_confirmed(each, pair.source, pair.target) for each in languages):
+        kept = _undismissed(pair, certain, place, records)
+        score = min(1.0, sum(f.confidence for f in kept) / max(1, len(pair.target.split())))
+        return replace(review, findings=kept, score=score, rewriting=None)
+    reminders = list(find_reminders(pair, records))
+    own_words = find_own_words(pair, [*guesses, *(each.finding for each in reminders)], records)
+    guesses = list(filter(None, map(own_words.outrank, guesses)))
     barred = [*review.approved, *certain, *(fix for f in certain for fix in f.suggestions)]
-    models, own = weigh_offers(pair, guesses, list(find_reminders(pair, records)), records)
+    models, own = weigh_offers(pair, guesses, reminders, records)
     own = [
         offer
         for offer in own
         if not any(map(offer.fix.overlaps, barred))
+        and not (offer.finding.source_spans and own_words.are_undone_by(offer.fix))
         and is_harmless(pair, offer.fix)
         and not (glossary and _breaks_terms(pair, offer.fix, certain, glossary))
     ]
     doubts = _gather(guesses, models, own)
     findings = [*certain, *_with_suggestions(pair, doubts, models + own, certain)]
+    kept = _undismissed(pair, findings, place, records)
+    rewriting = review.rewriting and tuple(filterfalse(own_words.are_undone_by, review.rewriting))
+    return replace(review, findings=kept, score=_score(pair, review, kept), rewriting=rewriting)
+
+
+def _undismissed(
+    pair: Pair, findings: Sequence[Finding], place: str, records: Records
+) -> tuple[Finding, ...]:
     marks = [dismissal_key(pair, finding, place) for finding in findings]
     dismissed = records.dismissed(marks) if marks else set()
     kept = [finding for finding, mark in zip(findings, marks, strict=True) if mark not in dismissed]
-    kept.sort(key=lambda finding: (finding.start, finding.end))
-    return replace(review, findings=tuple(kept), score=_score(pair, review, kept))
+    return tuple(sorted(kept, key=lambda finding: (finding.start, finding.end)))
 
 
 def _breaks_terms(
@@ -77,7 +96,7 @@ def _with_suggestions(
     for offer in sorted(offers, key=lambda offer: offer.rank):
         listed, fix = by_result[offer.finding], offer.fix
         result = apply_edits(pair.target, [fix])
-        if len(listed) < _MAX_SUGGESTIONS and result not in listed:
+        if offer.fits and len(listed) < _MAX_SUGGESTIONS and result not in listed:
             prefer = offer.is_sure and not listed and not any(map(fix.touches, preferred))
             listed[result] = Weighed(fix.start, fix.end, fix.text, prefer, fix.safe, offer.sort)
             preferred += [fix] if prefer else []

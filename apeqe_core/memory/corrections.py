@@ -77,7 +77,7 @@ def make(correction: Correction, target: Wording, start: int) -> Edit | None:
     old = target.text_of(words)
     if " ".join(old_words(target, words)) != correction.old or correction.only_for not in ("", old):
         return None
-    new = correction.new if correction.only_for else _in_case_of(old, correction.new)
+    new = correction.new if correction.only_for else in_case_of(old, correction.new)
     opens_sentence = not start or target.words[start - 1] in _SENTENCE_ENDS
     if opens_sentence and not new and old[:1].isupper():
         following = target.words[words.end : words.end + 1]
@@ -97,10 +97,10 @@ def _without_case(old: str, new: str) -> str | None:
         plain = new
     is_sure = old.casefold() != new.casefold() and not (_is_shouted(old) and " " in old + new)
     is_acronym = old[0].isupper() and not _is_shouted(old) and not new.split()[0][1:2].islower()
-    return plain if is_sure and not is_acronym and _in_case_of(old, plain) == new else None
+    return plain if is_sure and not is_acronym and in_case_of(old, plain) == new else None
 
 
-def _in_case_of(old: str, new: str) -> str:
+def in_case_of(old: str, new: str) -> str:
     if _is_shouted(old):
         return new.upper()
     # Not so for a name like iPhone.

@@ -12,13 +12,13 @@ from pathlib import Path
 
 from apeqe_core.errors import ApeqeError
 
-SCHEMA_VERSION = 1
+SCHEMA_VERSION = 2
 _APPLICATION_ID = int.from_bytes(b"APQE")
 _PATIENCE = 60.0
 """Seconds to wait for another process."""
 _CACHE_KILOBYTES = 64_000
 
-_SCHEMA = """
+_VERSION_1 = """
 CREATE TABLE state (revision INTEGER NOT NULL);
 INSERT INTO state VALUES (0);
 CREATE TABLE languages (
@@ -41,6 +41,11 @@ CREATE TABLE examples (
 CREATE TABLE offers (key INTEGER PRIMARY KEY, offered INTEGER NOT NULL, taken INTEGER NOT NULL);
 CREATE TABLE dismissals (key INTEGER PRIMARY KEY, json TEXT NOT NULL)
 """
+_VERSION_2 = """
+CREATE TABLE confirmations (key INTEGER, lesson INTEGER, PRIMARY KEY (key, lesson)) WITHOUT ROWID
+"""
+_STEPS = (_VERSION_1, _VERSION_2)
+"""What each version adds. An older file is read as it is, and brought up to date by a write."""
 
 
 class StoreError(ApeqeError):
@@ -77,8 +82,7 @@ class Database:
             if connection is None:
                 raise FileNotFoundError("it was removed meanwhile")
             with _transaction(connection, "BEGIN IMMEDIATE"):
-                if not self._has_tables(connection):
-                    _create_tables(connection)
+                _upgrade(connection, version_of(connection) if self._has_tables(connection) else 0)
                 changes = connection.total_changes
                 yield connection
                 if connection.total_changes != changes:
@@ -97,7 +101,7 @@ class Database:
 
     def _has_tables(self, connection: sqlite3.Connection) -> bool:
         (owner,) = connection.execute("PRAGMA application_id").fetchone()
-        (version,) = connection.execute("PRAGMA user_version").fetchone()
+        version = version_of(connection)
         if owner != _APPLICATION_ID:
             if owner or version or connection.execute("SELECT 1 FROM sqlite_master").fetchone():
                 raise StoreError(f"{self.path} is not a memory of apeqe's; move it away")
@@ -186,8 +190,14 @@ def _transaction(connection: sqlite3.Connection, begin: str) -> Iterator[None]:
         yield
 
 
-def _create_tables(connection: sqlite3.Connection) -> None:
-    for statement in _SCHEMA.split(";"):
+def version_of(connection: sqlite3.Connection) -> int:
+    return int(connection.execute("PRAGMA user_version").fetchone()[0])
+
+
+def _upgrade(connection: sqlite3.Connection, version: int) -> None:
+    if version == SCHEMA_VERSION:
+        return
+    for statement in ";".join(_STEPS[version:]).split(";"):
         connection.execute(statement)
     connection.execute(f"PRAGMA application_id = {_APPLICATION_ID}")
     connection.execute(f"PRAGMA user_version = {SCHEMA_VERSION}")

@@ -4,11 +4,11 @@ import sqlite3
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from apeqe_core.memory.lessons import Lesson, Tally, count
+from apeqe_core.memory.lessons import Lesson, Tally, count, lesson_key
 from apeqe_core.memory.rows import correction_key, dump_lesson, dumped, load_lesson, load_verdicts
 from apeqe_core.memory.verdicts import Verdict
 
-_TABLES = "languages lessons contexts corrections edits examples offers dismissals"
+_TABLES = "languages lessons contexts corrections edits examples offers dismissals confirmations"
 
 
 class Ledger:
@@ -24,6 +24,10 @@ class Ledger:
         self._db.executemany(
             "INSERT INTO examples VALUES (?, ?, ?, ?)", _examples(lesson, tally, number)
         )
+        if lesson.is_confirmed:
+            self._db.execute(
+                "INSERT INTO confirmations VALUES (?, ?)", _confirmation(lesson, number)
+            )
 
     def unteach(self, key: int) -> None:
         for number, text in self._take("lessons", key):
@@ -33,6 +37,10 @@ class Ledger:
             self._db.executemany(
                 "DELETE FROM examples WHERE (correction, lesson, message, start) = (?, ?, ?, ?)",
                 _examples(lesson, tally, number),
+            )
+            self._db.execute(
+                "DELETE FROM confirmations WHERE (key, lesson) = (?, ?)",
+                _confirmation(lesson, number),
             )
 
     def dismiss(self, key: int, refusals: Sequence[Verdict]) -> None:
@@ -116,6 +124,11 @@ class Ledger:
 
 def _marks(number: int) -> str:
     return ", ".join("?" * number)
+
+
+def _confirmation(lesson: Lesson, number: int) -> tuple[int, int]:
+    """Under the key that its text would have as MT."""
+    return lesson_key(lesson.languages, lesson.written.source, lesson.written.target), number
 
 
 def _examples(lesson: Lesson, tally: Tally, number: int) -> list[tuple[int, int, int, int]]:

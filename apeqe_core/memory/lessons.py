@@ -13,8 +13,9 @@ from apeqe_core.findings import Review
 from apeqe_core.memory.comparing import find_runs, small_edits, whole_edits
 from apeqe_core.memory.corrections import Correction, correction_of
 from apeqe_core.memory.keys import key_of
+from apeqe_core.memory.varieties import Languages
 from apeqe_core.memory.verdicts import Verdict, find_verdicts
-from apeqe_core.memory.wording import Languages, Sentence
+from apeqe_core.memory.wording import Sentence
 from apeqe_core.pairs import Pair
 from apeqe_core.spans import OBJECT, Span
 from apeqe_core.text.icu import IcuError
@@ -38,10 +39,16 @@ class Lesson:
     messages: tuple[Triple, ...]
     """Its running text, once for each branch of a plural or select."""
     verdicts: tuple[Verdict, ...]
+    is_confirmed: bool = False
+    """Whether the translator stands by all of it, rather than having mended a part."""
 
     @property
     def key(self) -> int:
-        return key_of("lesson", *self.languages, self.written.source, self.written.mt)
+        return lesson_key(self.languages, self.written.source, self.written.mt)
+
+
+def lesson_key(languages: Languages, source: str, mt: str) -> int:
+    return key_of("lesson", *languages, source, mt)
 
 
 class Example(NamedTuple):
@@ -62,10 +69,12 @@ class Tally:
     examples: set[Example] = field(default_factory=set)
 
 
-def make_lesson(pair: Pair, target: str, offered: Review | None) -> Lesson:
+def make_lesson(
+    pair: Pair, target: str, offered: Review | None, is_confirmed: bool = True
+) -> Lesson:
     verdicts = find_verdicts(pair, offered, target) if offered else ()
     written = Triple(pair.source, pair.target, target)
-    return Lesson(Languages.of(pair), written, _running_text(pair, target), verdicts)
+    return Lesson(Languages.of(pair), written, _running_text(pair, target), verdicts, is_confirmed)
 
 
 def _running_text(pair: Pair, target: str) -> tuple[Triple, ...]:

@@ -11,8 +11,8 @@ from apeqe_core.memory.dismissals import dismissal_key
 from apeqe_core.memory.ledger import Ledger
 from apeqe_core.memory.lessons import Lesson, count, make_lesson
 from apeqe_core.memory.records import Records
+from apeqe_core.memory.varieties import Languages
 from apeqe_core.memory.verdicts import refusals
-from apeqe_core.memory.wording import Languages
 from apeqe_core.pairs import Pair
 from apeqe_core.paths import memory_file
 from apeqe_core.settings import Settings
@@ -63,12 +63,19 @@ class Memory:
                 return review
             return advise(pair, review, place, glossary, Records(connection))
 
-    def learn(self, pair: Pair, target: str, offered_review: Review | None = None) -> None:
+    def learn(
+        self,
+        pair: Pair,
+        target: str,
+        offered_review: Review | None = None,
+        is_confirmed: bool = True,
+    ) -> None:
         """`pair` holds the MT, and `offered_review` is what the translator was shown for it.
 
-        It replaces what the same source and MT taught before.
+        It replaces what the same source and MT taught before. Unless it `is_confirmed`, the words
+        that were left as they were may still be doubted.
         """
-        self._teach([make_lesson(pair, target, offered_review)])
+        self._teach([make_lesson(pair, target, offered_review, is_confirmed)])
 
     def learn_all(
         self,

@@ -5,7 +5,7 @@ from enum import StrEnum
 
 from apeqe_core.findings import Finding, Kind, Suggestion
 from apeqe_core.memory.keys import key_of, word_key
-from apeqe_core.memory.wording import Languages
+from apeqe_core.memory.varieties import Languages
 from apeqe_core.pairs import Pair
 
 GUESSES = frozenset({Kind.WORD, Kind.OMISSION, Kind.MEMORY})
@@ -38,8 +38,8 @@ class Weighed(Suggestion):
         return hash(_fields(self))
 
 
-def _fields(fix: Suggestion) -> tuple[int, int, str, bool]:
-    return fix.start, fix.end, fix.text, fix.preferred
+def _fields(fix: Suggestion) -> tuple[int, int, str, bool, bool]:
+    return fix.start, fix.end, fix.text, fix.preferred, fix.safe
 
 
 def sort_of(finding: Finding, fix: Suggestion) -> Sort:

@@ -6,8 +6,10 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from apeqe_core.memory.comparing import find_runs, small_edits
+from apeqe_core.memory.function_words import content_words
 from apeqe_core.memory.lessons import Lesson
-from apeqe_core.memory.wording import MAX_WORDS, Languages, Wording
+from apeqe_core.memory.varieties import Languages
+from apeqe_core.memory.wording import MAX_WORDS, Wording
 
 
 class Habit(NamedTuple):
@@ -27,7 +29,9 @@ def habits(lessons: Iterable[Lesson]) -> list[Habit]:
                 continue
             for change in small_edits(mt, final, find_runs(mt, final)):
                 old, new = mt.text_of(change.old), final.text_of(change.new)
-                times[lesson.languages, old.casefold(), new.casefold()][old, new] += 1
+                language = lesson.languages.target
+                if content_words(old, language) or content_words(new, language):
+                    times[lesson.languages, old.casefold(), new.casefold()][old, new] += 1
     found = [
         Habit(languages, *forms.most_common(1)[0][0], forms.total())
         for (languages, _, _), forms in reversed(times.items())

@@ -31,6 +31,7 @@ class Offer:
     chance: float
     times: int = 1
     is_stale: bool = False
+    fits: bool = True
 
     @property
     def is_worth_showing(self) -> bool:
@@ -42,11 +43,11 @@ class Offer:
         return self.fix.preferred and self.chance >= bar
 
     @property
-    def rank(self) -> tuple[bool, float, float, int]:
+    def rank(self) -> tuple[bool, bool, float, float, int]:
         """Of the memory's equals, the wider comes first. The model's keep their order."""
         if self.sort in _BELIEF:
-            return not self.is_sure, -self.chance, -self.finding.confidence, 0
-        return not self.is_sure, -self.chance, 0.0, self.fix.start - self.fix.end
+            return not self.is_sure, not self.fits, -self.chance, -self.finding.confidence, 0
+        return not self.is_sure, not self.fits, -self.chance, 0.0, self.fix.start - self.fix.end
 
 
 def weigh_offers(
@@ -60,8 +61,8 @@ def weigh_offers(
         for sort in [sort_of(finding, fix)]
     ]
     own = [
-        Offer(finding, fix, sort_of(finding, fix), finding.confidence, times, is_stale)
-        for finding, times, is_stale in reminders
+        Offer(finding, fix, sort_of(finding, fix), finding.confidence, times, is_stale, fits)
+        for finding, times, is_stale, fits in reminders
         for fix in finding.suggestions
     ]
     keys = [(sort_key(pair, each.sort), offer_key(pair, each.fix)) for each in models + own]

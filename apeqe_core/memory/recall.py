@@ -1,12 +1,14 @@
 """Finds the corrections that fit a sentence, each with the chance that it is wanted."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from apeqe_core.memory.agreement import Fit, agreeing
 from apeqe_core.memory.corrections import Correction, Nature, make, nature_of
+from apeqe_core.memory.fitting import is_attested, is_made_already, is_only_function_words, unpairs
 from apeqe_core.memory.lessons import contexts
-from apeqe_core.memory.records import Met, Records
+from apeqe_core.memory.records import Met, Precedent, Records
 from apeqe_core.memory.support import Site, lacks_symbols, shared_cue
 from apeqe_core.memory.wording import Sentence
 from apeqe_core.spans import Edit, Span
@@ -16,7 +18,6 @@ _CAUTION = 3.0
 """How many cases of a context weigh as much as what was believed without it."""
 _REPEATED = 0.95
 """The chance of a correction that was made in this very sentence."""
-_EXAMPLES = 3
 _RECENT = 200
 """In segments learnt since."""
 
@@ -37,6 +38,9 @@ class Recollection:
     cue: Span | None = None
     """The source word that it depends on."""
     is_stale: bool = False
+    fit: Fit = Fit.SURE
+    agreeing: Edit | None = None
+    """The edit with the words that must change along with it."""
 
 
 def recall(sentence: Sentence, records: Records) -> list[Recollection]:
@@ -92,17 +96,27 @@ def _judged(
     if max([chance, *by_cue.values()]) < _WEAKEST:
         return None
     edit = make(correction, sentence.target, start)
-    if edit is None or (not is_asked_for and _is_copying(sentence, correction, records)):
+    if edit is None or unpairs(correction) or is_made_already(site, correction):
+        return None
+    if not is_asked_for and is_only_function_words(site, correction):
+        return None
+    precedents = records.precedents(sentence.languages, correction)
+    if not is_asked_for and _is_copying(correction, precedents):
         return None
     times = max(made.values())
     is_stale = times == 1 and records.age(sentence.languages, correction) > _RECENT
     if nature is Nature.GRAMMAR:
-        return Recollection(edit, chance, times, nature, None, is_stale)
-    cue = _cue(site, correction, records)
+        stands = is_asked_for or is_attested(site, edit, records)
+        return Recollection(edit, chance, times, nature, None, is_stale) if stands else None
+    cue = supporting_cue(site, correction, precedents)
     if cue is None:
         return None
     chance = by_cue.get(sentence.source.stems[cue], chance)
-    return Recollection(edit, chance, times, nature, sentence.source.spans[cue], is_stale)
+    found = Recollection(edit, chance, times, nature, sentence.source.spans[cue], is_stale)
+    if nature is not Nature.TERM:
+        return found
+    whole, fit = agreeing(site, correction, edit, precedents)
+    return replace(found, agreeing=whole, fit=fit)
 
 
 def _chance(evidence: Iterable[_Cases]) -> float:
@@ -113,18 +127,19 @@ def _chance(evidence: Iterable[_Cases]) -> float:
     return chance
 
 
-def _is_copying(sentence: Sentence, correction: Correction, records: Records) -> bool:
+def _is_copying(correction: Correction, precedents: Sequence[Precedent]) -> bool:
     """Whether it has so far restored a symbol of the source."""
-    symbols = correction.symbols
-    examples = records.examples(sentence.languages, correction, _EXAMPLES) if symbols else []
-    return 2 * sum(lacks_symbols(example, symbols) for example, _ in examples) > len(examples)
+    copied = sum(lacks_symbols(each.sentence, correction.symbols) for each in precedents)
+    return 2 * copied > len(precedents)
 
 
-def _cue(site: Site, correction: Correction, records: Records) -> int | None:
-    """The source word that supports the correction, if half of its latest examples find one."""
+def supporting_cue(
+    site: Site, correction: Correction, precedents: Sequence[Precedent]
+) -> int | None:
+    """The source word that supports the correction, if half of its precedents find one."""
     cues = [
         shared_cue(site, Site(sentence, Span(start, start + correction.length)))
-        for sentence, start in records.examples(site.sentence.languages, correction, _EXAMPLES)
+        for sentence, start, _ in precedents
     ]
     found = [cue for cue in cues if cue is not None]
     return found[0] if found and 2 * len(found) >= len(cues) else None

@@ -6,11 +6,13 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from apeqe_core.memory.corrections import Correction
-from apeqe_core.memory.database import Damaged
-from apeqe_core.memory.lessons import Lesson
+from apeqe_core.memory.database import Damaged, version_of
+from apeqe_core.memory.lessons import Lesson, lesson_key
 from apeqe_core.memory.rows import correction_key, load_correction, load_lesson
-from apeqe_core.memory.wording import Languages, Sentence
+from apeqe_core.memory.varieties import Languages
+from apeqe_core.memory.wording import Sentence
 
+_PRECEDENTS = 3
 _RARE = 6
 """An edit that is made in fewer than one in so many of a context's cases is not looked at."""
 
@@ -37,6 +39,16 @@ class Made(NamedTuple):
     correction: Correction
 
 
+class Precedent(NamedTuple):
+    """Where a correction was made."""
+
+    sentence: Sentence
+    """With the MT."""
+    start: int
+    """The index of its first word there."""
+    final: str
+
+
 class Record(NamedTuple):
     offered: int
     taken: int
@@ -57,6 +69,10 @@ class Records:
         rows = self._db.execute("SELECT source, target, lessons FROM languages")
         return {Languages(source, target): lessons for source, target, lessons in rows}
 
+    def serving(self, text: Languages) -> list[Languages]:
+        """The language pairs whose lessons bear on a text."""
+        return [each for each in self.languages() if each.serve(text)]
+
     def contexts(self, keys: Iterable[int]) -> dict[int, Met]:
         rows = self._among("SELECT key, in_mt, in_final FROM contexts", keys)
         return {key: Met(in_mt, in_final) for key, in_mt, in_final in rows}
@@ -71,17 +87,37 @@ class Records:
             for context, margin, made, text in self._db.execute(_EDITS, keys)
         ]
 
-    def examples(
-        self, languages: Languages, correction: Correction, most: int
-    ) -> list[tuple[Sentence, int]]:
-        """The latest MT sentences in which it was made, each with the index of its first word."""
+    def precedents(self, languages: Languages, correction: Correction) -> list[Precedent]:
+        """The latest few."""
         rows = self._db.execute(
             "SELECT json, message, start FROM examples CROSS JOIN lessons ON id = lesson "
             "WHERE correction = ? ORDER BY lesson DESC LIMIT ?",
-            (correction_key(languages, correction), most),
+            (correction_key(languages, correction), _PRECEDENTS),
         )
         found = ((load_lesson(text).messages[message], start) for text, message, start in rows)
-        return [(Sentence(each.source, each.mt, languages), start) for each, start in found]
+        return [
+            Precedent(Sentence(each.source, each.mt, languages), start, each.target)
+            for each, start in found
+        ]
+
+    def corrections_to(self, word: str) -> list[Correction]:
+        """In any language. It takes a pass over all corrections, and may give some without it."""
+        rows = self._db.execute(
+            "SELECT DISTINCT json FROM corrections WHERE instr(json, ?) OR instr(json, ?)",
+            (word[1:] or word, word.lower()),
+        )
+        return [load_correction(text) for (text,) in rows]
+
+    def is_confirmed(self, languages: Languages, source: str, target: str) -> bool:
+        """Whether the translator confirmed this very text, and has not corrected it since."""
+        if version_of(self._db) < 2:
+            return False
+        query = (
+            "SELECT 1 FROM confirmations WHERE key = :key "
+            "AND lesson >= coalesce((SELECT id FROM lessons WHERE key = :key), 0)"
+        )
+        key = lesson_key(languages, source, target)
+        return self._db.execute(query, {"key": key}).fetchone() is not None
 
     def age(self, languages: Languages, correction: Correction) -> int:
         """About how many segments have been learnt since it was last made."""

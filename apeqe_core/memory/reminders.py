@@ -4,10 +4,12 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from apeqe_core.findings import Finding, Kind
+from apeqe_core.memory.agreement import Fit
 from apeqe_core.memory.offers import Sort, Weighed
 from apeqe_core.memory.recall import Recollection, recall
 from apeqe_core.memory.records import Records
-from apeqe_core.memory.wording import Languages, Sentence
+from apeqe_core.memory.varieties import Languages
+from apeqe_core.memory.wording import Sentence
 from apeqe_core.pairs import Pair
 from apeqe_core.spans import Span
 from apeqe_core.text.icu import IcuError
@@ -21,23 +23,37 @@ class Reminder(NamedTuple):
     times: int
     is_stale: bool
     """Whether it rests on one correction, made long ago."""
+    fits: bool
+    """If not, the finding is shown without its suggestion."""
 
 
-def find_reminders(pair: Pair, records: Records) -> Iterator[Reminder]:
-    known = [each for each in records.languages() if each.may_be(Languages.of(pair))]
+def read_sentences(pair: Pair, records: Records) -> list[tuple[Message, Sentence]]:
+    """Each of the pair's messages, in each language pair whose lessons bear on it."""
+    known = records.serving(Languages.of(pair))
     try:
         messages = read_pair(pair) if known else []
     except IcuError:
-        return
-    for message in messages:
-        for languages in known:
-            sentence = Sentence(message.source.text, message.target.text, languages)
-            for found in recall(sentence, records):
-                if edit := original_edit(message.target, found.edit):
-                    sort = Sort.ONCE if found.nature and found.times == 1 else Sort.PROVEN
-                    preferred = sort is Sort.PROVEN and not _is_shared(edit, messages)
-                    fix = Weighed(edit.start, edit.end, edit.text, preferred, sort=sort)
-                    yield Reminder(_finding(message, found, fix), found.times, found.is_stale)
+        return []
+    return [
+        (message, Sentence(message.source.text, message.target.text, languages))
+        for message in messages
+        for languages in known
+    ]
+
+
+def find_reminders(pair: Pair, records: Records) -> Iterator[Reminder]:
+    sentences = read_sentences(pair, records)
+    messages = list({id(message): message for message, _ in sentences}.values())
+    for message, sentence in sentences:
+        is_guess = sentence.languages.is_guess_for(Languages.of(pair))
+        for found in recall(sentence, records):
+            if edit := original_edit(message.target, found.agreeing or found.edit):
+                sort = Sort.ONCE if found.nature and found.times == 1 else Sort.PROVEN
+                is_sure = sort is Sort.PROVEN and found.fit is Fit.SURE and not is_guess
+                preferred = is_sure and not _is_shared(edit, messages)
+                fix = Weighed(edit.start, edit.end, edit.text, preferred, sort=sort)
+                finding = _finding(message, found, fix, is_guess)
+                yield Reminder(finding, found.times, found.is_stale, found.fit is not Fit.UNFIT)
 
 
 def _is_shared(edit: Span, messages: list[Message]) -> bool:
@@ -49,13 +65,17 @@ def _is_shared(edit: Span, messages: list[Message]) -> bool:
     return sum(readers) > 1
 
 
-def _finding(message: Message, found: Recollection, fix: Weighed) -> Finding:
+def _finding(message: Message, found: Recollection, fix: Weighed, is_guess: bool) -> Finding:
     old = found.edit.of(message.target.text)
     start = found.edit.end - len(old.lstrip(" "))
     words = Span(start, start + len(old.strip(" ")))
     span = message.target.origin(words) if old.strip(" ") else Span(fix.start, fix.start)
     cues = (message.source.origin(found.cue),) if found.cue else ()
     text = _explanation(found, found.cue.of(message.source.text) if found.cue else None)
+    if found.fit is Fit.UNFIT:
+        text += f" You wrote “{found.edit.text}”, which needs other words around it here."
+    if is_guess:
+        text += " That text's region or script is not known."
     return Finding(span.start, span.end, Kind.MEMORY, found.chance, text, (fix,), cues)
 
 

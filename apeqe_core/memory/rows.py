@@ -9,8 +9,8 @@ from apeqe_core.memory.corrections import Correction
 from apeqe_core.memory.database import Damaged
 from apeqe_core.memory.keys import key_of
 from apeqe_core.memory.lessons import Lesson, Triple
+from apeqe_core.memory.varieties import Languages
 from apeqe_core.memory.verdicts import Verdict
-from apeqe_core.memory.wording import Languages
 
 
 def dumped(value: Sequence[object]) -> str:
@@ -20,17 +20,19 @@ def dumped(value: Sequence[object]) -> str:
 
 
 def dump_lesson(lesson: Lesson) -> str:
-    return dumped([lesson.languages, lesson.written, lesson.messages, lesson.verdicts])
+    texts = [lesson.languages, lesson.written, lesson.messages]
+    return dumped([*texts, lesson.verdicts, lesson.is_confirmed])
 
 
 def load_lesson(text: str) -> Lesson:
     with _sound():
-        languages, written, messages, verdicts = json.loads(text)
+        languages, written, messages, verdicts, *is_confirmed = json.loads(text)
         return Lesson(
             Languages(*languages),
             Triple(*written),
             tuple(Triple(*message) for message in messages),
             tuple(Verdict(*verdict) for verdict in verdicts),
+            *is_confirmed,
         )
 
 

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-_FUNCTION_WORDS = {
+_LISTS = {
     "en": """a about after all also an and any are as at be been before but by can could did do
         does each for from had has have he her here his how i if in into is it its may more must my
         no not now of on only onto or other our please shall she should so some such than that the
@@ -17,8 +17,8 @@ _FUNCTION_WORDS = {
         soll sollen sollte sollten um und unter vom von vor war waren was wenn werden wie wir wird
         wurde wurden zu zum zur über""",
 }
-_BY_LANGUAGE = {language: frozenset(words.split()) for language, words in _FUNCTION_WORDS.items()}
-_OF_ANY_LANGUAGE = frozenset().union(*_BY_LANGUAGE.values())
+FUNCTION_WORDS = {language: frozenset(words.split()) for language, words in _LISTS.items()}
+_OF_ANY_LANGUAGE = frozenset().union(*FUNCTION_WORDS.values())
 _ENDING = re.compile(r"(?<=...)(?:ing|ed|e[mnrs]?|s)$")
 _SHORT = 3
 
@@ -26,8 +26,8 @@ _SHORT = 3
 @lru_cache(maxsize=2**15)
 def stem(word: str, language: str) -> str:
     """Empty for punctuation, a number or a function word. `word` is in lower case."""
-    if not any(map(str.isalpha, word)) or word in _BY_LANGUAGE.get(language, _OF_ANY_LANGUAGE):
+    if not any(map(str.isalpha, word)) or word in FUNCTION_WORDS.get(language, _OF_ANY_LANGUAGE):
         return ""
-    if language not in _BY_LANGUAGE and len(word) <= _SHORT and word.isascii():
+    if language not in FUNCTION_WORDS and len(word) <= _SHORT and word.isascii():
         return ""
     return _ENDING.sub("", word)

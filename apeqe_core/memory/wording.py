@@ -2,12 +2,11 @@
 
 from bisect import bisect_left
 from functools import cached_property
-from typing import NamedTuple
 
 from apeqe_core.languages import base_language
 from apeqe_core.memory.keys import joined, key_of, word_key
+from apeqe_core.memory.varieties import Languages
 from apeqe_core.memory.vocabulary import stem
-from apeqe_core.pairs import Pair
 from apeqe_core.spans import Span
 from apeqe_core.text.words import word_spans
 
@@ -19,20 +18,6 @@ _EDGE = " "
 """Stands before the first word and after the last."""
 
 
-class Languages(NamedTuple):
-    """Without regions. An unknown language is empty."""
-
-    source: str
-    target: str
-
-    @classmethod
-    def of(cls, pair: Pair) -> "Languages":
-        return cls(base_language(pair.source_lang or ""), base_language(pair.target_lang or ""))
-
-    def may_be(self, other: "Languages") -> bool:
-        return all(a == b or not (a and b) for a, b in zip(self, other, strict=True))
-
-
 class Wording:
     def __init__(self, text: str, language: str) -> None:
         self.text = text
@@ -40,7 +25,8 @@ class Wording:
         self.spans = word_spans(text)
         self.words = [text[span.start : span.end] for span in self.spans]
         self.folded = [word.casefold() for word in self.words]
-        self.stems = [stem(word, language) for word in self.folded]
+        code = base_language(language)
+        self.stems = [stem(word, code) for word in self.folded]
 
     def __len__(self) -> int:
         return len(self.words)

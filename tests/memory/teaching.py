@@ -46,6 +46,10 @@ def counts(memory):
     tables = ["languages", "contexts", "corrections", "edits", "offers", "dismissals"]
     with closing(sqlite3.connect(memory.path)) as database:
         found = {table: database.execute(f"SELECT * FROM {table}").fetchall() for table in tables}
+        found["confirmations"] = database.execute(
+            "SELECT confirmations.key, lessons.key FROM confirmations "
+            "LEFT JOIN lessons ON id = lesson"
+        ).fetchall()
         found["examples"] = database.execute(
             "SELECT correction, key, message, start FROM examples LEFT JOIN lessons ON id = lesson"
         ).fetchall()

@@ -24,7 +24,7 @@ def test_one_correction_is_offered_at_once_with_the_source_word_it_depends_on(me
     assert (finding.kind, finding.of(target)) == (Kind.MEMORY, "Fahrt")
     assert [span.of(source) for span in finding.source_spans] == ["drive"]
     assert finding.message == "You have corrected this once before, where the source had “drive”."
-    assert offered(memory, source, target) == ["Kopieren Sie die Dateien auf eine Laufwerk."]
+    assert offered(memory, source, target) == ["Kopieren Sie die Dateien auf ein Laufwerk."]
     assert review.score > 0
 
 
@@ -63,7 +63,6 @@ def test_an_article_changes_with_its_noun(memory):
     teach(memory, DRIVE)
     assert offered(memory, "The drive is full.", "Die Fahrt ist voll.") == [
         "Das Laufwerk ist voll.",
-        "Die Laufwerk ist voll.",
     ]
 
 
@@ -103,27 +102,6 @@ def test_case_is_kept(memory, mt, target, again, fixed):
     assert offered(memory, "No drive", again) == [fixed]
 
 
-@pytest.mark.parametrize(
-    ("mt", "target", "again", "fixed"),
-    [
-        ("Sag dass es geht.", "Sag, dass es geht.", "Sag dass nichts ist", "Sag, dass nichts ist"),
-        ("Drücke, und geh.", "Drücke und geh.", "Drücke, und lauf!", "Drücke und lauf!"),
-        ("Klicke OK an.", "Klicke auf OK an.", "Klicke OK!", "Klicke auf OK!"),
-        ("Klicke auf OK an.", "Klicke auf OK.", "Drücke OK an.", "Drücke OK."),
-        ("Mit der Laufwerk hier", "Mit dem Laufwerk hier", "(der Laufwerk)", "(dem Laufwerk)"),
-        ('Öffne "Bild." Dann', 'Öffne "Bild". Dann', 'Zeig "Bild."', 'Zeig "Bild".'),
-    ],
-)
-def test_grammar_is_learnt_with_its_neighbours_and_spaced_rightly(memory, mt, target, again, fixed):
-    teach(memory, ("Something", mt, target))
-    assert offered(memory, "Another", again) == [fixed]
-
-
-def test_grammar_is_not_offered_among_other_neighbours(memory):
-    teach(memory, ("With the drive", "Mit der Laufwerk", "Mit dem Laufwerk"))
-    assert offered(memory, "In the file", "In der Datei") == []
-
-
 def test_a_symbol_is_restored_only_where_the_source_has_it(memory):
     teach(memory, ("File > Open", "Datei Öffnen", "Datei > Öffnen"))
     assert offered(memory, "File > Close", "Datei Schließen") == ["Datei > Schließen"]
@@ -148,7 +126,7 @@ def test_a_confirmed_sentence_is_left_in_peace(memory):
 def test_taking_one_offer_leaves_the_other_in_the_segment(memory):
     teach(memory, DRIVES[0], SAVE)
     source, half_way = "Save it as drive.", "Speichern Sie es als Fahrt."
-    teach(memory, (source, "Sparen Sie es als Fahrt.", half_way))
+    memory.learn(pair(source, "Sparen Sie es als Fahrt."), half_way, is_confirmed=False)
     assert offered(memory, source, half_way) == ["Speichern Sie es als Laufwerk."]
 
 
@@ -199,13 +177,6 @@ def test_a_forbidden_term_is_not_offered(memory, tmp_path):
     checked = pair("No drive", "Ohne Fahrt")
     assert memory.advise(checked, Review()).findings
     assert memory.advise(checked, Review(), glossary=load_glossary([terms])) == Review()
-
-
-def test_language_pairs_are_kept_apart_but_not_their_regions(memory):
-    teach(memory, DRIVES[0])
-    assert offered(memory, "No drive", "Ohne Fahrt", target_lang="nl") == []
-    assert offered(memory, "No drive", "Ohne Fahrt", target_lang="de-AT") == ["Ohne Laufwerk"]
-    assert offered(memory, "No drive", "Ohne Fahrt", target_lang=None) == ["Ohne Laufwerk"]
 
 
 def test_a_language_with_no_word_lists(memory):

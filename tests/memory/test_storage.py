@@ -152,4 +152,4 @@ def test_what_is_counted_is_part_of_the_schema(memory):
     moved = ("You can print %s, too", "Sie können drucken %s, auch", "Sie können auch %s drucken")
     teach(memory, DRIVE, moved, ("The layer's type", "Der Typ der Ebene", "Der „Ebenentyp“"))
     digest = hashlib.sha256(ascii(counts(memory)).encode()).hexdigest()
-    assert (SCHEMA_VERSION, digest[:16]) == (1, "36134a3a679fc281")
+    assert (SCHEMA_VERSION, digest[:16]) == (2, "af21dfd38bccc1b1")

@@ -165,6 +165,20 @@ def test_a_correction_keeps_its_mt_when_entries_are_added_or_broken_on_the_way(c
     assert taught(client) == [(OPEN[1], "Öffnen Sie den Ordner.")]
 
 
+def test_saving_spares_the_corrected_word_and_confirming_the_whole_segment(client, start):
+    text = po(("Save the home", "Sparen Sie das Heim"))
+    buffer = opened(client, text.replace('msgid "Save', '#, fuzzy\nmsgid "Save'))
+    buffer.replace("Heim", "Haus")
+    buffer.shows(("word", "Sparen"), ("word", "Haus"))
+    buffer.save()
+    buffer.shows(("word", "Sparen"))
+    buffer.replace("#, fuzzy\n", "")
+    buffer.shows()
+    buffer.save()
+    leave(client)
+    assert opened(start(), buffer.text).underlined() == []
+
+
 def test_a_file_that_was_replaced_teaches_nothing(client):
     buffer = opened(client, long_po(30))
     buffer.set_text(buffer.text.replace("Das Haus", "Die Hütte"))

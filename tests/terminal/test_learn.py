@@ -36,9 +36,9 @@ def learnt(name=None):
 
 
 def test_what_is_learnt_is_checked_and_fixed_with_no_model(tmp_path, name):
-    done = run("learn", write(tmp_path / "a.tsv", table(*DRIVES, ("Open", "Öffnen", "Öffnen"))))
+    job = write(tmp_path / "a.tsv", table(*DRIVES, ("Open", "Öffnen", "Öffnen")))
+    done = run("learn", job, "--source-lang", "en", "--target-lang", "gsw")
     assert done.stdout == f"Learnt 4 segments into the memory {name}: 3 corrected, 1 confirmed.\n"
-    assert "does not name its languages" in done.stderr
     path = write(tmp_path / "gsw.po", po(AGAIN, ("No ride", "Ohne Fahrt"), language="gsw"))
     shown = run("check", path).stdout
     assert "where the source had “drive”. (memory, " in shown
@@ -51,11 +51,25 @@ def test_what_is_learnt_is_checked_and_fixed_with_no_model(tmp_path, name):
 
 
 def test_a_remembered_fix_and_a_rule_s_are_applied_in_one_segment(tmp_path):
-    run("learn", write(tmp_path / "a.tsv", table(*DRIVES)))
+    run("learn", write(tmp_path / "a.tsv", table(*DRIVES)), *LANGUAGES)
     source = "No drive for 30 days"
     path = write(tmp_path / "de.po", po((source, "Ohne Fahrt für 13 Tage")))
     assert run("fix", path).returncode == 0
     assert path.read_text() == po((source, "Ohne Laufwerk für 30 Tage"))
+
+
+def test_what_is_learnt_without_languages_is_not_offered_in_a_known_one(tmp_path):
+    done = run("learn", write(tmp_path / "a.tsv", table(*DRIVES)))
+    assert "does not name its languages" in done.stderr
+    path = write(tmp_path / "nl.po", po(AGAIN, language="nl"))
+    assert "Laufwerk" not in run("check", path).stdout
+
+
+def test_a_learnt_translation_is_clean(tmp_path):
+    path = write(tmp_path / "de.po", po(("Save", "Sparen")))
+    assert run("check", path).returncode == 1
+    learn(tmp_path, [("Save", "Sichern", "Sparen")])
+    assert run("check", path).returncode == 0
 
 
 def test_a_header_names_the_columns_and_their_languages(tmp_path):
@@ -107,12 +121,12 @@ def test_bad_input_gets_one_line_and_teaches_nothing(tmp_path, user_dir, text, o
 
 def test_list_shows_every_memory_and_the_commonest_corrections(tmp_path, name):
     assert run("memory", "list").stdout == f"The memory here, {name}, has learnt nothing yet.\n"
-    learn(tmp_path, [DRIVE, *DRIVES, ("Red", "Rot", "Rot\x1b")], "--memory", "acme")
+    learn(tmp_path, [DRIVE, *DRIVES, ("Red", "Rot", "Rot\x1b Acme")], "--memory", "acme")
     lines = run("memory", "list", "--memory", "acme").stdout.splitlines()
     assert lines[0] == "acme: 5 segments en-de"
     assert [line.strip() for line in lines[3:]] == [
         "4  en-de  Fahrt -> Laufwerk",
-        '1  en-de  insert "\\x1b"',
+        '1  en-de  insert "\\x1b Acme"',
         "1  en-de  die Fahrt -> das Laufwerk",
     ]
 

@@ -30,8 +30,8 @@ def learn_file(path: Path, mt_path: Path | None, request: Request, terminal: Ter
         raise ApeqeError(f"{path}: nothing was learnt: {passed_over or 'it has no segments'}")
     if not all(pair.source_lang and pair.target_lang for pair, _ in job.post_edits):
         terminal.warn(
-            f"{path}: does not name its languages, so what it teaches is offered in any "
-            "(use --source-lang and --target-lang)"
+            f"{path}: does not name its languages, so what it teaches is offered only in "
+            "files that name none either (use --source-lang and --target-lang)"
         )
     if memory.name == usual_memory(path) and usual_memory(path.parent) is None:
         terminal.warn(
