@@ -2,6 +2,12 @@
 
 from playwright.sync_api import Locator, Page, expect
 
+FIELD_TEXT = """(field) => {
+    const copy = field.cloneNode(true);
+    for (const chip of copy.querySelectorAll(".chip")) chip.replaceWith("\\ufffc");
+    return [...copy.children].map((line) => line.textContent).join("\\n");
+}"""
+
 
 class Editor:
     def __init__(self, page: Page, address: str) -> None:
@@ -25,6 +31,10 @@ class Editor:
 
     def type(self, text: str) -> None:
         self.page.keyboard.type(text)
+
+    def text(self) -> str:
+        """What the open field shows, with U+FFFC for each chip."""
+        return self.field.evaluate(FIELD_TEXT)
 
     def expect_open(self, number: int) -> None:
         expect(self.page.get_by_label(f"Translation of segment {number}")).to_be_focused()

@@ -125,7 +125,6 @@ def test_an_input_method_composes_undisturbed(edit, file):
         caret = {"selectionStart": len(step), "selectionEnd": len(step)}
         devtools.send("Input.imeSetComposition", {"text": step, **caret})
         expect(editor.field).to_contain_text(f"a.u.b.{step}")
-        editor.wait_until_sent()
     # This Enter is the input method's: it must not move on to the next segment.
     devtools.send("Input.dispatchKeyEvent", {"type": "rawKeyDown", "key": "Enter"})
     devtools.send("Input.insertText", {"text": "日本"})
@@ -225,3 +224,15 @@ def test_a_report_under_way_does_not_undo_the_choice_of_sensitivity(serve, visit
     server.send(*held)
     expect(editor.banners).not_to_contain_text("An old report")
     assert low.is_checked()
+
+
+def test_without_a_model_the_page_says_so_in_full_at_any_width(edit):
+    editor = edit(PETS)
+    explanation = editor.page.locator(".checking")
+    expect(explanation).to_contain_text("No model has checked the meaning. There is no model for")
+    for width in (1280, 900, 480):
+        editor.page.set_viewport_size({"width": width, "height": 800})
+        expect(explanation).to_be_in_viewport(ratio=1)
+        assert explanation.evaluate("(e) => e.scrollWidth <= e.clientWidth")
+    editor.press("F8")
+    expect(editor.page.locator(".hint")).to_contain_text("No model has checked the meaning")

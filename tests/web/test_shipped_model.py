@@ -41,7 +41,8 @@ def test_scores_sort_the_list_and_sensitivity_checks_again(model_dir, serve, vis
     editor = visit(program := serve(JOB))
     done = editor.page.get_by_text("3 of 3 checked")
     expect(done).to_be_visible()
-    expect(editor.row(1)).to_contain_text("No findings")
+    expect(editor.row(1)).to_contain_text("Nothing flagged")
+    expect(editor.page.locator(".checking")).to_contain_text("can still be wrong")
     editor.page.get_by_label("Worst first").check()
     scores = editor.rows.locator(".score").all_text_contents()
     numbers = [int(score.removeprefix("Score ").removesuffix("%")) for score in scores]

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.web.jobs import TAGGED
+from tests.web.jobs import TAGGED, xliff
 
 
 def test_a_chip_is_one_step_for_the_caret_and_for_backspace(edit, file):
@@ -42,3 +42,27 @@ def test_half_a_pair_is_kept_but_not_saved(edit, file):
     editor.row(1).locator(".source .missing").click()
     editor.save()
     assert file.read_text() == TAGGED.replace("Opslaan</g>.", "Opslaan.</g>")
+
+
+def test_tags_that_are_copied_from_a_source_are_pasted_as_tags(edit, file):
+    source = 'Click <g id="1">Save</g> now.<x id="2"/>'
+    job = xliff((source, "A"), (source, "B"), (source, "C"))
+    editor = edit(job)
+    editor.row(1).locator(".source").click(click_count=3, position={"x": 20, "y": 24})
+    editor.press("Mod+c", "Escape", "End", "Mod+v")
+
+    chips = editor.row(2).locator(".source .chip")
+    first, last = chips.nth(0).bounding_box(), chips.nth(1).bounding_box()
+    editor.page.mouse.move(first["x"] + 8, first["y"] + 9)
+    editor.page.mouse.down()
+    editor.page.mouse.move(last["x"] + last["width"] - 8, last["y"] + 9, steps=3)
+    editor.page.mouse.up()
+    editor.press("Mod+c")
+    for number in (2, 3):
+        editor.target(number).click()
+        editor.press("Mod+v")
+    editor.save()
+    wanted = job.replace(">A<", f">A{source}<")
+    for letter in "BC":
+        wanted = wanted.replace(f">{letter}<", f'>{letter}<g id="1">Save</g><')
+    assert file.read_text() == wanted

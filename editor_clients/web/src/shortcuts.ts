@@ -1,9 +1,10 @@
+import type { Host } from "./host";
 import type { Workbench } from "./state/workbench";
 
 export const IS_MAC = navigator.userAgent.includes("Mac");
 
 interface Shortcut {
-  keys: [string, ...string[]];
+  keys: string[];
   name: string;
   /** Where it applies, if not everywhere: in the target, or there while suggestions are shown. */
   scope?: "target" | "suggestions";
@@ -14,6 +15,8 @@ interface Shortcut {
 const PAGE = 10;
 
 const help = () => document.querySelector<HTMLDialogElement>("#help");
+
+export const HELP_KEYS = ["F1", "Shift+F1"];
 
 export const openHelp = () => help()?.showModal();
 
@@ -63,23 +66,36 @@ export const SHORTCUTS: Record<string, Shortcut[]> = {
     { keys: ["Mod+Shift+Z", "Mod+Y"], name: "Redo", run: (b) => b.travel("redo") },
   ],
   Job: [
-    { keys: ["Mod+S"], name: "Save", run: (b) => b.sync.save() },
+    { keys: ["Mod+S"], name: "Save", run: (b) => b.save() },
     { keys: ["Mod+F"], name: "Search, or go to #number", run: focusSearch },
     { keys: ["Tab"], name: "From search to filter, order, sensitivity" },
-    { keys: ["F1"], name: "This list", run: openHelp },
+    { keys: HELP_KEYS, name: "This list", run: openHelp },
   ],
 };
 
-/** On layouts without Latin letters, a letter key counts by its place. */
-function keyName({ key, code }: KeyboardEvent): string {
-  if (/^[^\0-\x7f]$/.test(key)) return /^Key(.)$/.exec(code)?.[1] ?? key;
-  return key.length === 1 ? key.toUpperCase() : key;
+/** A shortcut's keys, less those that the host needs: F1 is the Command Palette in VS Code. */
+export const keysIn = ({ commands }: Host, keys: string[]) =>
+  keys.filter((each) => !commands || each !== "F1");
+
+const PLACES: Record<string, string> = { Comma: ",", Period: "." };
+
+/** A key counts by the Latin letter or the mark that it types, or else by its place. */
+// eslint-disable-next-line @typescript-eslint/no-deprecated
+function keyName({ key, code, keyCode }: KeyboardEvent): string {
+  if (/^[\p{sc=Latin},.]$/u.test(key)) return key.toUpperCase();
+  if (/^[A-Z]\w+$/.test(key) && key !== "Dead") return key;
+  // The letter that the system itself goes by, as for Ctrl+C.
+  if (keyCode >= 65 && keyCode <= 90) return String.fromCharCode(keyCode);
+  if (/^([ -~]|Dead)$/.test(key)) return key;
+  return /^Key(.)$/.exec(code)?.[1] ?? PLACES[code] ?? key;
 }
 
 function chord(event: KeyboardEvent): string {
-  const mod = IS_MAC ? event.metaKey : event.ctrlKey;
-  const held = [mod && "Mod", event.altKey && "Alt", event.shiftKey && "Shift"];
-  return [...held.filter(Boolean), keyName(event)].join("+");
+  const key = keyName(event);
+  const mod = (IS_MAC ? event.metaKey : event.ctrlKey) && !event.getModifierState("AltGraph");
+  // Some layouts have the comma or the full stop only with Shift.
+  const shift = event.shiftKey && !/^[,.]$/.test(event.key);
+  return [mod && "Mod", event.altKey && "Alt", shift && "Shift", key].filter(Boolean).join("+");
 }
 
 /** Runs the shortcut for a key, and hides that key from the text field and from the host. */
@@ -94,12 +110,15 @@ export function handleKey(bench: Workbench, event: KeyboardEvent) {
   const scopes = { target: inTarget, suggestions: inTarget && !!bench.cursor.shown.value };
   const shortcut = Object.values(SHORTCUTS)
     .flat()
-    .find(({ keys: known, scope }) => known.includes(keys) && (!scope || scopes[scope]));
+    .find(
+      ({ keys: known, scope }) =>
+        keysIn(bench.host, known).includes(keys) && (!scope || scopes[scope]),
+    );
   const segment = bench.cursor.segment.value;
   if (inTarget && segment && /^(Shift\+)?(.|Backspace|Delete)$/.test(keys)) bench.canEdit(segment);
   if (!shortcut?.run) return;
   event.preventDefault();
-  if (element.id === "search" && keys === "Escape") bench.cursor.list({ search: "" });
   event.stopPropagation();
-  shortcut.run(bench);
+  if (element.id === "search" && keys === "Escape") bench.cursor.widen({ search: "" });
+  else shortcut.run(bench);
 }

@@ -23,6 +23,8 @@ export class Cursor {
 
   private readonly id = signal<string | null>(null);
   private readonly shownKey = signal<string | null>(null);
+  /** Where the translator was before searching, until they go to work in another place. */
+  private origin: { id: string; caret: Span } | undefined;
 
   readonly segment = computed(() => {
     const ids = this.listing.ids.value;
@@ -68,15 +70,35 @@ export class Cursor {
     this.wish.value = { caret: null, focus: true };
   }
 
+  /** The keyboard has come to the open segment, which is now the translator's place. */
+  arrive() {
+    this.origin = undefined;
+  }
+
   /** Changes the list and leaves the keyboard where it is. A new order starts at its top. */
   list(criteria: Partial<Criteria>) {
     batch(() => {
+      const open = this.segment.value;
+      if (criteria.order) this.origin = undefined;
+      else if (open) this.origin ??= { id: open.id, caret: this.selection.value };
       this.listing.set(criteria);
-      const top = criteria.order === "score" && this.job.get(this.listing.ids.value[0] ?? null);
-      const segment = top || this.segment.value;
+      const ids = this.listing.ids.value;
+      const back = this.origin && ids.includes(this.origin.id) ? this.origin : undefined;
+      const wanted = criteria.order === "score" ? ids[0] : back?.id;
+      const segment = this.job.get(wanted ?? null) ?? this.segment.value;
       if (segment) this.hold(segment);
       this.hide();
-      this.wish.value = { caret: null, focus: false };
+      this.wish.value = { caret: back?.caret ?? null, focus: false };
+    });
+  }
+
+  /** Widens the list, and goes to the open hit or, without one, back to the translator's place. */
+  widen(criteria: Partial<Criteria>) {
+    batch(() => {
+      const hit = this.segment.value;
+      if (hit && hit.id !== this.origin?.id) this.arrive();
+      this.list(criteria);
+      this.wish.value = { ...this.wish.value, focus: true };
     });
   }
 

@@ -1,6 +1,5 @@
-import type { Content } from "../protocol";
-
-const TYPING_PAUSE_MS = 1000;
+import type { Content, Span } from "../protocol";
+import { sameContent } from "../text";
 
 interface Place {
   id: string;
@@ -8,25 +7,58 @@ interface Place {
   source: string;
 }
 
-export type Step = Place & ({ before: Content; after: Content } | { dismissed: string });
+/** How the text field came by a change. */
+export interface Stroke {
+  /** `block` is text that comes or goes in one piece: a paste, a cut, a composition. */
+  kind: "insert" | "backspace" | "delete" | "block";
+  /** The selection before the change, and after it. */
+  from: Span;
+  to: Span;
+}
+
+export interface Edit extends Place {
+  before: Content;
+  after: Content;
+  stroke?: Stroke | undefined;
+}
+
+export type Step = Edit | (Place & { dismissed: string });
+
+function continues(last: Edit, next: Edit): boolean {
+  const [earlier, later] = [last.stroke, next.stroke];
+  if (!earlier || later?.kind !== earlier.kind || later.kind === "block") return false;
+  const { start, end } = later.from;
+  if (last.id !== next.id || start !== end || start !== earlier.to.end) return false;
+  // Someone else may have changed the segment in between.
+  if (!sameContent(last.after, next.before)) return false;
+  const beginsWord = /^\s\S/.test(next.after.target.text.slice(start - 1, start + 1));
+  return later.kind !== "insert" || !beginsWord;
+}
 
 /** One undo history for the whole job. */
 export class History {
   private readonly done: Step[] = [];
   private undone: Step[] = [];
-  private lastTyped = -Infinity;
+  /** The step that typing may still add to. */
+  private open: Edit | undefined;
 
-  /** Typing without a pause in one segment is one step. */
-  record(step: Step, typed = false) {
-    const last = this.done.at(-1);
-    const continues = typed && performance.now() - this.lastTyped < TYPING_PAUSE_MS;
-    if (continues && last?.id === step.id && "after" in last && "after" in step) {
-      last.after = step.after;
-    } else {
-      this.done.push(step);
-    }
+  /** A typed word is one step, and so is a run of deletions. Says whether a new step began. */
+  record(step: Step): boolean {
+    const { open } = this;
     this.undone = [];
-    this.lastTyped = typed ? performance.now() : -Infinity;
+    if (open?.stroke && "after" in step && step.stroke && continues(open, step)) {
+      open.after = step.after;
+      open.stroke = { ...open.stroke, to: step.stroke.to };
+      return false;
+    }
+    this.done.push(step);
+    this.open = "after" in step ? step : undefined;
+    return true;
+  }
+
+  /** Whatever is typed next begins a new step. */
+  endStep() {
+    this.open = undefined;
   }
 
   undo(): Step | undefined {
@@ -40,7 +72,7 @@ export class History {
   private shift(from: Step[], to: Step[]): Step | undefined {
     const step = from.pop();
     if (step) to.push(step);
-    this.lastTyped = -Infinity;
+    this.endStep();
     return step;
   }
 }

@@ -1,7 +1,6 @@
 import { computed, signal } from "@preact/signals";
-import type { Text } from "../protocol";
-import { OBJECT } from "../text";
 import { isOpen, type Job, type Segment } from "./job";
+import { matcher } from "./search";
 
 const FILTERS = {
   all: () => true,
@@ -17,14 +16,6 @@ export interface Criteria {
 }
 
 export const EVERYTHING = { filter: "all", search: "" } as const;
-
-const fold = (text: string) => text.replaceAll(OBJECT, "").normalize().toLowerCase();
-const folded = new WeakMap<Text, string>();
-
-function contains(text: Text, wanted: string): boolean {
-  if (!folded.has(text)) folded.set(text, fold(text.text));
-  return folded.get(text)?.includes(wanted) ?? false;
-}
 
 /** Segments without a score come after those with one. */
 const rank = (segment: Segment) =>
@@ -63,9 +54,9 @@ export class Listing {
 
   private select(): Segment[] {
     const { filter, search, order } = this.criteria.value;
-    const wanted = fold(search);
+    const matches = matcher(search);
     const found = (segment: Segment) =>
-      !wanted || contains(segment.source, wanted) || contains(segment.target, wanted);
+      !search || matches(segment.source) || matches(segment.target);
     const listed = this.job.segments.value.filter(
       (segment) => (FILTERS[filter](segment) && found(segment)) || this.visited.has(segment.id),
     );

@@ -3,7 +3,7 @@ import type { Host } from "../host";
 import type { Content, Span, Tag, Text } from "../protocol";
 import { difference, missingTags, OBJECT, replace, sameContent } from "../text";
 import { caretAt, Cursor } from "./cursor";
-import { History, type Step } from "./history";
+import { History, type Step, type Stroke } from "./history";
 import { isOpen, Job, type Segment } from "./job";
 import { Listing } from "./listing";
 import { counted, Notices } from "./notices";
@@ -11,6 +11,11 @@ import { Sync } from "./sync";
 
 const statusOf = ({ number }: Segment, confirmed: boolean) =>
   `Segment ${number} is ${confirmed ? "confirmed" : "no longer confirmed"}`;
+
+function endOfChange(before: Content, after: Content): Span {
+  const edit = difference(before.target.text, after.target.text);
+  return caretAt(edit.start + edit.text.length);
+}
 
 /** The editor's state, and all that a translator can do to the job. */
 export class Workbench {
@@ -35,16 +40,33 @@ export class Workbench {
     });
   }
 
-  type(id: string, target: Text) {
+  /** A host keeps the text in its own document, which nothing reaches without the server. */
+  get isCutOff(): boolean {
+    return !!this.host.commands && this.sync.link.value !== "connected";
+  }
+
+  type(id: string, target: Text, stroke: Stroke) {
     const segment = this.job.get(id);
-    if (segment) this.change(segment, { target }, !this.host.commands);
+    if (segment) this.change(segment, { target }, stroke);
     this.cursor.hide();
+  }
+
+  /** Whatever is typed next is undone by itself. */
+  endStep() {
+    this.history.endStep();
+  }
+
+  save() {
+    this.endStep();
+    this.sync.save();
   }
 
   nextFinding(direction: 1 | -1) {
     const passed = this.cursor.nextFinding(direction);
     const { checked, checkable } = this.job.totals.value;
-    if (passed === undefined) {
+    if (passed === undefined && this.job.rulesOnly.value && checked < checkable) {
+      this.notices.flash("The rules found nothing in this list. No model has checked the meaning.");
+    } else if (passed === undefined) {
       this.notices.flash(checked < checkable ? "No findings so far" : "No findings in this list");
     } else if (passed && !this.job.rulesOnly.value) {
       this.notices.flash(`Passed over ${counted(passed, "segment")} not checked yet`);
@@ -130,17 +152,33 @@ export class Workbench {
 
   /** Undoes or redoes. A host that has a history gets every step but a dismissal. */
   travel(way: "undo" | "redo") {
+    if (this.isCutOff) return this.notices.flash(`Cannot ${way} while apeqe is not connected`);
     const step = this.history[way]();
     const { commands } = this.host;
-    if (commands && !(step && "dismissed" in step)) this.sync.afterTyping(() => commands[way]());
-    else if (step) this.replay(step, way === "redo");
+    if (commands && !(step && "dismissed" in step)) {
+      this.sync.afterTyping(() => this.follow(() => commands[way]()));
+    } else if (step) this.replay(step, way === "redo");
     else this.notices.flash(`Nothing to ${way}`);
   }
 
   /** Says why, if the answer is no. */
   canEdit({ editable, skipped }: Segment): boolean {
     if (!editable) this.notices.flash(`This segment is read-only (${skipped ?? "locked"})`);
-    return editable;
+    else if (this.isCutOff) this.notices.flash("Cannot edit while apeqe is not connected");
+    return editable && !this.isCutOff;
+  }
+
+  /** Runs a command of the host, and opens the segment that it changed. */
+  private async follow(command: () => Promise<void>) {
+    const earlier = this.job.segments.value;
+    await command();
+    for (const before of earlier) {
+      const segment = this.job.get(before.id);
+      if (segment && !sameContent(before, segment)) {
+        this.cursor.open(segment, endOfChange(before, segment));
+        return;
+      }
+    }
   }
 
   private replay(step: Step, forwards: boolean) {
@@ -154,9 +192,9 @@ export class Workbench {
     const content = forwards ? step.after : step.before;
     if (content.confirmed !== segment.confirmed)
       this.notices.flash(statusOf(segment, content.confirmed));
-    const edit = difference(segment.target.text, content.target.text);
+    const selection = step.stroke?.[forwards ? "to" : "from"] ?? endOfChange(segment, content);
     batch(() => {
-      this.cursor.open(segment, caretAt(edit.start + edit.text.length));
+      this.cursor.open(segment, selection);
       this.job.revert(segment, forwards ? step.before : step.after, content);
     });
     this.sync.send();
@@ -171,14 +209,12 @@ export class Workbench {
     });
   }
 
-  private change(segment: Segment, content: Partial<Content>, joinsTyping = false) {
+  private change(segment: Segment, content: Partial<Content>, stroke?: Stroke) {
     const before = { target: segment.target, confirmed: segment.confirmed };
     const after = { ...before, ...content };
     if (!this.canEdit(segment) || sameContent(before, after)) return;
-    this.history.record(
-      { id: segment.id, source: segment.source.text, before, after },
-      joinsTyping,
-    );
+    const step = { id: segment.id, source: segment.source.text, before, after, stroke };
+    if (this.history.record(step)) this.host.commands?.startStep();
     this.job.change(segment, after);
     this.sync.send();
   }

@@ -42,6 +42,14 @@ export function chips(alphabet: Alphabet): Extension {
   });
 }
 
+const lineBreak = Decoration.widget({ widget: new Label({ class: "break" }), side: 2 });
+
+export const lineBreaks = EditorView.decorations.compute(["doc"], (state) =>
+  Decoration.set(
+    Array.from(state.doc.toString().matchAll(/\n/g), ({ index }) => lineBreak.range(index)),
+  ),
+);
+
 export const setMarks = StateEffect.define<Mark[]>();
 
 function decorate({ start, end, className, finding = "" }: Mark): Range<Decoration> {

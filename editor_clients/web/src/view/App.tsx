@@ -42,7 +42,7 @@ export function App({ bench }: { bench: Workbench }) {
         <p class="empty grid">{bench.sync.link.value !== "lost" && "Opening…"}</p>
       )}
       {outline && <Footer bench={bench} />}
-      <Help />
+      <Help host={bench.host} />
       <Messages bench={bench} />
     </div>
   );

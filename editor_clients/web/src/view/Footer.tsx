@@ -1,6 +1,6 @@
 import { figure } from "../state/notices";
 import type { Workbench } from "../state/workbench";
-import { openHelp } from "../shortcuts";
+import { HELP_KEYS, keysIn, openHelp } from "../shortcuts";
 import { Icon } from "./Icon";
 import { Keys } from "./Keys";
 
@@ -13,14 +13,16 @@ function Checking({ bench }: { bench: Workbench }) {
   if (checking.state !== "checking" && checking.state !== "ready") {
     const busy = checking.state === "loading" || checking.state === "downloading";
     return (
-      <span class={busy ? "checking busy" : "checking"} title={checking.message}>
-        <span>{checking.message}</span>
+      <span class={busy ? "checking busy" : "checking"}>
+        {!busy && !checked && <strong>No model has checked the meaning. </strong>}
+        {checking.message.replace(/^./, (first) => first.toUpperCase())}
       </span>
     );
   }
   return (
     <span class={checked < checkable ? "checking busy" : "checking done"}>
-      {figure(checked)} of {figure(checkable)} checked on this computer
+      {figure(checked)} of {figure(checkable)} checked on this computer. A segment without findings
+      can still be wrong.
     </span>
   );
 }
@@ -37,7 +39,7 @@ export function Footer({ bench }: { bench: Workbench }) {
         <Keys keys="Mod+Enter" /> Confirm and go on
       </span>
       <button class="quiet" onClick={openHelp}>
-        <Icon name="keyboard" /> All keys <Keys keys="F1" />
+        <Icon name="keyboard" /> All keys <Keys keys={keysIn(bench.host, HELP_KEYS)[0] ?? ""} />
       </button>
     </footer>
   );

@@ -1,6 +1,7 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { EVERYTHING } from "../state/listing";
 import type { Workbench } from "../state/workbench";
+import { copyFromCell } from "./copying";
 import type { Languages } from "./languages";
 import { SegmentRow } from "./SegmentRow";
 import { useVirtualList } from "./useVirtualList";
@@ -13,7 +14,7 @@ function Empty({ bench }: { bench: Workbench }) {
   return (
     <p class="empty">
       No segment matches.
-      <button onClick={() => bench.cursor.list(EVERYTHING)}>Show all segments</button>
+      <button onClick={() => bench.cursor.widen(EVERYTHING)}>Show all segments</button>
     </p>
   );
 }
@@ -68,7 +69,13 @@ export function Grid({ bench, languages }: { bench: Workbench; languages: Langua
           Done
         </div>
       </div>
-      <div class="scroller" ref={scroller} tabIndex={-1}>
+      <div
+        class="scroller"
+        ref={scroller}
+        tabIndex={-1}
+        onCopy={(event) => copyFromCell(bench.job, event.clipboardData) && event.preventDefault()}
+        onDragStart={(event) => copyFromCell(bench.job, event.dataTransfer)}
+      >
         {!ids.length && <Empty bench={bench} />}
         <div class="rows" role="rowgroup" style={{ height: list.getTotalSize() }}>
           {list.getVirtualItems().map(({ index, key, start }) => {

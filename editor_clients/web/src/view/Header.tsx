@@ -30,7 +30,7 @@ function Save({ bench }: { bench: Workbench }) {
   const { unsaved } = bench.job.totals.value;
   const label = bench.sync.saving.value ? "Saving…" : unsaved ? "Save" : "Saved";
   return (
-    <button class={unsaved ? "save primary" : "save"} onClick={() => bench.sync.save()}>
+    <button class={unsaved ? "save primary" : "save"} onClick={() => bench.save()}>
       {!unsaved && <Icon name="check" />}
       {label}
     </button>

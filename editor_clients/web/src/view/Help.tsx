@@ -1,8 +1,9 @@
-import { SHORTCUTS } from "../shortcuts";
+import type { Host } from "../host";
+import { keysIn, SHORTCUTS } from "../shortcuts";
 import { Icon } from "./Icon";
 import { Keys } from "./Keys";
 
-export function Help() {
+export function Help({ host }: { host: Host }) {
   return (
     <dialog id="help" aria-labelledby="help-title">
       <form method="dialog">
@@ -20,7 +21,7 @@ export function Help() {
                 <div>
                   <dt>{name}</dt>
                   <dd>
-                    <Keys keys={keys[0]} />
+                    <Keys keys={keysIn(host, keys)[0] ?? ""} />
                   </dd>
                 </div>
               ))}

@@ -15,11 +15,12 @@ function Run({ text, missing, onPick }: Props) {
     const tag = text.tags[index];
     const absent = tag && missing?.includes(tag);
     return [
-      words,
+      words.split(/(?=\n)/).map((line) => [line.startsWith("\n") && <span class="break" />, line]),
       tag && (
         <span
           class={absent ? "chip missing" : "chip"}
           title={absent ? `${tag.label} is not in the translation. Click to insert it.` : tag.label}
+          data-label={tag.label}
           onClick={() => absent && onPick?.(tag)}
         >
           {tag.label}

@@ -17,6 +17,7 @@ export function TargetEditor({ bench, segment }: Props) {
   const field = useRef<TargetField>();
   const wish = cursor.wish.value;
   const current = cursor.finding.value;
+  const readOnly = !segment.editable || bench.isCutOff;
   const showFindingAt = ({ x, y }: Point) => {
     const { start, end } = cursor.selection.value;
     const key = document.elementFromPoint(x, y)?.closest<HTMLElement>("[data-finding]")
@@ -33,14 +34,18 @@ export function TargetEditor({ bench, segment }: Props) {
       "data-gramm": "false",
     };
     const created = new TargetField(parent.current, segment, attributes, {
-      typed: (target) => bench.type(segment.id, target),
+      typed: (target, stroke) => bench.type(segment.id, target, stroke),
       selected: (span) => (cursor.selection.value = span),
+      moved: () => bench.endStep(),
+      travelled: (way) => bench.travel(way),
       clicked: showFindingAt,
       left: (direction) => cursor.step(direction),
     });
     field.current = created;
     return () => created.destroy();
-  }, [segment.id, segment.editable]);
+  }, [segment.id]);
+
+  useLayoutEffect(() => field.current?.setReadOnly(readOnly), [segment.id, readOnly]);
 
   useLayoutEffect(() => {
     const latest = bench.job.get(segment.id) ?? segment;
@@ -51,7 +56,7 @@ export function TargetEditor({ bench, segment }: Props) {
     if (wish.caret) field.current?.place(wish.caret);
     if (wish.caret && "x" in wish.caret) showFindingAt(wish.caret);
     if (wish.focus) field.current?.focus();
-  }, [wish, segment.editable]);
+  }, [wish]);
 
-  return <div ref={parent} />;
+  return <div class="field" ref={parent} onFocusIn={() => cursor.arrive()} />;
 }

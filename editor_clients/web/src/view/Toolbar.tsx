@@ -32,6 +32,7 @@ function Switch<T extends string>({ label, value, options, onChange }: SwitchPro
 }
 
 const SEGMENT_NUMBER = /^#\d*$/;
+const LONGEST_SEARCH = 500;
 
 function Search({ bench }: { bench: Workbench }) {
   const { cursor, listing } = bench;
@@ -62,6 +63,7 @@ function Search({ bench }: { bench: Workbench }) {
         dir="auto"
         aria-label="Search, or go to a segment by # and its number"
         placeholder="Search, or #number"
+        maxLength={LONGEST_SEARCH}
         autocomplete="off"
         spellcheck={false}
         value={typed.value}

@@ -1,6 +1,5 @@
 import type { Segment } from "../state/job";
 import { counted } from "../state/notices";
-import { Icon } from "./Icon";
 import { certainty } from "./marks";
 
 interface Props {
@@ -9,7 +8,7 @@ interface Props {
   rulesOnly: boolean;
 }
 
-/** What the check says of a segment. Only one that the model has seen can have "No findings". */
+/** What the check says of a segment. Only one that the model has seen can have "Nothing flagged". */
 export function Verdict({ segment, rulesOnly }: Props) {
   const { findings, skipped, stage } = segment;
   if (skipped !== null) return <span class="verdict skipped">Skipped: {skipped}</span>;
@@ -25,9 +24,11 @@ export function Verdict({ segment, rulesOnly }: Props) {
         </span>
       )}
       {!surest && stage !== "rules" && (
-        <span class="verdict clean">
-          <Icon name="check" />
-          No findings
+        <span
+          class="verdict unflagged"
+          title="The checks miss some errors, so this can still be wrong"
+        >
+          Nothing flagged
         </span>
       )}
       {stage !== "rules" ? (
@@ -41,7 +42,7 @@ export function Verdict({ segment, rulesOnly }: Props) {
           <span aria-hidden="true">–</span>
         </span>
       ) : (
-        <span class="verdict waiting">
+        <span class="verdict waiting" title="No model has checked the meaning of this text">
           <span class="unseen" />
           {unseen}
         </span>

@@ -1,4 +1,5 @@
 import type { Finding, Span } from "../protocol";
+import { hits } from "../state/search";
 
 /** A stretch of text to style. An empty one is drawn as a marker in the gap. */
 export interface Mark extends Span {
@@ -27,12 +28,5 @@ export const underlines = (findings: Finding[], current?: Finding): Mark[] =>
 export const lit = (finding?: Finding): Mark[] =>
   (finding?.sourceSpans ?? []).map((span) => ({ ...span, className: "lit" }));
 
-export function searchHits(text: string, search: string): Mark[] {
-  if (!search) return [];
-  const pattern = new RegExp(search.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"), "giu");
-  return [...text.matchAll(pattern)].map(({ 0: hit, index }) => ({
-    start: index,
-    end: index + hit.length,
-    className: "hit",
-  }));
-}
+export const searchHits = (text: string, search: string): Mark[] =>
+  hits(text, search).map((span) => ({ ...span, className: "hit" }));

@@ -1,0 +1,111 @@
+"""Undo takes back what it would in any editor, and an input method's draft is never the text."""
+
+from playwright.sync_api import expect
+
+from tests.web.editor import Editor
+from tests.web.jobs import PETS
+
+
+class InputMethod:
+    def __init__(self, editor: Editor) -> None:
+        self.editor = editor
+        self.devtools = editor.page.context.new_cdp_session(editor.page)
+
+    def compose(self, *drafts: str) -> None:
+        for draft in drafts:
+            caret = {"selectionStart": len(draft), "selectionEnd": len(draft)}
+            self.devtools.send("Input.imeSetComposition", {"text": draft, **caret})
+            expect(self.editor.field).to_contain_text(draft)
+
+    def commit(self, text: str) -> None:
+        self.devtools.send("Input.insertText", {"text": text})
+
+
+def expect_steps(editor: Editor, *texts: str) -> None:
+    """Undoes and redoes all the steps between these texts, then undoes them for good."""
+    assert editor.text() == texts[-1]
+    for key, wanted in (("Mod+z", texts[-2::-1]), ("Mod+y", texts[1:]), ("Mod+z", texts[-2::-1])):
+        seen = []
+        for _ in wanted:
+            editor.press(key)
+            seen.append(editor.text())
+        assert tuple(seen) == wanted
+
+
+def test_words_replacements_deletions_pastes_and_moves_are_steps(edit):
+    editor = edit(PETS)
+    editor.press("End")
+    editor.type(" Hij slaapt")
+    editor.press("Mod+a")
+    editor.type("xy")
+    expect_steps(editor, "De kat.", "De kat. ", "De kat. Hij ", "De kat. Hij slaapt", "xy")
+
+    editor.type("abc")
+    editor.press("Backspace", "Backspace", "d", "Home", "Delete", "Delete")
+    expect_steps(editor, "De kat.", "De kat.abc", "De kat.a", "De kat.ad", " kat.ad")
+
+    editor.press("Home", "a", "ArrowLeft", "ArrowRight", "b")
+    editor.press("Shift+Home", "Mod+x", "Mod+v", "Mod+v", "c")
+    starts = ("", "a", "ab", "", "ab", "abab", "ababc")
+    expect_steps(editor, *(f"{start}De kat." for start in starts))
+
+    editor.press("End", "Mod+x", "Control+Backspace", "Control+Backspace")
+    expect_steps(editor, "De kat.", "De kat", "De ")
+
+
+def test_undo_brings_back_the_selection_and_stops_at_a_save(edit, file):
+    editor = edit(PETS)
+    editor.press("Shift+ArrowRight", "Shift+ArrowRight", "x", "Mod+z")
+    editor.type("Een")
+    editor.save()
+    editor.press("e")
+    expect_steps(editor, "De kat.", "Een kat.", "Eene kat.")
+
+
+def test_a_composition_is_one_step_and_nothing_until_it_ends(edit, file):
+    editor = edit(PETS)
+    method = InputMethod(editor)
+    editor.press("End", "a")
+    method.compose("に", "にほ")
+    editor.page.get_by_role("button", name="Save").dispatch_event("click")
+    expect(editor.page.locator(".save")).to_have_text("Saved")
+    assert file.read_text() == PETS.replace("De kat.", "De kat.a")
+    method.compose("にほん")
+    method.commit("日本")
+    method.compose("ご")
+    method.commit("語")
+    method.compose("を", "")
+    editor.press("b")
+    expect_steps(editor, *(f"De kat.{end}" for end in ("", "a", "a日本", "a日本語", "a日本語b")))
+
+    editor.press("Mod+a")
+    method.compose("ね", "ねこ")
+    method.commit("猫")
+    expect_steps(editor, "De kat.", "猫")
+
+
+def test_dead_keys_and_korean_syllables_belong_to_their_word(edit):
+    editor = edit(PETS)
+    method = InputMethod(editor)
+    editor.type("caf")
+    method.compose("\N{ACUTE ACCENT}")
+    method.commit("é")
+    editor.type("s ")
+    for drafts in ("ㅎ하한", "ㄱ그글"):
+        method.compose(*drafts)
+        method.commit(drafts[-1])
+    expect_steps(editor, "De kat.", "cafés De kat.", "cafés 한글De kat.")
+
+
+def test_a_change_on_disk_during_a_composition_is_kept(edit, file):
+    editor = edit(PETS)
+    method = InputMethod(editor)
+    editor.press("End")
+    method.compose("ね")
+    file.write_text(PETS.replace("De kat.", "Een kat."))
+    editor.page.evaluate("() => dispatchEvent(new Event('focus'))")
+    expect(editor.banners).to_contain_text("changed on disk")
+    method.compose("ねこ")
+    method.commit("猫")
+    editor.save()
+    assert file.read_text() == PETS.replace("De kat.", "Een kat.猫")
