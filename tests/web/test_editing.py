@@ -229,10 +229,19 @@ def test_a_report_under_way_does_not_undo_the_choice_of_sensitivity(serve, visit
 def test_without_a_model_the_page_says_so_in_full_at_any_width(edit):
     editor = edit(PETS)
     explanation = editor.page.locator(".checking")
-    expect(explanation).to_contain_text("No model has checked the meaning. There is no model for")
+    expect(explanation).to_contain_text("No model has seen this text")
     for width in (1280, 900, 480):
         editor.page.set_viewport_size({"width": width, "height": 800})
         expect(explanation).to_be_in_viewport(ratio=1)
         assert explanation.evaluate("(e) => e.scrollWidth <= e.clientWidth")
     editor.press("F8")
     expect(editor.page.locator(".hint")).to_contain_text("No model has checked the meaning")
+
+
+def test_the_memory_in_use_is_named(edit, tmp_path):
+    (tmp_path / "apeqe.toml").write_text('memory = "acme"')
+    editor = edit(PETS)
+    footer = editor.page.get_by_role("contentinfo")
+    expect(footer).to_contain_text("Memory: acme")
+    (tmp_path / "apeqe.toml").write_text("memory = false")
+    expect(footer).to_contain_text("Memory off")

@@ -66,3 +66,17 @@ def test_tags_that_are_copied_from_a_source_are_pasted_as_tags(edit, file):
     for letter in "BC":
         wanted = wanted.replace(f">{letter}<", f'>{letter}<g id="1">Save</g><')
     assert file.read_text() == wanted
+
+
+def test_a_tag_that_stands_just_outside_the_segment_is_not_offered_again(
+    serve, visit, file, shared, monkeypatch
+):
+    monkeypatch.setenv("APEQE_MODEL_DIR", str(file.parent / "models"))
+    file.write_bytes((shared / "formats/sdlxliff/okapi__TS09-12-Test01.sdlxliff").read_bytes())
+    editor = visit(serve(None, "--all"))
+    editor.press("Mod+f")
+    editor.type("#7\n")
+    editor.expect_open(7)
+    editor.press("Mod+,")
+    expect(editor.page.get_by_text("No tag is missing")).to_be_visible()
+    expect(editor.row(7).locator(".missing")).to_have_count(0)

@@ -163,7 +163,9 @@ export class Workbench {
 
   /** Says why, if the answer is no. */
   canEdit({ editable, skipped }: Segment): boolean {
-    if (!editable) this.notices.flash(`This segment is read-only (${skipped ?? "locked"})`);
+    const refusal = this.job.outline.value?.refusal;
+    if (!editable)
+      this.notices.flash(refusal ?? `This segment is read-only (${skipped ?? "locked"})`);
     else if (this.isCutOff) this.notices.flash("Cannot edit while apeqe is not connected");
     return editable && !this.isCutOff;
   }
@@ -213,6 +215,7 @@ export class Workbench {
     const before = { target: segment.target, confirmed: segment.confirmed };
     const after = { ...before, ...content };
     if (!this.canEdit(segment) || sameContent(before, after)) return;
+    after.confirmed &&= after.target.text !== "";
     const step = { id: segment.id, source: segment.source.text, before, after, stroke };
     if (this.history.record(step)) this.host.commands?.startStep();
     this.job.change(segment, after);

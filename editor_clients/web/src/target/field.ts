@@ -29,7 +29,7 @@ const CARET_MARGIN = 60;
 /** Dead keys and Korean input methods compose letter by letter, which is typing like any other. */
 const ONE_LETTER = /^[^\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]\p{M}*$/u;
 const fromOutside = Annotation.define<true>();
-const readOnly = new Compartment();
+const options = new Compartment();
 
 function selectionOf(state: EditorState): Span {
   const { from, to } = state.selection.main;
@@ -70,7 +70,7 @@ export class TargetField {
       doc: this.settled,
       extensions: [
         EditorState.lineSeparator.of("\n"),
-        readOnly.of([]),
+        options.of([]),
         EditorView.lineWrapping,
         EditorView.cursorScrollMargin.of({ x: 0, y: CARET_MARGIN }),
         EditorView.contentAttributes.of(attributes),
@@ -117,8 +117,11 @@ export class TargetField {
     });
   }
 
-  setReadOnly(isReadOnly: boolean) {
-    this.view.dispatch({ effects: readOnly.reconfigure(EditorState.readOnly.of(isReadOnly)) });
+  configure(label: string, readOnly: boolean) {
+    const named = EditorView.contentAttributes.of({ "aria-label": label });
+    this.view.dispatch({
+      effects: options.reconfigure([named, EditorState.readOnly.of(readOnly)]),
+    });
   }
 
   place(caret: Caret) {

@@ -14,7 +14,6 @@ function Checking({ bench }: { bench: Workbench }) {
     const busy = checking.state === "loading" || checking.state === "downloading";
     return (
       <span class={busy ? "checking busy" : "checking"}>
-        {!busy && !checked && <strong>No model has checked the meaning. </strong>}
         {checking.message.replace(/^./, (first) => first.toUpperCase())}
       </span>
     );
@@ -27,11 +26,23 @@ function Checking({ bench }: { bench: Workbench }) {
   );
 }
 
+function Memory({ name }: { name: string | null }) {
+  const title = "Your corrections and dismissals are kept here, apart from those of other memories";
+  return name === null ? (
+    <span class="memory">Memory off</span>
+  ) : (
+    <span class="memory" title={title}>
+      Memory: <bdi>{name}</bdi>
+    </span>
+  );
+}
+
 export function Footer({ bench }: { bench: Workbench }) {
   return (
     <footer class="footer">
       <Checking bench={bench} />
       <span class="spacer" />
+      <Memory name={bench.job.memory.value} />
       <span class="tip">
         <Keys keys="F8" /> Next finding
       </span>

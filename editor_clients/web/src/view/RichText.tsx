@@ -20,6 +20,7 @@ function Run({ text, missing, onPick }: Props) {
         <span
           class={absent ? "chip missing" : "chip"}
           title={absent ? `${tag.label} is not in the translation. Click to insert it.` : tag.label}
+          data-key={tag.key}
           data-label={tag.label}
           onClick={() => absent && onPick?.(tag)}
         >

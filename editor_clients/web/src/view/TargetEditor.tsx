@@ -29,7 +29,6 @@ export function TargetEditor({ bench, segment }: Props) {
   useLayoutEffect(() => {
     if (!parent.current) return;
     const attributes = {
-      "aria-label": `Translation of segment ${segment.number}`,
       "aria-describedby": "open-source open-status",
       "data-gramm": "false",
     };
@@ -45,7 +44,10 @@ export function TargetEditor({ bench, segment }: Props) {
     return () => created.destroy();
   }, [segment.id]);
 
-  useLayoutEffect(() => field.current?.setReadOnly(readOnly), [segment.id, readOnly]);
+  useLayoutEffect(
+    () => field.current?.configure(`Translation of segment ${segment.number}`, readOnly),
+    [segment.id, segment.number, readOnly],
+  );
 
   useLayoutEffect(() => {
     const latest = bench.job.get(segment.id) ?? segment;
