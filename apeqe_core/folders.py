@@ -1,5 +1,6 @@
 """What a folder is to its user: the root of one job, or a place where anybody's files land."""
 
+import contextlib
 import os
 import re
 import tempfile
@@ -45,7 +46,7 @@ def is_general(folder: Path) -> bool:
         or _GENERAL_NAME.fullmatch(unicodedata.normalize("NFC", folder.name))
         or _GENERAL_PATH.fullmatch(folder.as_posix())
         or (folder.as_posix().startswith(_DRIVES) and os.path.ismount(folder))
-        or folder in _users_folders(Path.home())
+        or folder in _users_folders(os.path.expanduser("~"))  # noqa: PTH111 - there may be none.
     )
 
 
@@ -65,14 +66,15 @@ def _has_trados_project(folder: Path, _modified: int) -> bool:
 
 
 @lru_cache(maxsize=1)
-def _users_folders(home: Path) -> frozenset[Path]:
+def _users_folders(home: str) -> frozenset[Path]:
     """Wherever the system has put them, with the folders above them."""
-    places = (
+    places = [
         home,
-        tempfile.gettempdir(),
         platformdirs.user_desktop_dir(),
         platformdirs.user_documents_dir(),
         platformdirs.user_downloads_dir(),
-    )
+    ]
+    with contextlib.suppress(FileNotFoundError):
+        places.append(tempfile.gettempdir())
     resolved = (Path(os.path.realpath(place)) for place in places)
     return frozenset(folder for place in resolved for folder in (place, *place.parents))

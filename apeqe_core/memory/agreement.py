@@ -13,7 +13,7 @@ from apeqe_core.memory.function_words import changed_alike, is_determiner
 from apeqe_core.memory.records import Precedent
 from apeqe_core.memory.support import Site
 from apeqe_core.memory.wording import Wording
-from apeqe_core.spans import Edit
+from apeqe_core.spans import Edit, Span
 
 _REACH = 3
 """How many words before its noun a determiner may stand."""
@@ -73,6 +73,11 @@ def agreeing(
     companions = [each for p in precedents for each in _companions(p, correction)]
     changed = [each for each in companions if each.old != each.new]
     if at is None:
+        previous = target.folded[words.start - 1] if words.start else ""
+        if any(
+            len(each.old) > _LONGEST_ENDING and previous[-2:] == each.old[-2:] for each in changed
+        ):
+            return edit, Fit.UNFIT
         may_follow_adjective = words.start > 0 and bool(target.stems[words.start - 1])
         is_in_doubt = may_follow_adjective if language == "de" else bool(changed)
         return edit, Fit.DOUBTFUL if is_in_doubt else Fit.SURE
@@ -90,6 +95,20 @@ def agreeing(
     rhymes = edit.text[-1:] == edit.of(target.text)[-1:] in ("a", "o")
     is_same_gender = word in kept if language == "de" else bool(kept) or rhymes
     return edit, Fit.SURE if is_same_gender else Fit.DOUBTFUL
+
+
+def follows_a_neighbour(correction: Correction, precedents: Sequence[Precedent]) -> bool:
+    """Whether it is a new ending that came only with a change of the word beside it."""
+
+    def has_company(precedent: Precedent) -> bool:
+        mt, word = precedent.sentence.target, Span(precedent.start, precedent.start + 1)
+        runs = find_runs(mt, Wording(precedent.final, mt.language))
+        return any(run.old.overlaps(word) and run.old != word for run in runs)
+
+    is_ending = correction.length == 1 and _differ_in_ending(
+        correction.old, correction.new.casefold()
+    )
+    return is_ending and all(map(has_company, precedents))
 
 
 def _with_english_article(target: Wording, start: int, edit: Edit) -> Edit:
@@ -122,7 +141,10 @@ def _companions(precedent: Precedent, correction: Correction) -> Iterator[_Compa
         earlier = [run for run in runs if run.old.end <= at]
         moved = at + (earlier[-1].new.end - earlier[-1].old.end if earlier else 0)
         old, new = mt.folded[at], "".join(final.folded[moved : moved + 1])
-        shared = len(list(takewhile(bool, map(str.__eq__, old, new))))
-        is_inflected = max(len(old), len(new)) - shared <= _LONGEST_ENDING <= shared
-        if at == determiner or (is_inflected and old != new):
+        if at == determiner or _differ_in_ending(old, new):
             yield _Companion(old, new)
+
+
+def _differ_in_ending(one: str, other: str) -> bool:
+    shared = len(list(takewhile(bool, map(str.__eq__, one, other))))
+    return 0 < max(len(one), len(other)) - shared <= _LONGEST_ENDING <= shared

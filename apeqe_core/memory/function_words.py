@@ -121,7 +121,7 @@ def is_determiner(word: str, language: str) -> bool:
 def changed_alike(word: str, old: str, new: str, language: str) -> str | None:
     """The determiner in the gender to which another went from `old` to `new`. All in lower case."""
     if word == old:
-        return new
+        return new if is_determiner(new, language) else None
     pairs = _PAIRS.get(base_language(language), [])
     for forms in (dict(pairs), {other: one for one, other in pairs}):
         if forms.get(old) == new:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from apeqe_core.memory.agreement import Fit, agreeing
+from apeqe_core.memory.agreement import Fit, agreeing, follows_a_neighbour
 from apeqe_core.memory.corrections import Correction, Nature, make, nature_of
 from apeqe_core.memory.fitting import is_attested, is_made_already, is_only_function_words, unpairs
 from apeqe_core.memory.lessons import contexts
@@ -108,12 +108,16 @@ def _judged(
     if nature is Nature.GRAMMAR:
         stands = is_asked_for or is_attested(site, edit, records)
         return Recollection(edit, chance, times, nature, None, is_stale) if stands else None
+    if follows_a_neighbour(correction, precedents) and not is_attested(site, edit, records):
+        return None
     cue = supporting_cue(site, correction, precedents)
     if cue is None:
         return None
     chance = by_cue.get(sentence.source.stems[cue], chance)
     found = Recollection(edit, chance, times, nature, sentence.source.spans[cue], is_stale)
-    if nature is not Nature.TERM:
+    # A short noun has no stem, and so does not count as a term.
+    is_one_for_one = correction.length == len(edit.text.split()) == 1 and not correction.only_adds
+    if not (nature is Nature.TERM or is_one_for_one):
         return found
     whole, fit = agreeing(site, correction, edit, precedents)
     return replace(found, agreeing=whole, fit=fit)

@@ -92,11 +92,12 @@ def forget_some(
 
 
 def _existing(request: Request) -> Memory:
-    memory = required_memory(request.settings_for(Path()))
-    if memory.name not in (names := memory_names()):
+    settings, names = request.settings_for(Path()), memory_names()
+    if settings.memory not in names:
         others = f"name one with --memory ({', '.join(names)})" if names else "nothing was learnt"
-        raise ApeqeError(f"there is no memory {memory.name}: {others}")
-    return memory
+        cause = f"there is no memory {settings.memory}" if settings.memory else _NONE_HERE
+        raise ApeqeError(f"{cause}: {others}")
+    return required_memory(settings)
 
 
 def _summary(memory: Memory) -> str:
