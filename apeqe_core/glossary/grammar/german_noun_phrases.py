@@ -3,11 +3,13 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 
 from apeqe_core.glossary.grammar import german_agreement as agreement
 from apeqe_core.glossary.grammar import german_nouns as nouns
 from apeqe_core.glossary.grammar.general import capitalised
 from apeqe_core.glossary.grammar.german_agreement import Cell
+from apeqe_core.glossary.grammar.german_words import is_verb, known
 from apeqe_core.glossary.grammar.lexicon import lemma, word_set
 from apeqe_core.glossary.tokens import Token, opens_sentence, word_at
 from apeqe_core.spans import OBJECT
@@ -27,6 +29,7 @@ _ADVERBS = word_set(
 _CONJUNCTIONS = (",", "/", "und", "oder", "aber")
 _QUOTES = "\"'„“‚‘«»‹›"
 _ENDING = re.compile("e[nrsm]?$", re.IGNORECASE)
+_ADJECTIVE_SUFFIX = re.compile("(?:ell|isch|lich|ig|iv|al|ar|är|end|chron|los|sam|bl|t)$")
 _OTHER_DETERMINER = re.compile(r"\w*(?:selbe|jenige)n?|(?:auf|für|um|durch|vor|über|unter)[sm]")
 _PRONOUNS = {
     agreement.MASCULINE: re.compile("er|ih[nm]|seine[nrsm]?|dessen"),
@@ -143,11 +146,28 @@ def _is_adjective(tokens: Sequence[Token], index: int) -> bool:
     is_uninflected = lemma(word, "de") == word and lemma(word + "em", "de")  # as "sicher" is
     if word in _ADVERBS or (is_uninflected and not lemma(stem + "em", "de")):
         return False
-    if not (is_lower or opens_sentence(tokens, index)):
+    if lemma(stem + "em", "de") or _looks_like_adjective(word, stem):
         # A label keeps its capital inside a sentence, but "Tiefe" in "die Tiefe" is a noun.
-        return bool(lemma(stem + "em", "de")) and not _is_determiner(word_at(tokens, index - 1))
-    is_declinable = any(lemma(stem + ending, "de") for ending in ("em", "es"))
-    return is_declinable or (is_lower and lemma(word, "de") is None)
+        return is_lower or not _is_determiner(word_at(tokens, index - 1))
+    if not (is_lower or opens_sentence(tokens, index)):
+        return False
+    return bool(lemma(stem + "es", "de")) or (is_lower and lemma(word, "de") is None)
+
+
+def _looks_like_adjective(word: str, stem: str) -> bool:
+    """For those that the list lacks, or has only some forms of."""
+    is_noun_or_verb = lemma(word.capitalize(), "de") or lemma(stem + "en", "de") == stem + "en"
+    return bool(_ADJECTIVE_SUFFIX.search(stem)) and not is_noun_or_verb
+
+
+def possible_cells(tokens: Sequence[Token], phrase: NounPhrase, end: int) -> set[Cell]:
+    """In `Neue Mappe erstellen` the phrase can only be the object."""
+    clause = takewhile(lambda token: token.is_word, tokens[end : end + _LONGEST_PHRASE])
+    rest = [token.text for token in clause]
+    is_infinitive = bool(rest) and lemma(rest[-1], "de") == rest[-1] and is_verb(rest[-1])
+    objects = {cell for cell in phrase.cells if cell.case != agreement.NOMINATIVE}
+    is_command = is_infinitive and _VERBS.isdisjoint(rest) and opens_sentence(tokens, phrase.start)
+    return objects if objects and is_command else phrase.cells
 
 
 def likely_cases(tokens: Sequence[Token], phrase: NounPhrase, end: int) -> set[int]:
@@ -204,7 +224,8 @@ def _starts_earlier(tokens: Sequence[Token], phrase: NounPhrase) -> bool:
     if _OTHER_DETERMINER.fullmatch(before):
         return True
     if not any(is_adjective for _, is_adjective in phrase.attributes):
-        return False
+        # A word that no list has may be an adjective all the same.
+        return bool(_ENDING.search(before)) and known(before) is None
     for index in range(phrase.start - 1, max(phrase.start - _LONGEST_PHRASE, -1), -1):
         if word_at(tokens, index) in (*".,;:!?", *_VERBS):
             break

@@ -1,6 +1,7 @@
 """The grammatical ways to write a German term in place of other words."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from apeqe_core.glossary.grammar import german_agreement as agreement
 from apeqe_core.glossary.grammar import german_nouns as nouns
@@ -11,6 +12,7 @@ from apeqe_core.glossary.grammar.german_noun_phrases import (
     is_self_contained,
     likely_cases,
     phrase_before,
+    possible_cells,
     relative_pronoun,
 )
 from apeqe_core.glossary.grammar.german_verbs import verb_wordings
@@ -88,7 +90,8 @@ class NounSwap:
         self._kept = text[tokens[first].start : tokens[at.start].start] if first < at.start else ""
         self._old = None if is_gap else tokens[at.end - 1].text
         self._is_modifier = not is_gap and at.end < len(tokens) and tokens[at.end].gap[:1] == "-"
-        self._phrase = phrase_before(tokens, first, self._old)
+        phrase = phrase_before(tokens, first, self._old)
+        self._phrase = replace(phrase, cells=possible_cells(tokens, phrase, at.end))
         self._forms = list(_declension(self._noun, example))
 
     def wordings(self) -> Iterator[Edit]:
