@@ -16,7 +16,6 @@ from pathlib import Path
 
 from apeqe_core.errors import ModelError
 from apeqe_core.folders import is_general, is_job_root
-from apeqe_core.models.backbones import missing_bytes
 from apeqe_core.models.catalogue import bundle_folders, open_bundle
 from apeqe_core.paths import memory_file
 from apeqe_core.settings import Settings, SettingsError, memory_switch, setting_name
@@ -163,7 +162,7 @@ def _model_at_hand(model: str, folder: Path) -> str:
         bundle = open_bundle(chosen)
     except ModelError as error:
         raise SettingsError(f"model: {error}") from None
-    if missing_bytes(bundle.manifest.backbone):
+    if bundle.missing_bytes:
         raise SettingsError(
             f"model {model!r} needs a download, which a project file cannot start: "
             f"if you trust it, run apeqe models install {chosen}"

@@ -16,11 +16,12 @@ from torch import Tensor
 from apeqe_core.models import backbone_folder
 from apeqe_core.models.catalogue import open_bundle
 from apeqe_core.models.manifest import AlignmentSpec
-from apeqe_core.neural.aligning import Aligner
-from apeqe_core.neural.inputs import prepare
-from apeqe_core.neural.members import load_members
-from apeqe_core.neural.tokeniser import Pieces
-from training.corpora import read_triples
+from apeqe_core.neural.ape.aligner import Aligner
+from apeqe_core.neural.ape.builder import load_members
+from apeqe_core.neural.backbones.checkpoint import Checkpoint
+from apeqe_core.neural.backbones.registry import load_translator
+from apeqe_core.neural.sentence import Pieces, prepare
+from training.data.corpora import read_triples
 
 SENTENCES = 200
 
@@ -40,16 +41,16 @@ def agreement(cases: Sequence[tuple[Tensor, Tensor]], layer: int, heads: Sequenc
 
 def main(stem: str, model: str = "en-de") -> None:
     bundle = open_bundle(model)
-    folders = bundle.folder, backbone_folder(bundle.manifest.backbone)
-    commons, members = load_members(bundle.manifest, *folders, torch.device("cpu"), torch.float32)
-    shape = commons.backbone.shape
-    deepest = AlignmentSpec(shape.num_layers - 1, (0,))
-    aligner = Aligner(commons.backbone, commons.tokeniser, members["src"].adapter, deepest)
+    checkpoint = Checkpoint(backbone_folder(bundle.manifest.first_backbone), torch.device("cpu"))
+    backbone = load_translator(checkpoint, "en", "de")
+    shape, (_, members) = backbone.shape, load_members(bundle, backbone)
+    deepest = AlignmentSpec(shape.layers - 1, (0,))
+    aligner = Aligner(backbone, members["src"].adapter, deepest)
     triples = read_triples(Path(stem), "en", "de", stays_tokenised=True)[:SENTENCES]
     lines = Path(f"{stem}.src-mt.alignments").read_text(encoding="utf-8").splitlines()
     cases = []
     for triple, line in zip(triples, lines, strict=False):
-        sentence = prepare(triple.passage, commons.tokeniser)
+        sentence = prepare(triple.passage, backbone.tokeniser)
         links = {tuple(map(int, link.split("-"))) for link in line.split()}
         sources = word_numbers(sentence.source, triple.source)
         targets = word_numbers(sentence.target, triple.mt)
@@ -59,8 +60,8 @@ def main(stem: str, model: str = "en-de") -> None:
             [[(source, word) in links for source in sources] for word in words]
         )
         cases.append((attention[:, :, [targets.index(word) for word in words]], is_linked))
-    for layer in range(shape.num_layers):
-        alone = {head: agreement(cases, layer, [head]) for head in range(shape.num_heads)}
+    for layer in range(shape.layers):
+        alone = {head: agreement(cases, layer, [head]) for head in range(shape.heads)}
         ranked = sorted(alone, key=lambda head: -alone[head])
         sets = [sorted(ranked[:count]) for count in range(1, len(ranked) + 1)]
         score, heads = max((agreement(cases, layer, heads), heads) for heads in sets)

@@ -9,12 +9,11 @@ from pathlib import Path
 
 from matplotlib.figure import Figure
 
-from apeqe_core.models import backbone_folder
 from apeqe_core.models.catalogue import open_bundle
-from apeqe_core.neural.model import load_model
+from apeqe_core.neural.assembly import load_model
 from apeqe_core.reviewer import Device
-from training.calibration import cuts, scored_tags
-from training.corpora import read_triples
+from training.data.corpora import read_triples
+from training.qe.calibration import cuts, scored_tags
 
 CORPORA = {
     "Wikipedia (MLQE-PE test20)": "mlqe-pe/en-de/test20",
@@ -25,7 +24,7 @@ FEWEST_HITS = 20
 
 def main(data: str, picture: str) -> None:
     bundle = open_bundle("en-de")
-    model = load_model(bundle.folder, backbone_folder(bundle.manifest.backbone), Device.AUTO)
+    model = load_model(bundle, Device.AUTO)
     figure = Figure(figsize=(6.4, 4), layout="constrained")
     axes = figure.subplots()
     for label, stem in CORPORA.items():

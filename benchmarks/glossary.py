@@ -21,7 +21,7 @@ from apeqe_core.models import find_bundle, load_reviewer
 from apeqe_core.pairs import Pair
 from apeqe_core.reviewer import Reviewer
 from apeqe_core.spans import apply_edits
-from training.catalogues import read_catalogues
+from training.data.catalogues import read_catalogues
 
 TERMS = Path(__file__).with_name("glossary_terms.csv")
 _FEWEST_WORDS = 4

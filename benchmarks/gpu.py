@@ -7,6 +7,7 @@ Random weights write nonsense, so each segment gets one search of a fixed number
 
 import argparse
 import io
+import os
 import random
 import time
 from collections.abc import Callable
@@ -19,15 +20,14 @@ import sentencepiece
 import torch
 from transformers import T5Config, T5ForConditionalGeneration
 
+from apeqe_core.models import backbone_folder
 from apeqe_core.models.catalogue import open_bundle
-from apeqe_core.models.manifest import Purpose
-from apeqe_core.neural.devices import choose_device, inference_type
-from apeqe_core.neural.fixed_search import search
-from apeqe_core.neural.inputs import prepare
-from apeqe_core.neural.members import load_members
-from apeqe_core.neural.model import load_model
-from apeqe_core.neural.proposals import BEAM_WIDTH
-from apeqe_core.neural.search import Goal
+from apeqe_core.neural.ape.candidates import BEAM_WIDTH
+from apeqe_core.neural.assembly import load_model
+from apeqe_core.neural.decoding.beam_search import Goal
+from apeqe_core.neural.decoding.fixed_search import search
+from apeqe_core.neural.runtime.devices import choose_device, inference_dtype
+from apeqe_core.neural.sentence import prepare
 from apeqe_core.reviewer import Device, Passage, ReviewOptions
 
 WORDS = [first + second for first in "bdfgklmnprst" for second in ("ar", "en", "il", "os", "ut")]
@@ -74,14 +74,13 @@ def main() -> None:
     options = parser.parse_args()
     bundle, place = open_bundle(options.model), choose_device(options.device)
     with TemporaryDirectory() as scratch:
-        write_backbone(Path(scratch))
-        folders = bundle.folder, Path(scratch)
-        model = load_model(*folders, options.device)
-        commons, members = load_members(bundle.manifest, *folders, place, inference_type(place))
+        os.environ["APEQE_MODEL_DIR"] = scratch
+        write_backbone(backbone_folder(bundle.manifest.first_backbone))
+        model = load_model(bundle, options.device)
     # The default model has no blend, and random weights would decode to the length limit.
     model.manifest = replace(model.manifest, blend=None)
-    weights = bundle.manifest.weights(Purpose.CORRECTING, commons.syntax is not None)
-    ensemble = commons.ensemble(members, weights)
+    assert model.editor
+    ensemble = model.editor.correcting
 
     def underline(passages: list[Passage]) -> None:
         model.review(passages, ReviewOptions(suggest=False))
@@ -89,13 +88,13 @@ def main() -> None:
     @torch.inference_mode()
     def suggest(passages: list[Passage]) -> None:
         underline(passages)
-        sentences = [prepare(passage, commons.tokeniser) for passage in passages]
+        sentences = [prepare(passage, ensemble.tokeniser) for passage in passages]
         prefixes = [sentence.target.ids[:PREFIX] for sentence in sentences]
         state = ensemble.start(ensemble.encode(sentences), prefixes)
         search(state, [Goal(STEPS)] * len(sentences), BEAM_WIDTH)
 
     name = torch.cuda.get_device_name() if place.type == "cuda" else place.type
-    print(f"{bundle.name}, {len(weights)} members, on {name} in {inference_type(place)}")
+    print(f"{bundle.name}, {len(ensemble.members)} members, on {name} in {inference_dtype(place)}")
     print(f"Underlines: {1000 * seconds(underline, 1, options.repeats):.1f} ms")
     print(f"Underlines and a search: {1000 * seconds(suggest, 1, options.repeats):.1f} ms")
     rate = BATCH / seconds(suggest, BATCH, max(options.repeats // 10, 1))

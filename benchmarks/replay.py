@@ -22,8 +22,8 @@ from apeqe_core.memory import Memory
 from apeqe_core.models import Bundle, load_reviewer
 from apeqe_core.models.catalogue import open_bundle
 from apeqe_core.pairs import Pair
-from training.corpora import Triple, read_triples
-from training.metrics import progress_of
+from training.data.corpora import Triple, read_triples
+from training.evaluation.metrics import progress_of
 from training.progress import track
 
 LANGUAGES = ("en", "de")
@@ -33,8 +33,8 @@ _CHUNK = 50
 def cache_name(bundle: Bundle) -> str:
     """By the checksums of the weights, and by the thresholds. A change of code goes unnoticed."""
     own = bundle.manifest
-    deciding = own.backbone, own.files, own.members, own.word_thresholds, own.gap_thresholds
-    digest = hashlib.sha256(repr((*deciding, own.judge)).encode()).hexdigest()
+    deciding = own.backbones, own.files, own.members, own.word_thresholds, own.gap_thresholds
+    digest = hashlib.sha256(repr((*deciding, own.reranker)).encode()).hexdigest()
     return f"replay-{digest[:16]}.jsonl"
 
 

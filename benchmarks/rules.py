@@ -12,7 +12,7 @@ from pathlib import Path
 from apeqe_core.checker import check_pairs
 from apeqe_core.formats import open_file
 from apeqe_core.pairs import Pair
-from training.corpora import read_triples
+from training.data.corpora import read_triples
 
 
 def unflagged(name: str, pairs: list[Pair]) -> list[Pair]:

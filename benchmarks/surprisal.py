@@ -13,32 +13,29 @@ import torch
 
 from apeqe_core.models import backbone_folder
 from apeqe_core.models.catalogue import open_bundle
-from apeqe_core.models.manifest import MemberInput
-from apeqe_core.neural.adapter import new_adapter
-from apeqe_core.neural.backbone import load_backbone
-from apeqe_core.neural.batching import pad
-from apeqe_core.neural.devices import inference_type
-from apeqe_core.neural.ensemble import Ensemble, Member
-from apeqe_core.neural.inputs import Sentence, prepare
-from apeqe_core.neural.sharing import map_in_batches
-from apeqe_core.neural.tokeniser import Tokeniser
-from training.annotations import read_annotations
-from training.calibration import fit_thresholds
-from training.members import piece_scores
-from training.metrics import confusion
+from apeqe_core.neural.ape.ensemble import Ensemble, bare_member
+from apeqe_core.neural.backbones.checkpoint import Checkpoint
+from apeqe_core.neural.backbones.registry import load_translator
+from apeqe_core.neural.runtime.batching import pad
+from apeqe_core.neural.runtime.devices import inference_dtype
+from apeqe_core.neural.runtime.parallel import map_in_batches
+from apeqe_core.neural.sentence import Sentence, prepare
+from training.ape.likelihood import piece_scores
+from training.data.annotations import read_annotations
+from training.evaluation.metrics import confusion
+from training.qe.calibration import fit_thresholds
 
 CPU = torch.device("cpu")
 
 
 def main(corpus: str, model: str) -> None:
     manifest = open_bundle(model).manifest
-    folder = backbone_folder(manifest.backbone)
-    backbone = load_backbone(folder, CPU, inference_type(CPU))
-    tokeniser = Tokeniser(folder, manifest.source_lang, manifest.target_lang)
-    bare = Ensemble(backbone, tokeniser, [Member(MemberInput.SRC, new_adapter(backbone, 0))])
+    checkpoint = Checkpoint(backbone_folder(manifest.first_backbone), CPU, inference_dtype(CPU))
+    backbone = load_translator(checkpoint, manifest.source_lang, manifest.target_lang)
+    tokeniser, bare = backbone.tokeniser, Ensemble(backbone, [bare_member(backbone)])
 
     def surprisals(sentences: Sequence[Sentence]) -> list[list[float]]:
-        pieces = pad([sentence.target.ids for sentence in sentences], CPU)[:, None]
+        pieces = pad([sentence.target.ids for sentence in sentences], CPU, tokeniser.pad)[:, None]
         nats: list[list[float]] = (-piece_scores(bare, bare.encode(sentences), pieces))[
             :, 0
         ].tolist()

@@ -4,12 +4,13 @@ import asyncio
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum, auto
+from operator import attrgetter
 
 from apeqe_core import models
 from apeqe_core.errors import ApeqeError
 from apeqe_core.heap import lasting_objects
 from apeqe_core.models import Bundle
-from apeqe_core.models.manifest import BackboneSpec
+from apeqe_core.models.downloads import Progress, download_missing
 from apeqe_core.models.parsers import missing_parser_message
 from apeqe_core.reviewer import Device, Reviewer
 from apeqe_core.settings import Settings
@@ -25,8 +26,8 @@ class ModelLibrary:
     """Where models come from."""
 
     find: Callable[[str | None, str | None, str | None], Bundle | None] = models.find_bundle
-    missing_bytes: Callable[[BackboneSpec], int] = models.missing_bytes
-    download: Callable[[BackboneSpec, Callable[[int, int], None]], None] = models.download_backbone
+    missing_bytes: Callable[[Bundle], int] = attrgetter("missing_bytes")
+    download: Callable[[Bundle, Progress], None] = download_missing
     load: Callable[[Bundle, Device], Reviewer] = models.load_reviewer
 
 
@@ -94,7 +95,7 @@ class ModelPool:
         return self._absent.setdefault(message, Model(state, message))
 
     def _load_if_on_disk(self, model: Model, bundle: Bundle) -> None:
-        if missing := self._library.missing_bytes(bundle.manifest.backbone):
+        if missing := self._library.missing_bytes(bundle):
             size = max(round(missing / _MEGABYTE), 1)
             model.message = (
                 f"The {bundle.name} model needs a one-time download of {size} MB. "
@@ -112,7 +113,7 @@ class ModelPool:
                 loop.call_soon_threadsafe(self._report_download, model, bundle, percent)
 
         try:
-            await run_aside(lambda: self._library.download(bundle.manifest.backbone, progress))
+            await run_aside(lambda: self._library.download(bundle, progress))
         except Exception as error:
             self._move(model, ModelState.FAILED, _failure(error))
         else:

@@ -12,6 +12,12 @@ from transformers import (
     XLMRobertaForMaskedLM,
 )
 
+from apeqe_core.neural.backbones.checkpoint import Checkpoint
+from apeqe_core.neural.backbones.lora import new_adapter
+from apeqe_core.neural.backbones.registry import load_translator
+from apeqe_core.neural.backbones.t5.tokeniser import T5Tokeniser
+from apeqe_core.reviewer import Passage
+
 DICTIONARY = {
     "open": "öffnen",
     "save": "speichern",
@@ -24,6 +30,23 @@ DICTIONARY = {
 }
 MISTAKES = {"save": "sparen", "drive": "Fahrt"}
 VOCABULARY = 64
+END = T5Tokeniser.end
+PASSAGES = [
+    Passage("save file", "sparen Datei"),
+    Passage("open new drive window", "öffnen neu Fahrt Fenster"),
+    Passage("print", "drucken"),
+]
+
+
+def random_adapter(backbone, rank):
+    adapter = new_adapter(backbone, rank)
+    for up in adapter.up.values():
+        up.normal_(std=0.03)
+    return adapter
+
+
+def load_t5(folder, device="cpu", dtype=torch.float32):
+    return load_translator(Checkpoint(folder, torch.device(device), dtype), "en", "de")
 
 
 def write_backbone(folder):

@@ -9,17 +9,16 @@ from pathlib import Path
 from apeqe_core.errors import ApeqeError
 from apeqe_core.models import Bundle, load_reviewer
 from apeqe_core.models.manifest import (
-    Architecture,
     Manifest,
     MemberSpec,
     read_manifest,
     write_manifest,
 )
-from apeqe_core.neural.shortlist import SHORTLIST_FILE
+from apeqe_core.neural.decoding.shortlist import SHORTLIST_FILE
 from apeqe_core.reviewer import Device, ReviewOptions, Sensitivity
-from training.corpora import Triple
-from training.evaluation import evaluate, review_all
-from training.recipe import CorpusRecipe, EstimatorRecipe, MemberRecipe, Recipe, Schedule
+from training.data.corpora import Triple
+from training.evaluation.reviews import review_all, score_reviews
+from training.recipes.schema import CorpusRecipe, EstimatorRecipe, MemberRecipe, Recipe, Schedule
 from training.run import Run
 
 FEWEST_SENTENCES = 200
@@ -92,7 +91,7 @@ def split(triples: Sequence[Triple]) -> Split:
 
 def adapt(base: Bundle, parts: Split, output: Path, device: Device) -> Outcome:
     """Writes `output` only if the outcome is better. Until then, its stages lie beside it."""
-    if base.manifest.architecture is Architecture.TAGGER:
+    if not base.manifest.members or len(base.manifest.estimator.extractors) > 1:
         raise ApeqeError(
             f"{base.name} cannot be adapted: add your files to its recipe, and run that"
         )
@@ -112,6 +111,8 @@ def adapt(base: Bundle, parts: Split, output: Path, device: Device) -> Outcome:
 
 
 def _recipe(base: Manifest, name: str, words: int) -> Recipe:
+    [extractor] = base.estimator.extractors
+
     def sized(schedule: Schedule) -> Schedule:
         """A small job gets smaller batches, or it would be over in too few steps."""
         share = max(min(words / _FULL_BATCHES_FROM, 1), 0.1)
@@ -119,7 +120,7 @@ def _recipe(base: Manifest, name: str, words: int) -> Recipe:
 
     def member_recipe(member: MemberSpec) -> MemberRecipe:
         """Only those learn that the estimator reads. The others would treble the time."""
-        rank = _MEMBER_RANK if member.name in base.estimator.names_read(base.members) else 0
+        rank = _MEMBER_RANK if member.name in extractor.members else 0
         return MemberRecipe(**asdict(member), rank=rank, schedule=sized(_MEMBER_SCHEDULE))
 
     terms = "those of the files that it was adapted on"
@@ -132,7 +133,7 @@ def _recipe(base: Manifest, name: str, words: int) -> Recipe:
         seed=1,
         folds=2,
         dev="",
-        backbone=base.backbone,
+        backbone=base.first_backbone,
         corpora=(CorpusRecipe("Own post-edits", "private", "the user", path=""),),
         is_research=base.is_research,
         has_shortlist=any(file.name == SHORTLIST_FILE for file in base.files),
@@ -141,7 +142,11 @@ def _recipe(base: Manifest, name: str, words: int) -> Recipe:
         negation_odds=base.negation_odds,
         members=tuple(map(member_recipe, base.members)),
         estimator=EstimatorRecipe(
-            **asdict(base.estimator),
+            extractor.state_layers,
+            extractor.attention_layer,
+            base.estimator.width,
+            base.estimator.networks,
+            members=extractor.members,
             dropout=_ESTIMATOR_DROPOUT,
             schedule=sized(_ESTIMATOR_SCHEDULE),
         ),
@@ -155,7 +160,7 @@ def _measure(bundle: Bundle, triples: Sequence[Triple], device: Device) -> Score
 
     def scores(options: ReviewOptions) -> Scores:
         reviews = review_all(reviewer, triples, languages, options)
-        return evaluate(triples, reviews, with_fixes=options.suggest).scores
+        return score_reviews(triples, reviews, with_fixes=options.suggest).scores
 
     high = scores(ReviewOptions(Sensitivity.HIGH, suggest=False))
     return scores(ReviewOptions()) | {name: high[name] for name in high if "mcc" in name}

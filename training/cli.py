@@ -2,6 +2,7 @@
 
 import json
 import sys
+from collections.abc import Iterable
 from dataclasses import asdict, replace
 from pathlib import Path
 
@@ -11,15 +12,18 @@ from apeqe_core import __version__
 from apeqe_core.errors import ApeqeError
 from apeqe_core.models import download_backbone, load_reviewer
 from apeqe_core.models.catalogue import open_bundle
-from apeqe_core.models.manifest import ANY_LANGUAGE, Architecture, BackboneSpec, write_manifest
+from apeqe_core.models.manifest import ANY_LANGUAGE, BackboneSpec, write_manifest
 from apeqe_core.reviewer import Device, ReviewOptions, Sensitivity, Tagger
 from training.progress import downloading, say
-from training.recipe import read_recipe
+from training.recipes.schema import Architecture, read_recipe
 
 _PATH = click.Path(path_type=Path)
 _FOLDER = click.Path(file_okay=False, path_type=Path)
 _device_option = click.option(
-    "--device", type=click.Choice(Device, case_sensitive=False), default="auto", show_default=True
+    "--device",
+    type=click.Choice(Device, case_sensitive=False),
+    default="auto",
+    show_default=True,
 )
 _limit_option = click.option(
     "--limit", type=click.IntRange(min=1), help="Take only so many of the first sentences."
@@ -51,13 +55,12 @@ def run(
 
     Run it again after an interruption, and it goes on where it was.
     """
-    from apeqe_core.neural.devices import choose_device
+    from apeqe_core.neural.runtime.devices import choose_device
     from training import ranks
     from training.bundling import refuse_other_content
-    from training.mixing import gather
-    from training.run import Run
-    from training.tagging import make_tagger_bundle
-    from training.translating import Translator
+    from training.data.mixing import gather
+    from training.data.synthesis import Synthesiser
+    from training.run import Run, make_tagger_bundle
 
     recipe = read_recipe(recipe_name)
     work = work or Path("runs", recipe.name)
@@ -67,13 +70,13 @@ def run(
     if earlier and recipe.architecture is Architecture.TAGGER:
         raise ApeqeError("a tagger cannot go on from an earlier run")
     with ranks.joined(choose_device(device)):
-        material = gather(recipe, data, Translator(recipe, work, device))
-        _fetch_backbone(recipe.backbone)
+        training_data = gather(recipe, data, Synthesiser(recipe, work, device))
+        _fetch_backbones([recipe.backbone])
         if recipe.architecture is Architecture.TAGGER:
-            make_tagger_bundle(recipe, material, work, output, device)
+            make_tagger_bundle(recipe, training_data, work, output, device)
         else:
-            stages = Run(recipe, material.corpora, work, device, earlier=earlier)
-            stages.make_bundle(material.dev, output)
+            stages = Run(recipe, training_data.corpora, work, device, earlier=earlier)
+            stages.make_bundle(training_data.dev, output)
         if ranks.is_leader():
             say(f"Wrote {output}. Try it with: apeqe check FILE --model {output}")
 
@@ -84,7 +87,7 @@ def run(
 @click.option("--index", type=_PATH, help="A list of corpora to use in place of the shipped one.")
 def download(names: tuple[str, ...], data: Path, index: Path | None) -> None:
     """Downloads openly licensed corpora, or lists them."""
-    from training import downloads
+    from training.data import downloads
 
     known = downloads.read_index(index or downloads.INDEX)
     if unknown := set(names) - set(known):
@@ -120,13 +123,13 @@ def adapt(
     """
     from training import adaptation
     from training.bundling import refuse_other_content
-    from training.own_jobs import read_own_jobs
+    from training.data.own_jobs import read_own_jobs
 
     base = open_bundle(model)
     refuse_other_content(output)
     parts = adaptation.split(read_own_jobs(files, mt_files, base, encoding))
     say(f"{len(parts.train)} to train on, {len(parts.tune)} to tune on, {len(parts.test)} held out")
-    _fetch_backbone(base.manifest.backbone)
+    _fetch_backbones(base.manifest.backbones.values())
     outcome = adaptation.adapt(base, parts, output.resolve(), device)
     click.echo(outcome.table())
     if not outcome.is_better:
@@ -172,9 +175,9 @@ def evaluate(
 
     CORPUS can also be a .jsonl file of translations with marked errors.
     """
-    from training import evaluation
-    from training.annotations import read_annotations
-    from training.corpora import read_triples
+    from training.data.annotations import read_annotations
+    from training.data.corpora import read_triples
+    from training.evaluation.reviews import review_all, score_reviews
 
     bundle = open_bundle(model)
     manifest = bundle.manifest
@@ -185,11 +188,11 @@ def evaluate(
         triples = read_annotations(corpus)[:limit]
     else:
         triples = read_triples(corpus, *languages, fixes, manifest.is_research)[:limit]
-    _fetch_backbone(manifest.backbone)
+    _fetch_backbones(manifest.backbones.values())
     options = ReviewOptions(sensitivity, tagger, suggest=fixes)
     reviewer = load_reviewer(bundle, device, reference)
-    reviews = evaluation.review_all(reviewer, triples, languages, options)
-    result = evaluation.evaluate(triples, reviews, with_fixes=fixes)
+    reviews = review_all(reviewer, triples, languages, options)
+    result = score_reviews(triples, reviews, with_fixes=fixes)
     click.echo(json.dumps(asdict(result), indent=2))
     if record:
         scores = manifest.scores | {record: result.scores}
@@ -219,13 +222,13 @@ def compare(
 
     Writes both to OUTPUT in WMT's formats. Run it again, and it decodes only what is missing.
     """
-    from training.comparison import UNEDITED, Systems, Table
-    from training.corpora import read_triples
-    from training.counting import signatures
+    from training.data.corpora import read_triples
+    from training.evaluation.comparison import UNEDITED, Systems, Table
+    from training.evaluation.measures import signatures
 
     bundle = open_bundle(model)
     manifest = bundle.manifest
-    _fetch_backbone(manifest.backbone)
+    _fetch_backbones(manifest.backbones.values())
     systems = Systems(bundle, device, dict(adapter), output)
     chosen = dict.fromkeys([against, *(names or systems.weights)])
     for name in chosen.keys() - {UNEDITED}:
@@ -244,9 +247,10 @@ def compare(
     click.echo(json.dumps({"scores": scores, "signatures": signatures()}, indent=2))
 
 
-def _fetch_backbone(spec: BackboneSpec) -> None:
-    with downloading(spec.repository) as progress:
-        download_backbone(spec, progress)
+def _fetch_backbones(specs: Iterable[BackboneSpec]) -> None:
+    for spec in specs:
+        with downloading(spec.repository) as progress:
+            download_backbone(spec, progress)
 
 
 def main() -> None:

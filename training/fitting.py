@@ -9,10 +9,10 @@ from pathlib import Path
 import torch
 from torch import Tensor
 
-from apeqe_core.neural.batching import batches_by_length
+from apeqe_core.neural.runtime.batching import batches_by_length
 from training import ranks
 from training.progress import track
-from training.recipe import Schedule
+from training.recipes.schema import Schedule
 
 _WARM_UP_SHARE = 0.08
 _SECONDS_BETWEEN_CHECKPOINTS = 60

@@ -14,21 +14,50 @@ from dataclasses import replace
 from pathlib import Path
 
 from apeqe_core.errors import ApeqeError
+from apeqe_core.languages import base_language
 from apeqe_core.models import Bundle
-from apeqe_core.neural.adapter import Adapter, join_adapters, load_adapter, new_adapter
-from apeqe_core.neural.ensemble import Member
-from apeqe_core.neural.model import member_file
+from apeqe_core.neural.ape.ensemble import Member
+from apeqe_core.neural.backbones.lora import (
+    Adapter,
+    adapter_file,
+    join_adapters,
+    load_adapter,
+    new_adapter,
+)
 from apeqe_core.reviewer import Device
 from training import ranks
+from training.ape.loading import load_builders
+from training.ape.stages import MemberData, MemberStages
+from training.ape.tuning import Tuner
 from training.bundling import draft_manifest, write_bundle
-from training.calibration import HeldOut
-from training.commons import load_commons
-from training.corpora import Triple
-from training.estimator_stages import EstimatorStages, Fold
-from training.member_stages import Lessons, MemberStages
-from training.mixing import by_stage
-from training.recipe import Recipe
-from training.tuning import Tuner
+from training.data.corpora import Triple
+from training.data.mixing import TrainingData, by_stage
+from training.qe.calibration import HeldOut
+from training.qe.stages import EstimatorStages, Fold
+from training.qe.tagger import train_tagger
+from training.recipes.schema import Recipe
+
+_FEWEST_SOURCES = 100
+"""A pair that holds out fewer gets no thresholds of its own."""
+
+
+def make_tagger_bundle(
+    recipe: Recipe,
+    training_data: TrainingData,
+    folder: Path,
+    output: Path,
+    device: Device,
+) -> None:
+    adapter, network = train_tagger(recipe, training_data.corpora, folder, device)
+    if ranks.is_leader():
+        by_pair = {
+            "-".join(map(base_language, languages)): own
+            for languages, own in training_data.dev_by_pair.items()
+            if len({triple.source for triple in own}) >= _FEWEST_SOURCES
+        }
+        draft = draft_manifest(recipe, None)
+        held_out = HeldOut(training_data.dev, (), None, by_pair, recipe.normal_precision)
+        write_bundle(draft, {recipe.members[0].name: adapter}, [network], held_out, output, device)
 
 
 class Run:
@@ -51,10 +80,10 @@ class Run:
         self._folder = folder
         self._device = device
         taught = [t for corpus, own in self._corpora if corpus.teaches_members for t in own]
-        self._recipe, self._learning, self._serving = load_commons(recipe, taught, device, base)
+        self._recipe, self._learning, self._serving = load_builders(recipe, taught, device, base)
         backbone = self._serving.backbone
         self._inherited = {
-            member.name: load_adapter(base.folder / member_file(member.name), backbone)
+            member.name: load_adapter(base.folder / adapter_file(member.name), backbone)
             if base
             else new_adapter(backbone, 0)
             for member in recipe.all_members
@@ -79,10 +108,10 @@ class Run:
             draft = draft_manifest(recipe, base)
             draft = replace(draft, ensembles=draft.ensembles | ensembles)
             extra = [t for corpus, own in self._corpora if corpus.teaches_judge for t in own]
-            adapters = [members[spec.name].adapter for spec in draft.members]
-            for_judge = edited[: recipe.judge_sentences]
+            adapters = {name: member.adapter for name, member in members.items()}
+            for_reranker = edited[: recipe.judge_sentences]
             for_blend = dev[::-1][: recipe.blend_sentences]
-            held_out = HeldOut(dev, extra, for_judge, {}, recipe.normal_precision, for_blend)
+            held_out = HeldOut(dev, extra, for_reranker, {}, recipe.normal_precision, for_blend)
             shortlist = self._serving.shortlist
             write_bundle(draft, adapters, networks, held_out, output, self._device, shortlist)
 
@@ -92,16 +121,16 @@ class Run:
             for corpus, triples in self._corpora
             if corpus.teaches_members
         ]
-        lessons = {}
+        member_data = {}
         for member in self._recipe.members:
             own = [(c, t) for c, t in taught if not c.only_for or member.name in c.only_for]
             general, fine_tuning = by_stage(own, self._recipe.seed)
-            lessons[member.name] = Lessons(general, fine_tuning, [t for t in dev if t.pe])
+            member_data[member.name] = MemberData(general, fine_tuning, [t for t in dev if t.pe])
         start = self._base.manifest.files if self._base else self._recipe.backbone
         shortlist = self._serving.shortlist
         origin = start, shortlist and shortlist.pieces.tolist()
         setting = self._learning, self._inherited, origin, self._folder, self._starts
-        stages = MemberStages(self._recipe, fold, lessons, *setting)
+        stages = MemberStages(self._recipe, fold, member_data, *setting)
         for member in self._recipe.members:
             stages.train(member)
         return stages
@@ -127,6 +156,9 @@ class Run:
 def _starts(recipe: Recipe, earlier: Bundle) -> dict[str, Path]:
     """With several folds, a shipped member has seen the sentences that must be new to each."""
     manifest = earlier.manifest
-    if recipe.folds > 1 or (manifest.name, manifest.backbone) != (recipe.name, recipe.backbone):
+    if recipe.folds > 1 or (manifest.name, manifest.first_backbone) != (
+        recipe.name,
+        recipe.backbone,
+    ):
         raise ApeqeError("a run can go on only from a bundle of the same one-fold recipe")
-    return {m.name: earlier.folder / member_file(m.name) for m in manifest.members}
+    return {m.name: earlier.folder / adapter_file(m.name) for m in manifest.members}

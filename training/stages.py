@@ -7,6 +7,8 @@ from tempfile import TemporaryDirectory
 
 from training import ranks
 
+GENERAL, FINE_TUNE, MINIMUM_RISK = "general", "fine-tune", "min-risk"
+
 
 def fingerprint(*causes: object) -> str:
     return hashlib.sha256(repr(causes).encode()).hexdigest()[:10]

@@ -1,12 +1,8 @@
 """Finding, fetching and loading models: three separate steps, of which one uses the network."""
 
-from apeqe_core.models.backbones import (
-    backbone_folder,
-    download_backbone,
-    install_backbone,
-    missing_bytes,
-)
+from apeqe_core.models.backbones import backbone_folder, missing_bytes
 from apeqe_core.models.catalogue import Bundle, find_bundle, no_model_message
+from apeqe_core.models.downloads import download_backbone, install_backbone
 from apeqe_core.models.loading import load_reviewer
 
 __all__ = [

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from apeqe_core.errors import ModelError
 from apeqe_core.languages import base_language, pair_name
+from apeqe_core.models.backbones import backbone_folder, missing_bytes
 from apeqe_core.models.manifest import ANY_LANGUAGE, MANIFEST_NAME, Manifest
 from apeqe_core.models.vetting import read_foreign_manifest
 from apeqe_core.paths import model_dir
@@ -26,6 +27,15 @@ class Bundle:
     @property
     def is_for_any_pair(self) -> bool:
         return self.manifest.target_lang == ANY_LANGUAGE
+
+    @property
+    def backbone_folders(self) -> set[Path]:
+        return set(map(backbone_folder, self.manifest.backbones.values()))
+
+    @property
+    def missing_bytes(self) -> int:
+        """Of the backbones that are not installed."""
+        return sum(map(missing_bytes, self.manifest.backbones.values()))
 
     def serves(self, source_lang: str | None, target_lang: str | None) -> bool:
         """Whether neither language, as far as it is known, rules this bundle out."""
@@ -86,13 +96,10 @@ def find_bundle(
 
 def _stand_ins() -> list[Bundle]:
     """Those for one pair come first. A research model must always be named."""
-    from apeqe_core.models.backbones import missing_bytes  # which imports this module
-
     usable = [
         bundle
         for bundle in readable_bundles()
-        if not bundle.manifest.is_research
-        and not (bundle.is_for_any_pair and missing_bytes(bundle.manifest.backbone))
+        if not bundle.manifest.is_research and not (bundle.is_for_any_pair and bundle.missing_bytes)
     ]
     return sorted(usable, key=lambda bundle: bundle.is_for_any_pair)
 

@@ -9,14 +9,13 @@ from pathlib import Path
 
 from apeqe_core.errors import ModelError
 from apeqe_core.models import hub, staging
-from apeqe_core.models.backbones import Progress
 from apeqe_core.models.catalogue import Bundle
 from apeqe_core.models.checksums import sha256_of, verify_files
+from apeqe_core.models.downloads import Progress
 from apeqe_core.models.manifest import MANIFEST_NAME, BackboneSpec
 from apeqe_core.models.origins import Archive, Folder, Origin, Repository, Url
 from apeqe_core.models.packing import unpack
 from apeqe_core.models.vetting import (
-    BACKBONE_FOLDER,
     MAX_BYTES,
     MAX_MANIFEST_BYTES,
     read_foreign_manifest,
@@ -64,8 +63,8 @@ def delivered(origin: Origin, watch: Watch = unwatched) -> Iterator[Bundle]:
                 shutil.rmtree(scratch, ignore_errors=True)
 
 
-def carried_backbone(bundle: Bundle) -> Path | None:
-    folder = bundle.folder / BACKBONE_FOLDER
+def carried_backbone(bundle: Bundle, name: str) -> Path | None:
+    folder = bundle.folder / name
     return folder if folder.is_dir() else None
 
 
@@ -86,8 +85,9 @@ def _checked(folder: Path) -> Bundle:
     bundle = Bundle(folder, read_foreign_manifest(folder))
     vet_manifest(bundle.manifest)
     verify_files(folder, bundle.manifest.files)
-    if backbone := carried_backbone(bundle):
-        verify_files(backbone, bundle.manifest.backbone.files)
+    for name, spec in bundle.manifest.backbones.items():
+        if carried := carried_backbone(bundle, name):
+            verify_files(carried, spec.files)
     return bundle
 
 

@@ -4,10 +4,12 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from apeqe_core.errors import ModelError
-from apeqe_core.models.backbones import install_backbone, is_intact, renew_backbone
+from apeqe_core.models.backbones import is_intact
 from apeqe_core.models.catalogue import Bundle
 from apeqe_core.models.delivery import Watch, carried_backbone, delivered, unwatched
+from apeqe_core.models.downloads import install_backbone, renew_backbone
 from apeqe_core.models.management import install_bundle
+from apeqe_core.models.manifest import BackboneSpec
 from apeqe_core.models.origins import Archive, Folder, parse_origin
 from apeqe_core.models.packing import pack
 
@@ -17,19 +19,21 @@ def install(model: str, backbone_from: Path | None = None, watch: Watch = unwatc
     origin = parse_origin(model)
     with ExitStack() as stack:
         bundle = stack.enter_context(delivered(origin, watch))
-        source = carried_backbone(bundle)
-        if backbone_from and not backbone_from.is_file():
-            source = backbone_from
-        elif backbone_from and Archive(backbone_from) != origin:
-            source = carried_backbone(stack.enter_context(delivered(Archive(backbone_from))))
-            if source is None:
+        carrier = bundle
+        if backbone_from and backbone_from.is_file() and Archive(backbone_from) != origin:
+            carrier = stack.enter_context(delivered(Archive(backbone_from)))
+        for name, spec in bundle.manifest.backbones.items():
+            source = carried_backbone(carrier, name)
+            if backbone_from and not backbone_from.is_file():
+                source = backbone_from / name if (backbone_from / name).is_dir() else backbone_from
+            elif source is None and carrier is not bundle:
                 raise ModelError(f"{backbone_from} holds no backbone")
-        _provide_backbone(bundle, source, watch, replacing=bundle.name)
+            _provide_backbone(spec, source, watch, replacing=bundle.name)
         return install_bundle(bundle)
 
 
 def export(model: str, path: Path | None = None, watch: Watch = unwatched) -> Path:
-    """Packs a model of this machine with its backbone, which is downloaded if need be."""
+    """Packs a model of this machine with its backbones, which are downloaded if need be."""
     origin = parse_origin(model)
     if not isinstance(origin, Folder):
         raise ModelError(f"{origin} is not a model on this machine: install it first")
@@ -41,15 +45,15 @@ def export(model: str, path: Path | None = None, watch: Watch = unwatched) -> Pa
             raise ModelError(f"{path} exists already")
         if not path.parent.is_dir():
             raise ModelError(f"there is no folder {path.parent}")
-        _provide_backbone(bundle, carried_backbone(bundle), watch)
+        for name, spec in bundle.manifest.backbones.items():
+            _provide_backbone(spec, carried_backbone(bundle, name), watch)
         pack(bundle, path)
     return path
 
 
 def _provide_backbone(
-    bundle: Bundle, source: Path | None, watch: Watch, replacing: str | None = None
+    spec: BackboneSpec, source: Path | None, watch: Watch, replacing: str | None = None
 ) -> None:
-    spec = bundle.manifest.backbone
     if source:
         install_backbone(spec, source, replacing=replacing)
     elif not is_intact(spec):

@@ -4,9 +4,8 @@ import os
 from functools import partial
 
 from apeqe_core.errors import ModelError
-from apeqe_core.models.backbones import backbone_folder, missing_bytes
 from apeqe_core.models.catalogue import Bundle
-from apeqe_core.models.checksums import verify_files
+from apeqe_core.models.management import require_files
 from apeqe_core.reviewer import Device, Reviewer
 
 
@@ -18,13 +17,12 @@ def load_reviewer(
     _limit_spinning()
     _limit_kernels()
     try:
-        from apeqe_core.neural.devices import choose_device
-        from apeqe_core.neural.fallback import Fallback
-        from apeqe_core.neural.model import load_model
+        from apeqe_core.neural.assembly import load_model
+        from apeqe_core.neural.runtime.devices import choose_device
+        from apeqe_core.neural.runtime.fallback import Fallback
     except (ImportError, OSError) as error:
         raise ModelError(f"cannot load the model's libraries: {error}") from error
-    folders = bundle.folder, backbone_folder(bundle.manifest.backbone)
-    load = partial(load_model, *folders, reference=reference)
+    load = partial(load_model, bundle, reference=reference)
     is_on_cuda = choose_device(device).type == "cuda"
     return Fallback(bundle.name, load, device) if is_on_cuda else load(device)
 
@@ -46,13 +44,3 @@ def _limit_kernels() -> None:
     """
     for name in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
         os.environ.setdefault(name, "64")
-
-
-def require_files(bundle: Bundle) -> None:
-    """The quick check: the bundle's own checksums, and the sizes of the backbone's files."""
-    verify_files(bundle.folder, bundle.manifest.files)
-    backbone = bundle.manifest.backbone
-    if missing_bytes(backbone):
-        raise ModelError(
-            f"{backbone.repository} is not installed: run apeqe models install {bundle.name}"
-        )

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from apeqe_core.errors import ModelError
 from apeqe_core.models import staging
-from apeqe_core.models.backbones import backbone_folder
+from apeqe_core.models.backbones import backbone_folder, missing_bytes
 from apeqe_core.models.catalogue import (
     SHIPPED_BUNDLES,
     Bundle,
@@ -13,7 +13,6 @@ from apeqe_core.models.catalogue import (
     readable_bundles,
 )
 from apeqe_core.models.checksums import verify_files
-from apeqe_core.models.loading import require_files
 from apeqe_core.models.manifest import MANIFEST_NAME
 from apeqe_core.models.vetting import vet_manifest
 
@@ -42,29 +41,37 @@ def install_bundle(bundle: Bundle) -> Bundle:
     return Bundle(folder, bundle.manifest)
 
 
+def require_files(bundle: Bundle) -> None:
+    """The quick check: the bundle's own checksums, and the sizes of its backbones' files."""
+    verify_files(bundle.folder, bundle.manifest.files)
+    if spec := next(filter(missing_bytes, bundle.manifest.backbones.values()), None):
+        raise ModelError(
+            f"{spec.repository} is not installed: run apeqe models install {bundle.name}"
+        )
+
+
 def verify_bundle(bundle: Bundle) -> None:
-    """Raises `ModelError` unless the bundle and its backbone have the manifest's checksums."""
-    backbone = bundle.manifest.backbone
+    """Raises `ModelError` unless the bundle and its backbones have the manifest's checksums."""
     require_files(bundle)
-    verify_files(backbone_folder(backbone), backbone.files)
+    for spec in bundle.manifest.backbones.values():
+        verify_files(backbone_folder(spec), spec.files)
 
 
 def remove_bundle(name: str) -> list[Path]:
-    """Returns the folders that were deleted. A shipped bundle stays, and loses its backbone.
+    """Returns the folders that were deleted. A shipped bundle stays, and loses its backbones.
 
-    The backbone of an installed bundle stays if any other bundle builds on it.
+    A backbone of an installed bundle stays if any other bundle builds on it.
     """
     folder = bundle_folders().get(name)
     if folder is None:
         raise ModelError(f"there is no model {name!r}: see apeqe models list")
-    backbones = {one.folder: backbone_folder(one.manifest.backbone) for one in readable_bundles()}
-    own = backbones.get(folder)
+    backbones = {one.folder: one.backbone_folders for one in readable_bundles()}
     is_installed = folder.parent == installed_bundles()
     removed = [folder] if is_installed else []
     if is_installed:
         staging.remove(folder)
-    needed = {backbone_folder(one.manifest.backbone) for one in readable_bundles()}
-    if own and not (is_installed and own in needed):
+    needed = {own for one in readable_bundles() for own in one.backbone_folders if is_installed}
+    for own in sorted(backbones.get(folder, set()) - needed):
         removed += [own] if own.exists() else []
         staging.remove(own)
     return removed

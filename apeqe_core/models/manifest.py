@@ -2,16 +2,14 @@
 
 import dataclasses
 import json
-from collections.abc import Sequence
-from dataclasses import KW_ONLY, dataclass, field
+from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
 
 from apeqe_core.errors import ModelError
+from apeqe_core.models.migration import FORMAT_VERSION, migrated
 from apeqe_core.records import parse_record
 
-FORMAT_VERSION = 3
-"""Each version has only added keys, whose defaults say what the earlier ones meant."""
 ANY_LANGUAGE = "mul"
 MANIFEST_NAME = "manifest.json"
 
@@ -36,13 +34,6 @@ class BackboneSpec:
     files: tuple[RemoteFile, ...]
 
 
-class Architecture(StrEnum):
-    POST_EDITOR = "post-editor"
-    """Members on T5, which underline and correct."""
-    TAGGER = "tagger"
-    """One adapter on XLM-R, which only underlines."""
-
-
 class MemberInput(StrEnum):
     """What a member reads."""
 
@@ -64,20 +55,27 @@ class MemberSpec:
 
 
 @dataclass(frozen=True)
-class EstimatorSpec:
+class ExtractorSpec:
+    """What the estimator reads of one backbone."""
+
+    backbone: str
     state_layers: tuple[int, ...]
-    """The backbone's decoder layers whose states it reads, counted from 0."""
+    """The layers whose states it reads, counted from 0: of a translator, the decoder's."""
     attention_layer: int
-    """The decoder layer whose attention links a target word to a source word."""
+    """The layer that links a target word to a source word."""
+    members: tuple[str, ...] = ()
+    """Those that it reads beside the bare translator. None may need a parser."""
+    adapter: str | None = None
+    """The name of an encoder's adapter."""
+
+
+@dataclass(frozen=True)
+class EstimatorSpec:
+    extractors: tuple[ExtractorSpec, ...]
+    """The first one's backbone finds the words, and is the one that the members adapt."""
     width: int
     networks: int
     """How many networks, trained from different seeds, are averaged."""
-    _: KW_ONLY
-    members: tuple[str, ...] | None = None
-    """The members that it reads, if not all. None may need a parser, which can be missing."""
-
-    def names_read(self, members: Sequence[MemberSpec]) -> list[str]:
-        return [m.name for m in members if self.members is None or m.name in self.members]
 
 
 @dataclass(frozen=True)
@@ -119,7 +117,7 @@ class Thresholds:
 
 
 @dataclass(frozen=True)
-class JudgeSpec:
+class RerankerSpec:
     """A logistic model of whether an edit brings the MT closer to a human's post-edit."""
 
     weights: dict[str, float]
@@ -158,25 +156,26 @@ class Manifest:
     source_lang: str
     target_lang: str
     terms: str
-    backbone: BackboneSpec
+    backbones: dict[str, BackboneSpec]
+    """By a name of the bundle's choosing, which is also that of its folder in an archive."""
     members: tuple[MemberSpec, ...]
+    """Without any, it only underlines."""
     estimator: EstimatorSpec
     word_thresholds: Thresholds
     gap_thresholds: Thresholds
-    judge: JudgeSpec
+    reranker: RerankerSpec
     files: tuple[RemoteFile, ...]
     """The bundle's own weights, which lie beside the manifest."""
     training_data: tuple[DataCredit, ...]
     scores: dict[str, dict[str, float]] = field(default_factory=dict)
     """Measured figures, by data set and metric."""
-    architecture: Architecture = Architecture.POST_EDITOR
     is_research: bool = False
     """Whether it takes tokenised text and post-edits it whole, as the paper's system does."""
     ensembles: dict[str, dict[str, float]] = field(default_factory=dict)
     """Members' weights, by the ensemble's name."""
     alignment: AlignmentSpec | None = None
     parser: ParserSpec | None = None
-    unparsed_judge: JudgeSpec | None = None
+    unparsed_reranker: RerankerSpec | None = None
     pair_thresholds: dict[str, Thresholds] = field(default_factory=dict)
     """For words, where a language pair such as `en-de` has its own."""
     high_contrast: float | None = None
@@ -187,6 +186,15 @@ class Manifest:
     """In a target of at most so many words and marks, `normal` doubts only what `low` does."""
     negation_odds: float | None = None
     """What the odds of an error are multiplied by where only one side is negated."""
+
+    def __post_init__(self) -> None:
+        read = [extractor.backbone for extractor in self.estimator.extractors]
+        if not read or set(read) != set(self.backbones):
+            raise ValueError("the estimator must read each of its backbones, and no other")
+
+    @property
+    def first_backbone(self) -> BackboneSpec:
+        return self.backbones[self.estimator.extractors[0].backbone]
 
     def weights(self, purpose: Purpose, has_parser: bool = True) -> dict[str, float]:
         """Those fitted for the case, or else the nearest. A weight of 0 is left out."""
@@ -205,15 +213,7 @@ def read_manifest(folder: Path) -> Manifest:
     path = folder / MANIFEST_NAME
     try:
         data = json.loads(path.read_text(encoding="utf-8"))
-        version = data.pop("format_version", None) if isinstance(data, dict) else None
-        if type(version) is not int or version < 1:
-            raise ValueError("it has no format version")
-        if version > FORMAT_VERSION:
-            raise ModelError(
-                f"{folder} is a model of format {version}, and this apeqe reads formats up to "
-                f"{FORMAT_VERSION}: upgrade apeqe"
-            )
-        return parse_record(Manifest, data)
+        return parse_record(Manifest, migrated(data, folder))
     except OSError as error:
         raise ModelError(f"cannot read {path}: {error.strerror}") from error
     except ValueError as error:

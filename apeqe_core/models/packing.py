@@ -1,4 +1,4 @@
-"""A model as one archive: the bundle's files, and perhaps its backbone's in a folder among them."""
+"""A model as one archive: the bundle's files, and perhaps each backbone's in a folder there."""
 
 import zipfile
 from collections.abc import Iterable
@@ -11,7 +11,6 @@ from apeqe_core.models.backbones import backbone_folder
 from apeqe_core.models.catalogue import Bundle
 from apeqe_core.models.manifest import MANIFEST_NAME, Manifest
 from apeqe_core.models.vetting import (
-    BACKBONE_FOLDER,
     MAX_MANIFEST_BYTES,
     read_foreign_manifest,
     vet_manifest,
@@ -21,14 +20,15 @@ from apeqe_core.models.vetting import (
 def pack(bundle: Bundle, path: Path) -> None:
     """Writes a zip archive, whole or not at all. Weights hardly compress, so it only stores."""
     manifest = bundle.manifest
-    backbone = backbone_folder(manifest.backbone)
     draft = path.with_name(f".{uuid4().hex}.part")
     try:
         with zipfile.ZipFile(draft, "x", strict_timestamps=False) as archive:
             for name in (MANIFEST_NAME, *(file.name for file in manifest.files)):
                 archive.write(bundle.folder / name, f"{bundle.name}/{name}")
-            for file in manifest.backbone.files:
-                archive.write(backbone / file.name, f"{bundle.name}/{BACKBONE_FOLDER}/{file.name}")
+            for name, spec in manifest.backbones.items():
+                for file in spec.files:
+                    own = backbone_folder(spec) / file.name
+                    archive.write(own, f"{bundle.name}/{name}/{file.name}")
         draft.replace(path)
     except OSError as error:
         raise ModelError(f"cannot write {path}: {error.strerror or error}") from error
@@ -45,8 +45,8 @@ def unpack(path: Path, folder: Path) -> None:
         entries.pop(root / MANIFEST_NAME).copy_to(folder / MANIFEST_NAME)
         manifest = read_foreign_manifest(folder)
         vet_manifest(manifest)
-        has_backbone = any(name.parent == root / BACKBONE_FOLDER for name in entries)
-        sizes = _listed_sizes(manifest, has_backbone)
+        folders = {name.parent for name in entries}
+        sizes = _listed_sizes(manifest, (n for n in manifest.backbones if root / n in folders))
         listed = {root / name: name for name in sizes}
         for name, entry in entries.items():
             if name not in listed:
@@ -68,8 +68,6 @@ def _root(names: Iterable[PurePosixPath]) -> PurePosixPath:
     return min(roots, key=lambda root: len(root.parts))
 
 
-def _listed_sizes(manifest: Manifest, with_backbone: bool) -> dict[str, int]:
+def _listed_sizes(manifest: Manifest, carried: Iterable[str]) -> dict[str, int]:
     sizes = {file.name: file.size for file in manifest.files}
-    if with_backbone:
-        sizes |= {f"{BACKBONE_FOLDER}/{file.name}": file.size for file in manifest.backbone.files}
-    return sizes
+    return sizes | {f"{n}/{f.name}": f.size for n in carried for f in manifest.backbones[n].files}

@@ -14,8 +14,6 @@ from apeqe_core.models.manifest import (
     read_manifest,
 )
 
-BACKBONE_FOLDER = "backbone"
-"""Where a bundle carries its backbone, if it does."""
 MAX_MANIFEST_BYTES = 1_000_000
 MAX_BYTES = 16_000_000_000
 """For an archive, a bundle or a backbone."""
@@ -42,11 +40,15 @@ def read_foreign_manifest(folder: Path) -> Manifest:
 def vet_manifest(manifest: Manifest) -> None:
     if not _fits(_WORD, manifest.name):
         raise ModelError(f"{manifest.name!r} cannot be a model's name: use letters, digits and -")
-    for member in manifest.members:
-        if not re.fullmatch(_FILE_NAME, member.name):
-            raise ModelError(f"{member.name!r} cannot be a member's name")
-    _vet_files(manifest.name, manifest.files, taken=(MANIFEST_NAME, BACKBONE_FOLDER))
-    vet_backbone(manifest.backbone)
+    adapters = [own.adapter for own in manifest.estimator.extractors if own.adapter is not None]
+    for name in (*adapters, *(member.name for member in manifest.members)):
+        if not re.fullmatch(_FILE_NAME, name):
+            raise ModelError(f"{name!r} cannot be a member's name")
+    for name, spec in manifest.backbones.items():
+        if not _fits("[a-z0-9][a-z0-9-]{0,39}", name):
+            raise ModelError(f"{name!r} cannot be a backbone's name: use a to z, digits and -")
+        vet_backbone(spec)
+    _vet_files(manifest.name, manifest.files, taken=(MANIFEST_NAME, *manifest.backbones))
 
 
 def vet_backbone(spec: BackboneSpec) -> None:

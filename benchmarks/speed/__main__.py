@@ -24,7 +24,7 @@ import psutil
 
 from apeqe_core.errors import ApeqeError
 from apeqe_core.models.catalogue import Bundle, open_bundle
-from apeqe_core.models.loading import require_files
+from apeqe_core.models.management import require_files
 
 from .jobs import Corpus
 from .rows import GROUPS, Counts, Run

@@ -136,7 +136,7 @@ class FileChecker:
         if key not in self._reviewers:
             self._reviewers[key] = None  # A model that fails is not tried for every file.
             try:
-                download_with_progress(self._terminal, bundle.manifest.backbone)
+                download_with_progress(self._terminal, bundle)
                 with progress_bar(self._terminal, f"Loading {bundle.name}"), lasting_objects():
                     self._reviewers[key] = load_reviewer(bundle, device)
             except ModelError as error:

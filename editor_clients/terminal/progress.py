@@ -8,8 +8,8 @@ from rich.filesize import decimal
 from rich.text import Text
 
 from apeqe_core.models import download_backbone, missing_bytes
-from apeqe_core.models.backbones import Progress
-from apeqe_core.models.manifest import BackboneSpec
+from apeqe_core.models.catalogue import Bundle
+from apeqe_core.models.downloads import Progress
 from editor_clients.terminal.console import Terminal, visible
 
 
@@ -43,7 +43,8 @@ def watch_download(terminal: Terminal, what: str, size: int) -> Iterator[Progres
         yield lambda done, total: advance(done, total or done)
 
 
-def download_with_progress(terminal: Terminal, backbone: BackboneSpec) -> None:
-    if size := missing_bytes(backbone):
-        with watch_download(terminal, backbone.repository, size) as advance:
-            download_backbone(backbone, advance)
+def download_with_progress(terminal: Terminal, bundle: Bundle) -> None:
+    for backbone in bundle.manifest.backbones.values():
+        if size := missing_bytes(backbone):
+            with watch_download(terminal, backbone.repository, size) as advance:
+                download_backbone(backbone, advance)

@@ -21,14 +21,14 @@ def described(name, data):
 BACKBONE = BackboneSpec("acme/tiny", "v1", tuple(described(*item) for item in FILES.items()))
 
 
-def write_bundle(folder, name="tiny", **changes):
+def write_bundle(folder, name="tiny", backbone=BACKBONE, **changes):
     """Sound as far as files go, but no model."""
     folder.mkdir(parents=True)
     (folder / "own.bin").write_bytes(b"own")
     files = (described("own.bin", b"own"),)
     shipped = open_bundle("en-de").manifest
-    manifest = dataclasses.replace(shipped, name=name, backbone=BACKBONE, files=files)
-    write_manifest(folder, dataclasses.replace(manifest, **changes))
+    changes = {"name": name, "backbones": {"backbone": backbone}, "files": files} | changes
+    write_manifest(folder, dataclasses.replace(shipped, **changes))
     return folder
 
 

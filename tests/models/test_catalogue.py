@@ -1,6 +1,3 @@
-import json
-from dataclasses import replace
-
 import pytest
 
 from apeqe_core.errors import ModelError
@@ -13,7 +10,6 @@ from apeqe_core.models import (
 )
 from apeqe_core.models.catalogue import installed_bundles, open_bundle
 from apeqe_core.models.management import install_bundle, remove_bundle
-from apeqe_core.models.manifest import Purpose
 from tests.models.hub import BACKBONE, write_bundle
 
 pytestmark = pytest.mark.usefixtures("hub")
@@ -84,29 +80,3 @@ def test_a_model_for_any_pair_stands_in_once_installed_and_only_for_pairs_withou
     found = [find_bundle("en", target).name for target in ("fi", "sv", "de")]
     assert found == ["any", "swedish", "en-de"]
     assert find_bundle("en", None) is None
-
-
-def test_a_manifest_of_format_1_opens_as_it_was_meant(tmp_path):
-    path = write_bundle(tmp_path / "old") / "manifest.json"
-    keys = "name description source_lang target_lang terms backbone estimator judge files"
-    keys += " word_thresholds gap_thresholds training_data scores"
-    data = {key: json.loads(path.read_text())[key] for key in keys.split()}
-    del data["estimator"]["members"]
-    members = [{"name": name, "input": name, "weight": 0.5} for name in ("src", "src+mt")]
-    path.write_text(json.dumps(data | {"format_version": 1, "members": members}))
-    manifest = open_bundle(str(path.parent)).manifest
-    for purpose in Purpose:
-        assert manifest.weights(purpose, has_parser=False) == {"src": 0.5, "src+mt": 0.5}
-    assert manifest.estimator.names_read(manifest.members) == ["src", "src+mt"]
-    assert (manifest.architecture, manifest.is_research) == ("post-editor", False)
-
-
-def test_a_manifest_of_format_2_keeps_its_fixed_thresholds(tmp_path):
-    path = write_bundle(tmp_path / "old") / "manifest.json"
-    current = open_bundle(str(path.parent)).manifest
-    data = json.loads(path.read_text())
-    del data["high_contrast"], data["blend"], data["short_words"], data["negation_odds"]
-    path.write_text(json.dumps(data | {"format_version": 2}))
-    assert open_bundle(str(path.parent)).manifest == replace(
-        current, high_contrast=None, blend=None, short_words=0, negation_odds=None
-    )

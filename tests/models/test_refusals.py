@@ -126,14 +126,16 @@ def test_a_broken_archive(files, refusal, tmp_path, write):
         (["name"], "../out", "'../out' cannot be a model's name"),
         (["name"], "NUL", "'NUL' cannot be a model's name"),
         (["members", 0, "name"], "/../out", "cannot be a member's name"),
+        (["estimator", "extractors", 0, "adapter"], "/../out", "cannot be a member's name"),
+        (["estimator", "extractors", 0, "backbone"], "other", "must read each of its backbones"),
         (["files", 0, "name"], "../out", "'../out' is not a plain file name"),
         (["files", 0, "name"], "Manifest.json", "cannot be the name of a file"),
         (["files", 0, "size"], 10**12, "tiny is larger than"),
         (["files", 0, "size"], -1, "impossible size"),
-        (["backbone", "repository"], "../..", "cannot be a backbone's repository"),
-        (["backbone", "repository"], "", "cannot be a backbone's repository"),
-        (["backbone", "revision"], "v1/../../x", "cannot be a revision"),
-        (["backbone", "files"], [], "lists 0 files"),
+        (["backbones", "backbone", "repository"], "../..", "cannot be a backbone's repository"),
+        (["backbones", "backbone", "repository"], "", "cannot be a backbone's repository"),
+        (["backbones", "backbone", "revision"], "v1/../../x", "cannot be a revision"),
+        (["backbones", "backbone", "files"], [], "lists 0 files"),
     ],
 )
 def test_a_manifest_from_any_origin(hub, files, refusal, tmp_path, keys, value, says):
@@ -146,8 +148,18 @@ def test_a_manifest_from_any_origin(hub, files, refusal, tmp_path, keys, value, 
 
 @pytest.mark.parametrize("repository", ["google-t5/t5-small", "Google-T5--t5-small"])
 def test_a_shipped_backbone_cannot_be_swapped(hub, files, refusal, tmp_path, repository):
-    files = changed(changed(files, ["name"], "en-de"), ["backbone", "repository"], repository)
+    files = changed(
+        changed(files, ["name"], "en-de"), ["backbones", "backbone", "repository"], repository
+    )
     assert "would replace the one that" in refusal(write_zip(tmp_path / "a.zip", files))
     (tmp_path / "new" / "manifest.json").write_bytes(files["manifest.json"])
     with pytest.raises(ModelError, match="would replace the one that"):
-        download_backbone(open_bundle(str(tmp_path / "new")).manifest.backbone)
+        download_backbone(open_bundle(str(tmp_path / "new")).manifest.first_backbone)
+
+
+@pytest.mark.parametrize("name", ["../out", "nul", "own.bin", ""])
+def test_a_backbone_s_name_is_a_plain_folder(files, refusal, tmp_path, name):
+    backbones = {name: json.loads(files["manifest.json"])["backbones"]["backbone"]}
+    files = changed(files, ["backbones"], backbones)
+    files = changed(files, ["estimator", "extractors", 0, "backbone"], name)
+    assert "cannot be a backbone's name" in refusal(write_zip(tmp_path / "a.zip", files))

@@ -1,9 +1,7 @@
 import pytest
-import torch
 
 from apeqe_core.models import backbone_folder, find_bundle, load_reviewer
-from apeqe_core.neural.backbone import load_backbone
-from apeqe_core.neural.tokeniser import Tokeniser
+from apeqe_core.neural.backbones.t5.tokeniser import T5Tokeniser
 from tests import toy
 
 
@@ -16,17 +14,22 @@ def tiny_folder(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def tiny(tiny_folder):
-    return load_backbone(tiny_folder, torch.device("cpu"))
+    return toy.load_t5(tiny_folder)
 
 
 @pytest.fixture(scope="session")
 def t5_folder(model_dir):
-    return backbone_folder(find_bundle("en", "de").manifest.backbone)
+    return backbone_folder(find_bundle("en", "de").manifest.first_backbone)
+
+
+@pytest.fixture(scope="session")
+def t5_small(t5_folder):
+    return toy.load_t5(t5_folder)
 
 
 @pytest.fixture(scope="session")
 def tokeniser(t5_folder):
-    return Tokeniser(t5_folder, "en", "de")
+    return T5Tokeniser(t5_folder, "en", "de")
 
 
 @pytest.fixture(scope="session")

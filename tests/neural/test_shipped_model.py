@@ -8,7 +8,8 @@ import torch
 from apeqe_core.errors import ModelError, Stopped
 from apeqe_core.findings import Kind
 from apeqe_core.models import find_bundle
-from apeqe_core.neural.model import load_model
+from apeqe_core.models.catalogue import open_bundle
+from apeqe_core.neural.assembly import load_model
 from apeqe_core.reviewer import Device, Passage, ReviewOptions, Sensitivity, Tagger
 from apeqe_core.spans import OBJECT, apply_edits
 
@@ -113,28 +114,29 @@ def test_a_review_can_be_stopped_midway_and_begun_again(shipped, polls):
     [
         ("member-src.safetensors", "rubbish", "cannot load the model en-de: "),
         ("manifest.json", "{", "manifest.json is damaged: "),
-        ("manifest.json", json.dumps({"format_version": 1}), "damaged: name is missing"),
+        ("manifest.json", json.dumps({"format_version": 4}), "damaged: name is missing"),
+        ("manifest.json", json.dumps({"format_version": 1}), "damaged: backbone is missing"),
         ("manifest.json", json.dumps({"format_version": 99}), "format 99.*upgrade apeqe"),
     ],
 )
-def test_a_damaged_bundle_is_refused_with_its_cause(t5_folder, tmp_path, name, content, message):
+def test_a_damaged_bundle_is_refused_with_its_cause(model_dir, tmp_path, name, content, message):
     folder = shutil.copytree(find_bundle("en", "de").folder, tmp_path / "bundle")
     (folder / name).write_text(content)
     with pytest.raises(ModelError, match=message):
-        load_model(folder, t5_folder, Device.CPU)
+        load_model(open_bundle(str(folder)), Device.CPU)
 
 
-def test_a_device_that_is_absent_is_named(t5_folder):
+def test_a_device_that_is_absent_is_named(model_dir):
     absent = Device.MPS if torch.cuda.is_available() else Device.CUDA
     with pytest.raises(ModelError, match=f"the device {absent} is not available"):
-        load_model(find_bundle("en", "de").folder, t5_folder, absent)
+        load_model(find_bundle("en", "de"), absent)
 
 
-def test_integer_products_agree_with_the_reference(t5_folder, monkeypatch):
-    monkeypatch.setattr("apeqe_core.neural.model.inference_type", lambda device: torch.int8)
-    folder, passages = find_bundle("en", "de").folder, [WRONG, RIGHT]
+def test_integer_products_agree_with_the_reference(model_dir, monkeypatch):
+    monkeypatch.setattr("apeqe_core.neural.assembly.inference_dtype", lambda device: torch.int8)
+    bundle, passages = find_bundle("en", "de"), [WRONG, RIGHT]
     plain, fast = (
-        load_model(folder, t5_folder, Device.CPU, reference).review(passages, ReviewOptions())
+        load_model(bundle, Device.CPU, reference).review(passages, ReviewOptions())
         for reference in (True, False)
     )
     assert fast != plain
@@ -146,10 +148,10 @@ def test_integer_products_agree_with_the_reference(t5_folder, monkeypatch):
 @pytest.mark.skipif(
     not (torch.cuda.is_available() or torch.backends.mps.is_available()), reason="needs a GPU"
 )
-def test_a_gpu_agrees_with_the_cpu(t5_folder):
-    folder = find_bundle("en", "de").folder
+def test_a_gpu_agrees_with_the_cpu(model_dir):
+    bundle = find_bundle("en", "de")
     on_cpu, on_gpu = (
-        load_model(folder, t5_folder, device).review([WRONG, LONGER], ReviewOptions())
+        load_model(bundle, device).review([WRONG, LONGER], ReviewOptions())
         for device in (Device.CPU, Device.AUTO)
     )
     for passage, expected, found in zip([WRONG, LONGER], on_cpu, on_gpu, strict=True):

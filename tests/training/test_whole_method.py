@@ -6,16 +6,17 @@ from dataclasses import replace
 import pytest
 import torch
 
-from apeqe_core.models.manifest import BlendSpec, read_manifest
-from apeqe_core.neural.inputs import prepare
-from apeqe_core.neural.members import load_members
-from apeqe_core.neural.model import load_model
-from apeqe_core.neural.tag_head import tag_logits, word_states
+from apeqe_core.models.catalogue import open_bundle
+from apeqe_core.models.manifest import BlendSpec
+from apeqe_core.neural.ape.builder import load_members
+from apeqe_core.neural.ape.tag_head import tag_logits, word_states
+from apeqe_core.neural.assembly import load_model
+from apeqe_core.neural.sentence import prepare
 from apeqe_core.reviewer import Device, Passage, ReviewOptions
 from tests import toy
 from tests.training.test_toy_run import client_job
 from tests.training.workshop import TRAIN, Workshop
-from training.corpora import read_triples
+from training.data.corpora import read_triples
 
 RECIPE = """
 name = "toy"
@@ -204,9 +205,13 @@ def test_the_estimator_has_learned_from_the_sentences_kept_from_the_members(trai
     assert json.loads(trained.run(*evaluate, "--no-fixes")[0])["scores"]["f1_mult"] > 0.8
 
 
-def test_the_blend_has_learned_to_trust_the_ensemble_s_tags(trained):
-    backbone = trained.folder / "models/backbones/toy--tiny"
-    model = load_model(trained.folder / "bundle", backbone, Device.CPU)
+@pytest.fixture
+def model(trained, monkeypatch):
+    monkeypatch.setenv("APEQE_MODEL_DIR", str(trained.folder / "models"))
+    return load_model(open_bundle(str(trained.folder / "bundle")), Device.CPU)
+
+
+def test_the_blend_has_learned_to_trust_the_ensemble_s_tags(model):
     passage = Passage("drive file new save", "Fahrt Datei neu sparen")
 
     def analysed(blend):
@@ -214,35 +219,34 @@ def test_the_blend_has_learned_to_trust_the_ensemble_s_tags(trained):
         [(_, analysis)] = model.analyse([passage], ReviewOptions(suggest=False))
         return analysis
 
-    def doubts(blend):
-        return analysed(blend).doubts.words
+    def probabilities(blend):
+        return analysed(blend).probabilities.words
 
     fitted = model.manifest.blend
     assert fitted.ensemble + fitted.beam > 0
-    assert [p > 0.5 for p in doubts(fitted)] == [True, False, False, True]
-    assert doubts(BlendSpec(-9, 0, 18)) == pytest.approx([1, 0, 0, 1], abs=0.001)
+    assert [p > 0.5 for p in probabilities(fitted)] == [True, False, False, True]
+    assert probabilities(BlendSpec(-9, 0, 18)) == pytest.approx([1, 0, 0, 1], abs=0.001)
     by_beam = analysed(BlendSpec(0, 0, 0, 1))
     assert len(by_beam.beam) > 1
-    assert min(by_beam.doubts.words[0], by_beam.doubts.words[3]) > 0.5
+    assert min(by_beam.probabilities.words[0], by_beam.probabilities.words[3]) > 0.5
     shares = torch.tensor([tags.words for tags in by_beam.beam]).float().mean(0)
-    assert by_beam.doubts.words == pytest.approx(shares.sigmoid().tolist(), abs=0.001)
-    assert doubts(BlendSpec(0, 1, 0)) == pytest.approx(doubts(None), abs=0.001)
+    assert by_beam.probabilities.words == pytest.approx(shares.sigmoid().tolist(), abs=0.001)
+    assert probabilities(BlendSpec(0, 1, 0)) == pytest.approx(probabilities(None), abs=0.001)
 
 
 def test_the_encoder_alone_has_learned_the_tags(trained):
-    bundle, backbone = trained.folder / "bundle", trained.folder / "models/backbones/toy--tiny"
-    place = torch.device("cpu"), torch.float32
-    commons, members = load_members(read_manifest(bundle), bundle, backbone, *place)
+    backbone = toy.load_t5(trained.folder / "models/backbones/toy--tiny")
+    builder, members = load_members(open_bundle(str(trained.folder / "bundle")), backbone)
     triples = read_triples(trained.folder / "test", "en", "de")
-    sentences = [prepare(triple.passage, commons.tokeniser) for triple in triples]
-    [memory] = commons.ensemble(members, {"src+mt": 1}).encode(sentences)
-    doubts = {True: [], False: []}
-    for states, sentence, triple in zip(memory.states, sentences, triples, strict=True):
-        words = word_states(states, sentence, commons.tokeniser)[:-1]
+    sentences = [prepare(triple.passage, backbone.tokeniser) for triple in triples]
+    [encoding] = builder.ensemble(members, {"src+mt": 1}).encode(sentences)
+    probabilities = {True: [], False: []}
+    for states, sentence, triple in zip(encoding.states, sentences, triples, strict=True):
+        words = word_states(states, sentence, backbone.tokeniser)[:-1]
         logits = tag_logits(members["src+mt"].adapter, words)[:, 0]
         for is_bad, doubt in zip(triple.tags.words, logits.sigmoid(), strict=True):
-            doubts[is_bad].append(doubt)
-    assert torch.stack(doubts[True]).mean() > torch.stack(doubts[False]).mean() + 0.5
+            probabilities[is_bad].append(doubt)
+    assert torch.stack(probabilities[True]).mean() > torch.stack(probabilities[False]).mean() + 0.5
 
 
 def test_a_run_goes_on_from_an_earlier_bundle_s_members(trained):

@@ -6,7 +6,6 @@ from pathlib import Path
 from rich.filesize import decimal
 
 from apeqe_core.errors import ModelError
-from apeqe_core.models import backbone_folder, missing_bytes
 from apeqe_core.models.catalogue import (
     SHIPPED_BUNDLES,
     bundle_folders,
@@ -28,12 +27,13 @@ def list_models(terminal: Terminal) -> None:
             terminal.say(f"{name}: unusable: {error}")
             continue
         manifest = bundle.manifest
-        size = missing_bytes(manifest.backbone)
+        size = bundle.missing_bytes
         state = f"needs a download of {decimal(size)}" if size else "ready"
         pair = f"{manifest.source_lang} to {manifest.target_lang}"
         terminal.say(f"{name}: {'any pair' if bundle.is_for_any_pair else pair}, {state}")
         terminal.say(f"  {manifest.description}")
-        terminal.say(f"  Backbone: {manifest.backbone.repository}")
+        for backbone in manifest.backbones.values():
+            terminal.say(f"  Backbone: {backbone.repository}")
         terminal.say(f"  Terms: {manifest.terms}")
     terminal.say(f"Downloads are kept in {model_dir()}")
 
@@ -57,7 +57,7 @@ def verify_models(model: str | None, terminal: Terminal) -> None:
     unfetched = {
         bundle.folder.name
         for bundle in readable_bundles()
-        if not backbone_folder(bundle.manifest.backbone).exists()
+        if not all(map(Path.exists, bundle.backbone_folders))
     }
     for name in names:
         # A model that was never wanted is no fault, unless that leaves nothing to verify.
@@ -78,5 +78,5 @@ def remove_model(name: str, terminal: Terminal) -> None:
     if not removed:
         terminal.say(f"Nothing of {name} was downloaded or installed.")
     for other in readable_bundles():
-        if other.name != name and backbone_folder(other.manifest.backbone) in removed:
+        if other.name != name and other.backbone_folders.intersection(removed):
             terminal.warn(f"{other.name} has the same backbone, and now needs a download too")

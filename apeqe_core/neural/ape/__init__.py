@@ -1,0 +1,1 @@
+"""Automatic post-editing: the paper's members, their ensemble, its candidates and the reranker."""

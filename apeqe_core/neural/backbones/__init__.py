@@ -1,0 +1,1 @@
+"""The frozen pretrained networks. Outside this package, only their `protocols` are known."""

@@ -1,0 +1,1 @@
+"""The original T5, as a `Translator`."""

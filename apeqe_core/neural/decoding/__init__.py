@@ -1,0 +1,1 @@
+"""Searching for an output, and scoring one, with any translator's decoder."""

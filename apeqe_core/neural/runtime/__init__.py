@@ -1,0 +1,1 @@
+"""How the arithmetic runs: devices, quantisation, batches and the fallback from a GPU."""

@@ -1,0 +1,1 @@
+"""Trains the post-editor: its members, their ensembles' weights and the reranker."""

@@ -1,0 +1,1 @@
+"""Corpora: downloaded, read, made up and mixed into triples."""

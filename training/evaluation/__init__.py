@@ -1,0 +1,1 @@
+"""Measures reviews and post-edits against what humans did."""

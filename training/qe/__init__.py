@@ -1,0 +1,1 @@
+"""Trains the estimator, and calibrates a finished model."""

@@ -1,0 +1,1 @@
+"""The shipped recipes, and the `schema` of any recipe."""
