@@ -1,6 +1,6 @@
 """Which of the SRC member's layers and heads align words best, against MLQE-PE's alignments.
 
-    python benchmarks/attention.py ../shared/data/mlqe-pe/en-de/dev [MODEL]
+    python benchmarks/attention.py corpora/mlqe-pe/en-de/dev [MODEL]
 
 A word agrees if the peak of its first piece's attention lies in a source word that the corpus links
 it with. Those links come from the attention of the system that wrote the MT, and not from people.

@@ -1,6 +1,6 @@
 """Draws `en-de`'s precision against its recall, with a dot for each sensitivity.
 
-python benchmarks/curves.py ../shared/data docs/images/precision-recall.png
+python benchmarks/curves.py corpora docs/images/precision-recall.png
 """
 
 import sys

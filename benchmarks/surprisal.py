@@ -1,6 +1,6 @@
 """What a bundle has to beat: its untrained T5 doubts each word by how surprising it is.
 
-    python benchmarks/surprisal.py ../shared/data/bio-mqm/en-fr.dev.jsonl en-fr
+    python benchmarks/surprisal.py corpora/bio-mqm/en-fr.dev.jsonl en-fr
 
 The threshold is the best one on the set itself, which flatters this baseline.
 """
