@@ -10,7 +10,7 @@ from apeqe_core.models import Bundle, backbone_folder
 from apeqe_core.models.manifest import MemberInput
 from apeqe_core.models.parsers import how_to_get, parser_folders
 from apeqe_core.neural.ape.builder import EnsembleBuilder
-from apeqe_core.neural.ape.syntax import Parser, Syntax
+from apeqe_core.neural.ape.syntax import Syntax, parser_at
 from apeqe_core.neural.backbones.checkpoint import Checkpoint
 from apeqe_core.neural.backbones.protocols import Translator
 from apeqe_core.neural.backbones.registry import load_translator
@@ -33,7 +33,7 @@ def load_builders(
     tokeniser = serving.tokeniser
     syntax = None
     if (spec := recipe.parser) and (folders := parser_folders(spec)):
-        parsers = [Parser(folder) for folder in folders]
+        parsers = [parser_at(folder) for folder in folders]
         labels = spec.labels or tuple(sorted({label for p in parsers for label in p.labels}))
         recipe = replace(recipe, parser=replace(spec, labels=labels))
         syntax = Syntax(parsers, labels, tokeniser)

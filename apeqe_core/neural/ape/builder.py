@@ -9,7 +9,7 @@ from apeqe_core.models.parsers import parser_folders
 from apeqe_core.neural.ape.aligner import Aligner
 from apeqe_core.neural.ape.ensemble import Ensemble, Member
 from apeqe_core.neural.ape.factors import Factoriser
-from apeqe_core.neural.ape.syntax import Parser, Syntax
+from apeqe_core.neural.ape.syntax import Syntax, parser_at
 from apeqe_core.neural.backbones.lora import Adapter, adapter_file, load_adapter
 from apeqe_core.neural.backbones.protocols import Translator
 from apeqe_core.neural.decoding.shortlist import SHORTLIST_FILE, Shortlist, load_shortlist
@@ -52,7 +52,7 @@ def load_members(bundle: Bundle, backbone: Translator) -> tuple[EnsembleBuilder,
     if any(file.name == SHORTLIST_FILE for file in manifest.files):
         shortlist = load_shortlist(bundle.folder / SHORTLIST_FILE, backbone.output_layer)
     if manifest.parser and (folders := parser_folders(manifest.parser)):
-        parsers = [Parser(folder) for folder in folders]
+        parsers = [parser_at(folder) for folder in folders]
         syntax = Syntax(parsers, manifest.parser.labels, backbone.tokeniser)
     builder = EnsembleBuilder(backbone, shortlist, manifest.alignment, syntax)
     adapters = {

@@ -3,7 +3,7 @@
 import threading
 from collections import Counter
 from collections.abc import Sequence
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -68,6 +68,12 @@ class Parser:
             prefix = _PREFIXES[0 if sizes[owner] == 1 else 1 if is_first else 2]
             spread.append(tuple(prefix + label for label in words[owner][1]))
         return spread
+
+
+@cache
+def parser_at(folder: Path) -> Parser:
+    """One for all models of a process."""
+    return Parser(folder)
 
 
 def _labels_of(pipeline: "Language") -> list[str]:

@@ -15,7 +15,7 @@ from apeqe_core.models.parsers import parser_folders
 from apeqe_core.neural.ape.aligner import Aligner
 from apeqe_core.neural.ape.ensemble import Member, member_input
 from apeqe_core.neural.ape.factors import new_factors
-from apeqe_core.neural.ape.syntax import Parser, Syntax
+from apeqe_core.neural.ape.syntax import Parser, Syntax, parser_at
 from apeqe_core.neural.backbones.lora import (
     embed,
     join_adapters,
@@ -84,7 +84,7 @@ def test_an_alignment_that_the_backbone_lacks_is_refused(tiny):
 
 
 def test_a_word_s_labels_are_spread_over_its_pieces(tokeniser):
-    parsers = [Parser(folder) for folder in parser_folders(SPACY)]
+    parsers = [parser_at(folder) for folder in parser_folders(SPACY)]
     syntax = Syntax(parsers, sorted({label for p in parsers for label in p.labels}), tokeniser)
     sentence = prepare(PASSAGE, tokeniser)
     pieces = member_input(MemberInput.SRC_MT_FACTOR, sentence, tokeniser)
