@@ -1,59 +1,65 @@
 """Builds frozen dataclasses from parsed JSON or TOML, and names the field that is wrong."""
 
-import dataclasses
-import types
-import typing
-from collections.abc import Mapping
-from enum import Enum
-from typing import Any, TypeVar
+from collections.abc import Callable
+from dataclasses import is_dataclass
+from enum import EnumType
+from typing import Any, TypeVar, get_origin
+
+import cattrs
+from cattrs.cols import homogenous_tuple_structure_factory, mapping_structure_factory
+from cattrs.gen import make_dict_structure_fn
 
 Record = TypeVar("Record")
 
 _NAMES = {str: "text", int: "a whole number", float: "a number", bool: "true or false"}
+_NAMES |= {list: "a list", dict: "a table"}
 
 
 def parse_record(kind: type[Record], data: object) -> Record:
     """Raises `ValueError` for a missing, unknown or mistyped field."""
-    return typing.cast(Record, _parse(kind, data, ""))
+    try:
+        return _converter.structure(data, kind)
+    except (cattrs.BaseValidationError, TypeError) as error:
+        cause, _, path = cattrs.transform_error(error, "", _cause)[0].rpartition(" @ ")
+        raise ValueError((path + cause).lstrip(".: ")) from error
 
 
-def _parse(kind: Any, value: object, where: str) -> object:
-    origin, arguments = typing.get_origin(kind), typing.get_args(kind)
-    if origin is types.UnionType:  # with None, which stands for a key that is left out
-        return None if value is None else _parse(arguments[0], value, where)
-    if origin is tuple:
-        if not isinstance(value, list):
-            raise ValueError(f"{where} must be a list")
-        return tuple(_parse(arguments[0], item, f"{where}[{n}]") for n, item in enumerate(value))
-    if origin is dict or dataclasses.is_dataclass(kind):
-        if not isinstance(value, Mapping):
-            raise ValueError(f"{where or 'the top level'} must be a table")
-        prefix = f"{where}." if where else ""
-        if origin is dict:
-            return {key: _parse(arguments[1], item, prefix + key) for key, item in value.items()}
-        return _parse_fields(kind, value, prefix)
-    return _parse_scalar(kind, value, where)
+def _cause(error: BaseException, kind: type | None) -> str:
+    """What follows the field's path."""
+    match error:
+        case cattrs.ForbiddenExtraKeysError():
+            return f".{min(error.extra_fields)} is not a known field"
+        case KeyError():
+            return " is missing"
+        case ValueError() if isinstance(kind, EnumType):
+            return f" must be one of {', '.join(map(str, kind.__members__.values()))}"
+        case _:
+            return f" {error}" if isinstance(error, TypeError) else f": {error}"
 
 
-def _parse_fields(kind: Any, table: Mapping[str, object], prefix: str) -> object:
-    hints = typing.get_type_hints(kind)
-    hints.pop("_", None)  # `KW_ONLY`
-    for key in table:
-        if key not in hints:
-            raise ValueError(f"{prefix}{key} is not a known field")
-    for field in dataclasses.fields(kind):
-        is_required = field.default is field.default_factory is dataclasses.MISSING
-        if is_required and field.name not in table:
-            raise ValueError(f"{prefix}{field.name} is missing")
-    return kind(**{key: _parse(hints[key], item, prefix + key) for key, item in table.items()})
+def _only_from(given: type, build: Callable[[Any, Any], Any]) -> Callable[[Any, Any], Any]:
+    """cattrs alone would take "false" for true, and a word for a list of its letters."""
+
+    def structure(value: Any, kind: Any) -> Any:
+        if type(value) is not given and (type(value), given) != (int, float):
+            raise TypeError(f"must be {_NAMES[given]}")
+        return build(value, kind)
+
+    return structure
 
 
-def _parse_scalar(kind: Any, value: object, where: str) -> object:
-    if issubclass(kind, Enum):
-        choices = [member.value for member in kind]
-        if value not in choices:
-            raise ValueError(f"{where} must be one of {', '.join(choices)}")
-        return kind(value)
-    if type(value) is kind or (kind is float and type(value) is int):
-        return float(value) if kind is float and isinstance(value, int) else value
-    raise ValueError(f"{where} must be {_NAMES[kind]}")
+def _collection_hook(kind: Any) -> Callable[[Any, Any], Any]:
+    if get_origin(kind) is tuple:
+        return _only_from(list, homogenous_tuple_structure_factory(kind, _converter))
+    table: Any = make_dict_structure_fn if is_dataclass(kind) else mapping_structure_factory
+    return _only_from(dict, table(kind, _converter))
+
+
+_converter = cattrs.Converter(forbid_extra_keys=True)
+_converter.register_structure_hook_factory(
+    lambda kind: get_origin(kind) in (tuple, dict) or is_dataclass(kind), _collection_hook
+)
+for _scalar in (str, int, float, bool):
+    _converter.register_structure_hook(
+        _scalar, _only_from(_scalar, lambda value, kind: kind(value))
+    )

@@ -18,7 +18,7 @@ from apeqe_core.cache.sealing import Seal
 from apeqe_core.errors import ApeqeError
 from apeqe_core.paths import user_dir
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MAX_BYTES = 50_000_000
 _PATIENCE_SECONDS = 0.5
 _REST_SECONDS = 30.0

@@ -1,6 +1,8 @@
 """Fetches files from the Hugging Face hub or a URL: the only code that opens a connection.
 
 A request names the file and nothing else: no token, no version, no word about the machine.
+huggingface_hub makes and repeats the requests. Its `hf_hub_download` is not used, as that throws
+an interrupted download away, and a backbone takes an hour on a slow line.
 """
 
 import os
@@ -8,29 +10,24 @@ import socket
 import ssl
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from http import HTTPStatus
-from http.client import HTTPException, HTTPResponse
 from pathlib import Path
-from typing import Any
-from urllib.error import HTTPError, URLError
-from urllib.parse import quote, urlsplit
-from urllib.request import (
-    HTTPRedirectHandler,
-    HTTPSHandler,
-    ProxyHandler,
-    Request,
-    build_opener,
-    getproxies,
-    proxy_bypass,
-)
+from urllib.parse import urlsplit
+from urllib.request import getproxies, proxy_bypass
 
+import httpx2
 import truststore
+from huggingface_hub import hf_hub_url, logging, set_client_factory
+from huggingface_hub.utils import http_stream_backoff
 
 from apeqe_core.models.checksums import sha256_of, size_of
-from apeqe_core.models.manifest import BackboneSpec, RemoteFile
+from apeqe_core.models.manifest import BackboneSpec
 
-_CHUNK_BYTES = 1 << 18
 _DEFAULT_TIMEOUT_SECONDS = 60
+_RETRIES = 2
+_BROKEN = httpx2.NetworkError, httpx2.RemoteProtocolError
+_HEADERS = {"User-Agent": "apeqe", "Accept-Encoding": "identity"}
 _PROXY_REFUSAL = (
     "the proxy wants a user name and password (HTTP 407); "
     "set HTTPS_PROXY to http://USER:PASSWORD@HOST:PORT"
@@ -49,40 +46,29 @@ def address_of(repository: str, revision: str, name: str) -> str:
     endpoint = os.environ.get("HF_ENDPOINT") or "https://huggingface.co"
     if not endpoint.startswith(("https://", "http://")):
         raise DownloadError("HF_ENDPOINT must begin with https:// or http://")
-    path = f"{quote(repository)}/resolve/{quote(revision, safe='')}/{quote(name)}"
-    return f"{endpoint.rstrip('/')}/{path}"
+    with _explained(endpoint):
+        return hf_hub_url(repository, name, revision=revision, endpoint=endpoint.rstrip("/"))
 
 
 def fetch_all(spec: BackboneSpec, folder: Path) -> Iterator[int]:
     """Completes and checks the files in `folder`, and yields their joint size as it grows."""
     done = 0
     for file in spec.files:
-        path = folder / file.name
+        path, address = folder / file.name, address_of(spec.repository, spec.revision, file.name)
         # What an earlier attempt left may be of another version, and then earns a second try.
         for _ in range(2 if size_of(path) else 1):
-            yield from (done + size for size in fetch(spec, file, path))
+            for size, _ in _download(address, path) if size_of(path) < file.size else ():
+                if size > file.size:
+                    path.unlink()
+                    raise DownloadError(f"{file.name} is larger than the manifest says")
+                yield done + size
             if sha256_of(path) == file.sha256:
                 break
             path.unlink()
         else:
             raise DownloadError(f"{file.name} arrived with the wrong checksum")
         done += file.size
-
-
-def fetch(spec: BackboneSpec, file: RemoteFile, path: Path) -> Iterator[int]:
-    """Completes the file at `path`, and yields its size as it grows."""
-    size = size_of(path)
-    if size < file.size:
-        address = address_of(spec.repository, spec.revision, file.name)
-        with _open(address, size) as (response, start):
-            for size in _save(response, path, start):
-                if size > file.size:
-                    path.unlink()
-                    raise DownloadError(f"{file.name} is larger than the manifest says")
-                yield size
-    if size < file.size:
-        raise DownloadError(f"{file.name} stopped after {size:,} of {file.size:,} bytes")
-    yield size
+        yield done
 
 
 def fetch_unlisted(address: str, path: Path, limit: int) -> Iterator[tuple[int, int]]:
@@ -90,113 +76,132 @@ def fetch_unlisted(address: str, path: Path, limit: int) -> Iterator[tuple[int, 
 
     It resumes only if the server can say that the file has not changed.
     """
-    note = path.with_name(f".{path.name}.version")
-    version = note.read_text("latin-1") if note.exists() else ""
-    with _open(address, size_of(path) if version else 0, version) as (response, start):
-        total = start + response.length if response.length else 0
-        if not start:
-            path.write_bytes(b"")
-            note.write_text(_version(response), "latin-1")
-        size = start
-        for size in _save(response, path, start):
-            if max(size, total) > limit:
-                path.unlink()
-                raise DownloadError(f"the file is larger than {limit:,} bytes")
-            yield size, total
-    if size < total:
-        raise DownloadError(f"it stopped after {size:,} of {total:,} bytes")
+    for size, total in _download(address, path, path.with_name(f".{path.name}.version")):
+        if max(size, total) > limit:
+            path.unlink()
+            raise DownloadError(f"the file is larger than {limit:,} bytes")
+        yield size, total
 
 
-def _version(response: HTTPResponse) -> str:
-    tag = response.headers.get("ETag", "")
+def _download(address: str, path: Path, note: Path | None = None) -> Iterator[tuple[int, int]]:
+    """Goes on after a break for as long as it gets further. `note` keeps the file's version."""
+    while True:
+        before = size_of(path)
+        version = note.read_text("latin-1") if note and note.exists() else ""
+        resuming = {"Range": f"bytes={before}-", **({"If-Range": version} if version else {})}
+        with _get(address, resuming if before and (version or not note) else {}) as response:
+            if response.status_code != HTTPStatus.PARTIAL_CONTENT:
+                path.write_bytes(b"")
+                if note:
+                    note.write_text(_version(response), "latin-1")
+            if response.status_code == HTTPStatus.REQUESTED_RANGE_NOT_SATISFIABLE and before:
+                continue
+            response.raise_for_status()
+            size, length = size_of(path), int(response.headers.get("Content-Length", 0))
+            total = size + length if length else 0
+            try:
+                for chunk in response.iter_raw():
+                    with path.open("ab") as output:
+                        size += output.write(chunk)
+                    yield size, total
+                return
+            except _BROKEN as error:
+                if size <= before:
+                    whole = f" of {total:,}" if total else ""
+                    raise DownloadError(
+                        f"{path.name} stopped after {size:,}{whole} bytes"
+                    ) from error
+
+
+def _version(response: httpx2.Response) -> str:
+    tag: str = response.headers.get("ETag", "")
     return tag if tag.startswith('"') else response.headers.get("Last-Modified", "")
 
 
-def _save(response: HTTPResponse, path: Path, size: int) -> Iterator[int]:
-    while True:
-        with _explained(response.url):
-            chunk = response.read1(_CHUNK_BYTES)
-        if not chunk:
-            return
-        with path.open("ab" if size else "wb") as output:
-            size += output.write(chunk)
-        yield size
-
-
 @contextmanager
-def _open(address: str, start: int, version: str = "") -> Iterator[tuple[HTTPResponse, int]]:
-    """The answer and its offset: `start`, or 0 if the server cannot resume."""
+def _get(address: str, headers: dict[str, str]) -> Iterator[httpx2.Response]:
     if os.environ.get("HF_HUB_OFFLINE", "").upper() in ("1", "ON", "YES", "TRUE"):
         raise DownloadError("HF_HUB_OFFLINE is set")
-    resuming = {"Range": f"bytes={start}-", **({"If-Range": version} if version else {})}
-    try:
-        response = _get(address, resuming if start else {})
-    except DownloadError as error:
-        if error.status != HTTPStatus.REQUESTED_RANGE_NOT_SATISFIABLE:
-            raise
-        response = _get(address, {})
-    with response:
-        yield response, start if response.status == HTTPStatus.PARTIAL_CONTENT else 0
-
-
-def _get(address: str, headers: dict[str, str]) -> HTTPResponse:
     timeout = os.environ.get("HF_HUB_DOWNLOAD_TIMEOUT", "")
-    seconds = (timeout.isdecimal() and int(timeout)) or _DEFAULT_TIMEOUT_SECONDS
-    with _explained(address):
-        # The system's trust store knows the certificates of company proxies.
-        secure = HTTPSHandler(context=truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT))
-        opener = build_opener(secure, ProxyHandler(_proxies(address)), _Redirects)
-        request = Request(address, headers={"User-Agent": "apeqe", **headers})
-        response: HTTPResponse = opener.open(request, timeout=seconds)
-        return response
+    with (
+        _explained(address),
+        http_stream_backoff(
+            "GET",
+            address,
+            headers=_HEADERS | headers,
+            timeout=(timeout.isdecimal() and int(timeout)) or _DEFAULT_TIMEOUT_SECONDS,
+            max_retries=_RETRIES,
+            retry_on_exceptions=_BROKEN,
+        ) as response,
+    ):
+        if response.status_code != HTTPStatus.REQUESTED_RANGE_NOT_SATISFIABLE:
+            response.raise_for_status()
+        yield response
 
 
-def _proxies(address: str) -> dict[str, str]:
-    proxies, parts = getproxies(), urlsplit(address)
-    if "all" in proxies:
-        proxies = dict.fromkeys(("http", "https"), proxies["all"]) | proxies
-    if proxies.get(parts.scheme, "").startswith("socks") and not proxy_bypass(parts.netloc):
+class _SystemProxy(httpx2.BaseTransport):
+    """httpx alone passes over the exceptions in Windows' proxy settings."""
+
+    def handle_request(self, request: httpx2.Request) -> httpx2.Response:
+        proxies = {} if proxy_bypass(request.url.netloc.decode()) else getproxies()
+        return _transport(proxies.get(request.url.scheme, proxies.get("all"))).handle_request(
+            request
+        )
+
+
+@cache
+def _transport(proxy: str | None) -> httpx2.HTTPTransport:
+    if proxy and proxy.startswith("socks"):
         raise DownloadError("SOCKS proxies are not supported; set HTTPS_PROXY to an HTTP proxy")
-    return proxies
+    # The system's trust store knows the certificates of company proxies.
+    context = truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    return httpx2.HTTPTransport(
+        context, proxy=proxy and (proxy if "://" in proxy else f"http://{proxy}")
+    )
 
 
-class _Redirects(HTTPRedirectHandler):
-    def redirect_request(self, req: Request, *details: Any, **named: Any) -> Request | None:
-        following = super().redirect_request(req, *details, **named)
-        if following and following.type not in ("https", urlsplit(req.full_url).scheme):
-            raise DownloadError(f"the server redirects to an unsafe {following.type}:// address")
-        return following
+def _refuse_downgrade(response: httpx2.Response) -> None:
+    scheme = urlsplit(response.headers.get("Location", "")).scheme
+    if response.is_redirect and scheme not in ("", "https", response.url.scheme):
+        raise DownloadError(f"the server redirects to an unsafe {scheme}:// address")
 
 
 @contextmanager
 def _explained(address: str) -> Iterator[None]:
     try:
         yield
-    except ValueError as error:
+    except (ValueError, httpx2.InvalidURL) as error:
         # Its message may quote an address with a password in it.
         raise DownloadError("the address, the proxy's or HF_ENDPOINT is malformed") from error
-    except (OSError, HTTPException) as error:
-        status = error.code if isinstance(error, HTTPError) else None
-        raise DownloadError(_cause(error, urlsplit(address).hostname), status) from error
+    except httpx2.HTTPError as error:
+        status = getattr(getattr(error, "response", None), "status_code", None)
+        raise DownloadError(_cause(error, status, urlsplit(address).hostname), status) from error
 
 
-def _cause(error: object, host: str | None) -> str:
+def _cause(error: BaseException, status: int | None, host: str | None) -> str:
+    if str(status or error).startswith("407"):
+        return _PROXY_REFUSAL
+    if status:
+        return f"{host} answered with HTTP {status}"
+    while not isinstance(error, OSError) and (inner := error.__cause__ or error.__context__):
+        error = inner
     match error:
-        case HTTPError(code=HTTPStatus.PROXY_AUTHENTICATION_REQUIRED):
-            return _PROXY_REFUSAL
-        case HTTPError():
-            return f"{host} answered with HTTP {error.code}"
-        case URLError():
-            return _cause(error.reason, host)
         case ssl.SSLCertVerificationError():
             return f"this system does not trust the certificate of {host}"
         case socket.gaierror():
             return f"{host} or the proxy was not found; is this machine offline?"
         case TimeoutError():
             return f"{host} did not answer in time"
-        case OSError() if "Tunnel connection failed: 407" in str(error):
-            return _PROXY_REFUSAL
-        case OSError():
-            return f"the connection to {host} failed ({error.strerror or error})"
         case _:
-            return f"the connection to {host} broke"
+            return f"the connection to {host} failed ({getattr(error, 'strerror', None) or error})"
+
+
+# Its own client sends an id with each request, and its warnings quote a URL's secrets.
+set_client_factory(
+    lambda: httpx2.Client(
+        transport=_SystemProxy(),
+        follow_redirects=True,
+        event_hooks={"response": [_refuse_downgrade]},
+    )
+)
+logging.set_verbosity_error()

@@ -47,6 +47,9 @@ class _Handler(BaseHTTPRequestHandler):
             self.send_response(302)
             self.send_header("Location", self.server.redirects[name])
             self.end_headers()
+        elif fault == "busy once":
+            self.server.fault = None
+            self.send_error(503)
         elif isinstance(fault, int):
             self.send_error(fault)
         elif name not in self.server.files:
@@ -67,7 +70,9 @@ class _Handler(BaseHTTPRequestHandler):
         self.send_header("Content-Length", str(len(data) - start))
         self.send_header("ETag", tag)
         self.end_headers()
-        is_cut = fault in ("stops", "hangs") and len(data) > 100_000
+        is_cut = fault in ("stops", "stops once", "hangs") and len(data) > 100_000
+        if is_cut and fault == "stops once":
+            self.server.fault = None
         self.wfile.write(data[start : len(data) // 2 if is_cut else None])
         if is_cut and fault == "hangs":
             self.server.hanging.set()

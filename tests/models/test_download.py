@@ -28,7 +28,7 @@ def test_a_request_says_nothing_about_the_user(hub, monkeypatch):
     monkeypatch.setenv("HF_TOKEN", "made-up")
     download_backbone(BACKBONE)
     _, headers = hub.requests[0]
-    assert set(headers) == {"Host", "User-Agent", "Accept-Encoding", "Connection"}
+    assert set(headers) == {"Host", "User-Agent", "Accept", "Accept-Encoding", "Connection"}
     assert headers["User-Agent"] == "apeqe"
 
 
@@ -66,6 +66,21 @@ def test_a_download_goes_on_where_it_stopped(hub, fault):
     download_backbone(BACKBONE)
     assert [headers["Range"] for _, headers in hub.requests] == ["bytes=512000-"]
     assert installed() == FILES
+
+
+@pytest.mark.parametrize("fault", ["busy once", "stops once"])
+def test_a_passing_fault_is_overcome_unasked_and_in_silence(hub, capfd, fault):
+    hub.fault = fault
+    download_backbone(BACKBONE)
+    assert (installed(), len(hub.requests)) == (FILES, len(FILES) + 1)
+    assert capfd.readouterr() == ("", "")
+
+
+def test_a_closed_port_is_named(hub):
+    hub.shutdown()
+    hub.server_close()
+    with pytest.raises(ModelError, match=r"the connection to 127\.0\.0\.1 failed \(.*refused"):
+        download_backbone(BACKBONE)
 
 
 @pytest.mark.parametrize("variable", ["HTTP_PROXY", "ALL_PROXY"])

@@ -12,7 +12,6 @@ from apeqe_core.models.catalogue import (
     open_bundle,
     readable_bundles,
 )
-from apeqe_core.models.installing import export, install
 from apeqe_core.models.management import remove_bundle, verify_bundle
 from apeqe_core.paths import model_dir
 from editor_clients.terminal.console import Terminal
@@ -39,6 +38,8 @@ def list_models(terminal: Terminal) -> None:
 
 
 def install_model(model: str, source: Path | None, terminal: Terminal) -> None:
+    from apeqe_core.models.installing import install  # the network's libraries load slowly
+
     bundle = install(model, source, partial(watch_download, terminal))
     name, shipped = bundle.name, SHIPPED_BUNDLES / bundle.name
     if shipped.is_dir() and bundle.folder != shipped:
@@ -47,6 +48,8 @@ def install_model(model: str, source: Path | None, terminal: Terminal) -> None:
 
 
 def pack_model(model: str, output: Path | None, terminal: Terminal) -> None:
+    from apeqe_core.models.installing import export
+
     path = export(model, output, partial(watch_download, terminal))
     terminal.say(f"Wrote {path} ({decimal(path.stat().st_size)}).")
     terminal.say(f"On the other machine, run: apeqe models install {path.name}")

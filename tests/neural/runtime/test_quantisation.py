@@ -32,7 +32,7 @@ def test_zeros_give_zeros():
 def test_the_chosen_type_is_right_where_onednn_is_held_to_older_instructions():
     script = """
 import torch
-from apeqe_core.neural.runtime.devices import inference_type
+from apeqe_core.neural.runtime.devices import inference_dtype
 from apeqe_core.neural.runtime.quantisation import as_weight, product
 ones = torch.ones(64, 512)
 print(product(ones, as_weight(ones, inference_dtype(ones.device))).min().round().item())
