@@ -13,6 +13,7 @@ Record = TypeVar("Record")
 
 _NAMES = {str: "text", int: "a whole number", float: "a number", bool: "true or false"}
 _NAMES |= {list: "a list", dict: "a table"}
+_COLLECTIONS: set[Any] = {tuple, dict}
 
 
 def parse_record(kind: type[Record], data: object) -> Record:
@@ -57,7 +58,7 @@ def _collection_hook(kind: Any) -> Callable[[Any, Any], Any]:
 
 _converter = cattrs.Converter(forbid_extra_keys=True)
 _converter.register_structure_hook_factory(
-    lambda kind: get_origin(kind) in (tuple, dict) or is_dataclass(kind), _collection_hook
+    lambda kind: get_origin(kind) in _COLLECTIONS or is_dataclass(kind), _collection_hook
 )
 for _scalar in (str, int, float, bool):
     _converter.register_structure_hook(

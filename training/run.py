@@ -156,9 +156,7 @@ class Run:
 def _starts(recipe: Recipe, earlier: Bundle) -> dict[str, Path]:
     """With several folds, a shipped member has seen the sentences that must be new to each."""
     manifest = earlier.manifest
-    if recipe.folds > 1 or (manifest.name, manifest.first_backbone) != (
-        recipe.name,
-        recipe.backbone,
-    ):
+    is_same = (manifest.name, manifest.first_backbone) == (recipe.name, recipe.backbone)
+    if recipe.folds > 1 or not is_same:
         raise ApeqeError("a run can go on only from a bundle of the same one-fold recipe")
     return {m.name: earlier.folder / adapter_file(m.name) for m in manifest.members}

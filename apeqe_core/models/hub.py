@@ -5,6 +5,7 @@ huggingface_hub makes and repeats the requests. Its `hf_hub_download` is not use
 an interrupted download away, and a backbone takes an hour on a slow line.
 """
 
+import logging
 import os
 import socket
 import ssl
@@ -18,8 +19,8 @@ from urllib.request import getproxies, proxy_bypass
 
 import httpx2
 import truststore
-from huggingface_hub import hf_hub_url, logging, set_client_factory
-from huggingface_hub.utils import http_stream_backoff
+from huggingface_hub import hf_hub_url, set_client_factory
+from huggingface_hub.utils import http_stream_backoff  # type: ignore[attr-defined]
 
 from apeqe_core.models.checksums import sha256_of, size_of
 from apeqe_core.models.manifest import BackboneSpec
@@ -204,4 +205,4 @@ set_client_factory(
         event_hooks={"response": [_refuse_downgrade]},
     )
 )
-logging.set_verbosity_error()
+logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
