@@ -63,7 +63,8 @@ def read_snapshot(unread: Snapshot, previous: Snapshot | None) -> Snapshot:
         if previous and previous.document and edit:
             document = previous.document.edited([edit])
         else:
-            document = read_document(text, name, unread.configuration.read_options)
+            options = replace(unread.configuration.read_options, unasked=True)
+            document = read_document(text, name, options)
     except FormatError as error:
         is_bilingual = not (is_table or isinstance(error, UnknownFormatError))
         return replace(unread, refusal=str(error), is_bilingual=is_bilingual)

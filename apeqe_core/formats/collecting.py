@@ -16,6 +16,7 @@ class Collection:
     """Each segment's place in the list, by id."""
     problems: list[Problem] = field(default_factory=list)
     open_ended: bool = False
+    has_fault_between_units: bool = False
     _repeats: Counter[str] = field(default_factory=Counter)
 
     def claim(self, wanted: str) -> str:
@@ -56,6 +57,7 @@ def collect(text: str, reading: Reading) -> Collection:
         limits.check_count(len(found.segments))
     if reading.first_fault and reading.first_fault.start < first_broken:
         found.problems.insert(0, reading.first_fault)
+        found.has_fault_between_units = True
     _count_twins(found.segments)
     return found
 

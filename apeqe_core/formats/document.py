@@ -51,7 +51,7 @@ class Document:
     _uses_keys: bool
     _open_ended: bool
     _language_slot: int | None
-    _is_self_contained: Callable[[int, str], bool]
+    _is_self_contained: Callable[[int, str], bool] | None
     _broken: "tuple[Document, range] | None" = None
     """While typing has broken one unit: the last version in which it was sound, and its place."""
     _is_excerpt: bool = False
@@ -102,7 +102,7 @@ class Document:
             _indexes={each.id: index for index, each in enumerate(segments)},
             _identities={each.identity: index for index, each in enumerate(segments)},
             _open_ended=False,
-            _is_self_contained=lambda _start, _unit: False,
+            _is_self_contained=None,
             _broken=None,
             _is_excerpt=True,
         )
@@ -233,7 +233,8 @@ class Document:
         if new is None or any(was.touches(problem) for problem in base.problems):
             return None
         if (isinstance(new, Problem) or base.problems) and not all(
-            self._is_self_contained(was.start, each) for each in (was.of(base.text), unit)
+            self._is_self_contained and self._is_self_contained(was.start, each)
+            for each in (was.of(base.text), unit)
         ):
             return None
         before = [problem for problem in base.problems if problem.start < was.start]
@@ -291,5 +292,5 @@ def read_document(
         keyed,
         found.open_ended,
         reading.language_slot,
-        reading.is_self_contained,
+        None if found.has_fault_between_units else reading.is_self_contained,
     )

@@ -21,6 +21,8 @@ class ReadOptions:
     """Use the two languages only where the file names none."""
     encoding: str | None = None
     """Overrides all but a byte-order mark."""
+    unasked: bool = False
+    """Nobody chose the file as a job, so a table without a header must look like one."""
 
     def wanted(self) -> Languages:
         return Languages(language_tag(self.source_lang), language_tag(self.target_lang))

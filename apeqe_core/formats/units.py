@@ -131,5 +131,5 @@ class Reading(NamedTuple):
     """If nothing says which side is the source: what was assumed, and how to settle it."""
     language_slot: int | None = None
     """Where the file must name its target language before it may hold a target."""
-    is_self_contained: Callable[[int, str], bool] = lambda _start, _unit: False
+    is_self_contained: Callable[[int, str], bool] | None = None
     """Whether a text, sound or not, would be cut as one unit at an offset, and affect no other."""

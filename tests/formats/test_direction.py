@@ -26,6 +26,7 @@ def opened(tmp_path, text, **options):
         (f"1,{ENGLISH},{DUTCH}\n", {}),
         (f"{DUTCH},{ENGLISH}\n", {}),
         (ROW, EN_NL),
+        (f"id,target\n1,{DUTCH}\n", EN_NL),
         (tmx(tu(nl=DUTCH, en=ENGLISH), source="*all*"), {}),
         (tmx(tu(nl=DUTCH, en=ENGLISH), source="fr"), {}),
     ],
@@ -35,9 +36,9 @@ def test_a_guessed_direction_is_said_and_never_written_on(tmp_path, text, option
     document = file.document
     assert document.direction_guessed
     assert "which is a guess" in document.notes[-1]
-    with pytest.raises(EditError, match="--target-lang"):
+    with pytest.raises(EditError, match=r"--target-lang|add a header"):
         document.rewrite(document.segments[0], "Neu")
-    with pytest.raises(SaveError, match="--target-lang"):
+    with pytest.raises(SaveError, match=r"--target-lang|add a header"):
         save_file(file, document.with_text(text.replace("Open", "Shut")), tmp_path / "out.csv")
     assert [each.name for each in tmp_path.iterdir()] == ["job.csv"]
 

@@ -43,7 +43,9 @@ def read_po(text: str, name: str, options: ReadOptions) -> Reading:
 
 
 def _is_self_contained(_start: int, unit: str) -> bool:
-    return list(_entries(unit)) == [(Span(0, len(unit)), True)] and not _HEADER.search(unit)
+    if not _LINE_START.match(unit) or _HEADER.search(unit):
+        return False
+    return list(_entries(unit)) == [(Span(0, len(unit)), True)]
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,6 +55,8 @@ class _Reader:
     charset: str
 
     def __call__(self, unit: str) -> list[Entry]:
+        if unit != unit.strip(SPACE):
+            raise Malformed(0, len(unit), "expected one entry with nothing around it")
         fields = read_fields(unit)
         if not fields.fields or _is_header(fields):
             return []

@@ -154,7 +154,7 @@ def from_content(rows: Sequence[Sequence[str]], options: ReadOptions) -> Columns
     if len(chosen) != 2:
         raise FormatError(f"has {width} columns, and no header that says which to check; {_ADVICE}")
     source, target = chosen
-    if options.fallback and not looks_translated(cells[source], cells[target]):
+    if options.unasked and not looks_translated(cells[source], cells[target]):
         raise UnknownFormatError(f"does not look like a translation; if it is one, {_ADVICE}")
     wanted = options.wanted()
     note = f"has no header; read column {source + 1} as the source and {target + 1} as the target"
@@ -164,6 +164,9 @@ def from_content(rows: Sequence[Sequence[str]], options: ReadOptions) -> Columns
     if second > 2 * first and not _is_english(wanted.target):
         doubt = "which is a guess, since the target looks like English"
         return found._replace(guess=f"{note}, {doubt}: use --target-lang en, or {_ADVICE}")
+    if cells[source][0].casefold() in ("id", "key") or not any(map(_has_letter, cells[source])):
+        doubt = "which is a guess, since the source looks like ids"
+        return found._replace(guess=f"{note}, {doubt}: {_ADVICE}")
     if len(filled) > 2 and not any(wanted):
         flags = "confirm it with --source-lang and --target-lang"
         return found._replace(guess=f"{note}, which is a guess: {flags}, or {_ADVICE}")

@@ -26,5 +26,6 @@ def looks_translated(sources: Sequence[str], targets: Sequence[str]) -> bool:
     sizes = [sorted(len(cell.encode("utf-8", "replace")) for cell in row) for row in sentences]
     alike = sum(longer <= 3 * shorter + 10 for shorter, longer in sizes)
     fewer, more = sorted((english_words(sources), english_words(targets)))
-    is_one_language = fewer > 1 and 3 * fewer > more
-    return not is_titled and not is_one_language and 2 * alike >= max(len(rows), 1)
+    if fewer > 1 and 3 * fewer > more:
+        return False  # Both are English.
+    return (more > 2 or not is_titled) and 2 * alike >= max(len(rows), 1)
