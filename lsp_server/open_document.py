@@ -28,7 +28,7 @@ class OpenDocument:
         self.uri = unread.uri
         self.checklist = checklist
         self.project = checklist.project
-        self.teacher = Teacher(self.project.write)
+        self.teacher = Teacher(self.project.write, self.project.confirm)
         self.current: Snapshot | None = None
         """The latest version, once it has been read."""
         self._unread = unread
