@@ -31,7 +31,8 @@ class FileChecker:
     Where there is no model, or it fails, it says so and runs the rules.
     """
 
-    def __init__(self, terminal: Terminal) -> None:
+    def __init__(self, terminal: Terminal, with_models: bool = True) -> None:
+        self._with_models = with_models
         self.knowledge = Knowledge(terminal)
         self._terminal = terminal
         self._store = Store()
@@ -50,24 +51,26 @@ class FileChecker:
             else:
                 skipped[segment.id] = str(segment.skip_reason)
         reviews: dict[Pair, Review] = {}
-        model = None
+        models: dict[Pair, str | None] = {}
         for languages, pairs in by_languages.items():
             glossary = self.knowledge.glossary(settings)
             for warning in glossary.warnings(*languages) if glossary is not None else ():
                 self._terminal.warn(warning)
-            bundle = self._bundle(*languages, settings)
+            bundle = self._bundle(*languages, settings) if self._with_models else None
             found, name = self._review_with(bundle, list(pairs), opened.path, settings)
             reviews |= found
-            model = model or name
+            models |= dict.fromkeys(found, name)
         advised = self.knowledge.advised(opened, wanted, reviews, settings)
         lines = Lines(document.text)
         checked = [
-            CheckedSegment(s.id, lines.position(s.extent.start).line + 1, s.pair, review)
+            CheckedSegment(
+                s.id, lines.position(s.extent.start).line + 1, s.pair, review, models[s.pair]
+            )
             for s, review in zip(wanted, advised, strict=True)
         ]
         languages = document.source_lang, document.target_lang
         return FileResult(
-            str(opened.path), *languages, model, settings.sensitivity, checked, skipped
+            str(opened.path), *languages, settings.sensitivity, settings.memory, checked, skipped
         )
 
     def _review_with(

@@ -1,6 +1,7 @@
 """The commands and their options. The work is imported late, so that `--help` is instant."""
 
 import os
+import signal
 import sys
 from pathlib import Path
 from typing import Any, NoReturn
@@ -55,14 +56,33 @@ def check(terminal: Terminal, /, files: tuple[Path, ...], report: str, **options
 @click.argument("file", type=PATH)
 @click.option("--output", type=PATH, metavar="FILE", help="Write here, and leave FILE as it is.")
 @click.option("--diff", is_flag=True, help="Show the changes. Writes nothing, but for --output.")
+@click.option(
+    "--unsafe-fixes",
+    is_flag=True,
+    help="Apply the preferred guesses too, and unconfirm each segment that changes.",
+)
+@click.option("--interactive", is_flag=True, help="Ask about each fix, safe or a guess.")
 @shared_options
 @source_option
 @click.pass_obj
-def fix(terminal: Terminal, /, file: Path, output: Path | None, diff: bool, **options: Any) -> Exit:
-    """Apply the preferred fixes. In place, it keeps FILE.bak."""
-    from editor_clients.terminal.commands.fix import fix_file
+def fix(
+    terminal: Terminal,
+    /,
+    file: Path,
+    output: Path | None,
+    diff: bool,
+    unsafe_fixes: bool,
+    interactive: bool,
+    **options: Any,
+) -> Exit:
+    """Apply the fixes that cannot change the meaning, and list them.
 
-    return fix_file(file, parse_request(**options), output, diff, terminal)
+    A file that is replaced is kept as FILE.bak.
+    """
+    from editor_clients.terminal.commands.fix import FixOptions, fix_file
+
+    how = FixOptions(output, diff, unsafe_fixes, interactive)
+    return fix_file(file, parse_request(**options), how, terminal)
 
 
 @apeqe.command()
@@ -226,12 +246,21 @@ def remove(terminal: Terminal, /, name: str) -> None:
 
 def main() -> NoReturn:
     terminal = Terminal()
+    for name in ("SIGTERM", "SIGHUP", "SIGBREAK"):
+        number = getattr(signal, name, None)
+        if number and signal.getsignal(number) is signal.SIG_DFL:
+            signal.signal(number, _unwind)
     try:
         status = _run(terminal)
     except OutputClosed:
         _drop_pending_output()
         status = Exit.OUTPUT_CLOSED
     sys.exit(status)
+
+
+def _unwind(number: int, _: object) -> NoReturn:
+    """So that a save or a download that is under way takes its temporary file with it."""
+    sys.exit(128 + number)
 
 
 def _run(terminal: Terminal) -> int:

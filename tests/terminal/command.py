@@ -18,9 +18,10 @@ def environment(**variables):
     return {**inherited, "PYTHONPATH": root, "PYTHONIOENCODING": "utf-8", **variables}
 
 
-def run(*arguments, program=SCRIPTED, **variables):
+def run(*arguments, program=SCRIPTED, answers="", **variables):
     done = subprocess.run(
         [*program, *map(str, arguments)],
+        input=answers,
         capture_output=True,
         encoding="utf-8",
         env=environment(**variables),

@@ -3,6 +3,7 @@ import sys
 
 import pytest
 
+from tests.memory.teaching import memory_of
 from tests.terminal.command import APEQE, errors, po, report, run, unit, write, xliff
 
 WRONG, RIGHT = ("Save the file.", "Sparen Sie die Datei."), ("Open", "Öffnen")
@@ -21,6 +22,7 @@ def test_the_json_report(tmp_path):
         "source_lang": "en",
         "target_lang": "de",
         "model": "scripted",
+        "memory": memory_of(path).name,
         "skipped": [{"id": "7", "reason": "untranslatable"}],
     }
     assert first == {
@@ -37,7 +39,9 @@ def test_the_json_report(tmp_path):
                 "end": 6,
                 "confidence": 0.9,
                 "message": "Wrong.",
-                "suggestions": [{"start": 0, "end": 6, "text": "Speichern", "preferred": True}],
+                "suggestions": [
+                    {"start": 0, "end": 6, "text": "Speichern", "preferred": True, "safe": False}
+                ],
                 "source_spans": [],
             }
         ],
@@ -60,7 +64,8 @@ def test_the_text_report_reads_without_colour(tmp_path):
         "",
         "Checked 2 segments in 1 file: 1 flagged, with 2 findings (1 word, 1 placeholder).",
         "Skipped 1 segment: 1 empty.",
-        "apeqe fix would apply 1 preferred fix.",
+        f"Memory: {memory_of(path).name}.",
+        "apeqe fix --interactive would ask about 1 guess.",
     ]
 
 
@@ -128,6 +133,27 @@ def test_a_folder_gives_its_bilingual_files_once(tmp_path):
     write(tmp_path / ".git" / "c.po", po(WRONG))
     status, files = report(tmp_path, first)
     assert (status, [file["path"] for file in files]) == (1, [str(first), str(second)])
+
+
+def test_every_report_names_the_files_that_were_not_read(tmp_path):
+    write(tmp_path / "a.po", po(RIGHT, language="fi"))
+    names = ["b.docx", "de.json", "film.SRT", "job.sdlppx", "logo.png", "notes.csv", "x.odd"]
+    for name in [*names, "a.po.bak", "apeqe.toml"]:
+        write(tmp_path / name, "")
+    text = run("check", tmp_path).stdout
+    assert "That does not show that the translation is right" in text
+    assert "No model saw 1 segment" in text
+    unread = json.loads(run("check", tmp_path, "--format", "json").stdout)["unread"]
+    assert [file["path"] for file in unread] == [str(tmp_path / name) for name in names]
+    for told in (text, run("check", tmp_path, "--format", "html").stdout):
+        assert all(name in told for name in names)
+
+
+def test_a_file_of_two_pairs_says_what_no_model_saw(tmp_path):
+    text = xliff(unit(*RIGHT), unit("Open", "Avaa", "2"))
+    head, _, tail = text.rpartition('target-language="de"')
+    path = write(tmp_path / "a.xlf", f'{head}target-language="fi"{tail}')
+    assert "No model saw 1 segment" in run("check", path).stdout
 
 
 def test_an_empty_folder_is_an_error(tmp_path):

@@ -28,7 +28,10 @@ def test_a_terminal_gets_colour_and_a_progress_bar(tmp_path):
 def test_text_from_a_file_cannot_drive_the_terminal(tmp_path):
     text = "Sparen \x1b[2J \x9b \u202e [bold]x[/bold] :smile:"
     path = write(tmp_path / "a\x1b[31m.po", po((text, text)))
-    for arguments in (["check", path, tmp_path / "b\x1b.po"], ["fix", path, "--diff"]):
+    for arguments in (
+        ["check", path, tmp_path / "b\x1b.po"],
+        ["fix", path, "--diff", "--unsafe-fixes"],
+    ):
         done = run(*arguments)
         assert not set(done.stdout + done.stderr) & set("\x1b\x9b\u202e")
         assert r"\x1b[2J \x9b \u202e [bold]x[/bold] :smile:" in done.stdout

@@ -45,7 +45,7 @@ def test_what_is_learnt_is_checked_and_fixed_with_no_model(tmp_path, name):
     assert "fix: Fahrt -> Laufwerk" in shown
     assert '<span class="kind">memory</span>' in run("check", path, "--format", "html").stdout
     assert run("check", path, "--no-memory").returncode == 0
-    assert run("fix", path).returncode == 0
+    assert run("fix", path, "--interactive", answers="y\ny\n").returncode == 0
     fixed = po(("No drive", "Ohne Laufwerk"), ("No ride", "Ohne Fahrt"), language="gsw")
     assert path.read_text() == fixed
 
@@ -54,7 +54,7 @@ def test_a_remembered_fix_and_a_rule_s_are_applied_in_one_segment(tmp_path):
     run("learn", write(tmp_path / "a.tsv", table(*DRIVES)), *LANGUAGES)
     source = "No drive for 30 days"
     path = write(tmp_path / "de.po", po((source, "Ohne Fahrt für 13 Tage")))
-    assert run("fix", path).returncode == 0
+    assert run("fix", path, "--interactive", answers="y\ny\n").returncode == 0
     assert path.read_text() == po((source, "Ohne Laufwerk für 30 Tage"))
 
 

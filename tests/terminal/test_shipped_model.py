@@ -1,6 +1,8 @@
 import sys
 import unicodedata
 
+from apeqe_core.formats import open_file
+from apeqe_core.spans import OBJECT
 from tests.terminal.command import APEQE, report, run, unit, write, xliff
 
 WITHOUT_NETWORK = """
@@ -35,8 +37,38 @@ def test_it_finds_the_wrong_word_and_opens_no_connection(model_dir, tmp_path):
 
 
 def test_its_fix_is_written_between_the_tags(model_dir, tmp_path):
-    source = 'The file <g id="1">could not be opened</g>.'
-    original = xliff(unit(source, 'Die Datei <g id="1">konnte geöffnet werden</g>.'))
+    source = 'Enter your password to <g id="1">open</g> the archive.'
+    target = 'Geben Sie Ihr Passwort ein, um das Archiv zu <g id="1">schließen</g>.'
+    original = xliff(unit(source, target))
     path = write(tmp_path / "a.xlf", original)
-    assert run("fix", path, program=APEQE).returncode == 0
-    assert path.read_text("utf-8") == original.replace("konnte", "konnte nicht")
+    assert run("fix", path, "--unsafe-fixes", program=APEQE).returncode == 0
+    assert path.read_text("utf-8") == original.replace("schließen", "öffnen")
+
+
+def test_it_prefers_no_change_to_a_free_translation(model_dir, shared, tmp_path):
+    kept = [
+        ("Please wait 48 hours.", "Bitte warten Sie 2 Tage."),
+        ("Inflate the tyre to 36 psi.", "Pumpen Sie den Reifen auf 2,5 bar auf."),
+        ("In an emergency, call 911.", "Wählen Sie im Notfall die 112."),
+        ("Do not forget your password.", "Merken Sie sich Ihr Passwort."),
+    ]
+    clean = [
+        ("See [the help page](settings).", "Siehe [die Hilfeseite](settings)."),
+        ("The :attribute field is required.", "Das Feld :attribute ist erforderlich."),
+        ("The wp-content folder is full.", "Der Ordner wp-content ist voll."),
+    ]
+    shipped = {
+        "symfony__validators.de.xlf": "You must select at ",
+        "ngx-i18nsupport__messages.de.xlf": "You selected an xtb file.",
+    }
+    texts = [
+        (segment.pair.source.replace(OBJECT, ""), segment.pair.target.replace(OBJECT, ""))
+        for name, start in shipped.items()
+        for segment in open_file(shared / "formats" / "xliff12" / name).document.segments
+        if segment.pair.source.startswith(start)
+    ]
+    assert len(texts) == 3
+    units = (unit(*pair, name=str(n)) for n, pair in enumerate([*clean, *kept, *texts]))
+    _, (file,) = report(write(tmp_path / "a.xlf", xliff("".join(units))), program=APEQE)
+    assert [s["post_edit"] for s in file["segments"]] == [s["target"] for s in file["segments"]]
+    assert [s["findings"] for s in file["segments"][: len(clean)]] == [[]] * len(clean)

@@ -1,5 +1,6 @@
 """`apeqe check`."""
 
+import os
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -12,8 +13,8 @@ from editor_clients.terminal.inputs import open_all
 from editor_clients.terminal.options import Request
 from editor_clients.terminal.reports.html import html_report
 from editor_clients.terminal.reports.json import json_report
-from editor_clients.terminal.reports.text import print_findings, print_summary
-from editor_clients.terminal.results import FileResult, counted, summarise
+from editor_clients.terminal.reports.text import print_findings, print_summary, print_unread
+from editor_clients.terminal.results import FileResult, UnreadFile, counted, summarise
 
 _PROBLEMS_TOLD = 5
 
@@ -23,7 +24,12 @@ def check_files(paths: Sequence[Path], request: Request, report: str, terminal: 
         raise ApeqeError("--source goes with exactly one file, its translation")
     checker = FileChecker(terminal)
     results: list[FileResult] = []
-    for opened, settings in open_all(paths, request, terminal):
+    unread: list[UnreadFile] = []
+    for found in open_all(paths, request, terminal):
+        if isinstance(found, UnreadFile):
+            unread.append(found)
+            continue
+        opened, settings = found
         _tell_problems(opened.document, terminal)
         result = checker.check(opened, settings)
         results.append(result)
@@ -35,14 +41,15 @@ def check_files(paths: Sequence[Path], request: Request, report: str, terminal: 
     if not (results or terminal.errors):
         terminal.error("nothing was checked: no bilingual files were found")
     if report == "json":
-        terminal.write(json_report(results, terminal.errors, terminal.warnings))
+        terminal.write(json_report(results, unread, terminal.errors, terminal.warnings))
     elif report == "html":
         notices = [*terminal.errors, *terminal.warnings]
-        terminal.write(html_report(results, notices))
+        terminal.write(html_report(results, unread, notices))
+    console = terminal.out if report == "text" else terminal.err
     if results:
-        print_summary(
-            summary, len(terminal.errors), terminal.out if report == "text" else terminal.err
-        )
+        print_summary(results, unread, len(terminal.errors), console)
+    elif any(map(os.path.isdir, paths)):
+        print_unread(unread, terminal.err)
     if not summary.checked:
         return Exit.ERROR
     return Exit.FINDINGS if summary.flagged else Exit.OK

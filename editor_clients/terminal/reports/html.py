@@ -8,12 +8,21 @@ from pathlib import Path
 from apeqe_core import __version__
 from editor_clients.terminal.console import visible
 from editor_clients.terminal.reports import pieces
-from editor_clients.terminal.results import FileResult, breakdown, counted, summarise
+from editor_clients.terminal.results import (
+    FileResult,
+    UnreadFile,
+    breakdown,
+    counted,
+    summarise,
+    unread_lines,
+)
 
 _CONTROLS = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
-def html_report(results: Sequence[FileResult], notices: list[str]) -> str:
+def html_report(
+    results: Sequence[FileResult], unread: Sequence[UnreadFile], notices: list[str]
+) -> str:
     """Pure ASCII, so it arrives whole through a console or a pipe of any encoding."""
     from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
@@ -30,6 +39,7 @@ def html_report(results: Sequence[FileResult], notices: list[str]) -> str:
         summary=summarise(results),
         flagged=sorted(flagged, key=lambda entry: -entry[1].review.score),
         notices=notices,
+        unread=unread_lines(unread),
         sensitivity=" and ".join(dict.fromkeys(result.sensitivity for result in results)),
         today=date.today().isoformat(),
         version=__version__,

@@ -4,15 +4,22 @@ import json
 from collections.abc import Sequence
 
 from apeqe_core.findings import Finding
-from editor_clients.terminal.results import CheckedSegment, FileResult
+from editor_clients.terminal.results import CheckedSegment, FileResult, UnreadFile
 
 _DECIMALS = 4
 
 
-def json_report(results: Sequence[FileResult], errors: list[str], warnings: list[str]) -> str:
+def json_report(
+    results: Sequence[FileResult],
+    unread: Sequence[UnreadFile],
+    errors: list[str],
+    warnings: list[str],
+) -> str:
     """Pure ASCII, so it arrives whole through a console or a pipe of any encoding."""
     files = [_file(result) for result in results]
-    return json.dumps({"files": files, "errors": errors, "warnings": warnings}) + "\n"
+    others = [{"path": file.path, "reason": file.reason} for file in unread]
+    report = {"files": files, "unread": others, "errors": errors, "warnings": warnings}
+    return json.dumps(report) + "\n"
 
 
 def _file(result: FileResult) -> dict[str, object]:
@@ -21,6 +28,7 @@ def _file(result: FileResult) -> dict[str, object]:
         "source_lang": result.source_lang,
         "target_lang": result.target_lang,
         "model": result.model,
+        "memory": result.memory,
         "skipped": [{"id": id_, "reason": reason} for id_, reason in result.skipped.items()],
         "segments": [_segment(segment) for segment in result.checked],
     }
@@ -46,7 +54,13 @@ def _finding(finding: Finding) -> dict[str, object]:
         "confidence": round(finding.confidence, _DECIMALS),
         "message": finding.message,
         "suggestions": [
-            {"start": fix.start, "end": fix.end, "text": fix.text, "preferred": fix.preferred}
+            {
+                "start": fix.start,
+                "end": fix.end,
+                "text": fix.text,
+                "preferred": fix.preferred,
+                "safe": fix.safe,
+            }
             for fix in finding.suggestions
         ],
         "source_spans": [{"start": span.start, "end": span.end} for span in finding.source_spans],

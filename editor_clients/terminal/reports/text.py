@@ -1,6 +1,7 @@
 """The report for a terminal. Without colour, brackets mark what colour would."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 
 from rich.console import Console
 from rich.text import Text
@@ -12,9 +13,12 @@ from editor_clients.terminal.reports import pieces
 from editor_clients.terminal.results import (
     CheckedSegment,
     FileResult,
-    Summary,
+    UnreadFile,
     breakdown,
     counted,
+    memories_line,
+    summarise,
+    unread_lines,
 )
 
 _WRONG, _RIGHT = "bold red underline", "bold green"
@@ -24,29 +28,52 @@ _LABEL_WIDTH = 10
 def print_findings(result: FileResult, console: Console) -> None:
     for segment in result.flagged:
         pair, review = segment.pair, segment.review
-        place = Text(visible(f"{result.path}:{segment.line}"), "bold")
-        details = visible(f"  segment {segment.id}, score {review.score:.2f}")
-        console.print(Text.assemble(place, (details, "dim")))
-        _row(console, "source", _styled(pieces.source_pieces(segment), "underline", False))
-        target = pieces.target_pieces(pair, review.findings)
-        _row(console, "target", _styled(target, _WRONG, _lacks_colour(console)))
+        _print_texts(console, result.path, segment)
         for finding in review.findings:
-            _print_finding(console, pair, finding)
+            _print_message(console, finding)
+            for fix in finding.suggestions:
+                _print_offer(console, "fix: " if fix.preferred else "try: ", pair, fix)
         if fixes := review.preferred_fixes():
             _row(console, "fixed", _styled(pieces.fixed_pieces(pair, fixes), _RIGHT, False))
         console.print()
 
 
-def _print_finding(console: Console, pair: Pair, finding: Finding) -> None:
+def print_question(
+    path: str,
+    segment: CheckedSegment,
+    finding: Finding,
+    offers: Sequence[Suggestion],
+    console: Console,
+) -> None:
+    alone = replace(segment, review=replace(segment.review, findings=(finding,)))
+    _print_texts(console, path, alone)
+    _print_message(console, finding)
+    for number, fix in enumerate(offers, 1):
+        _print_offer(console, f"{number}: ", segment.pair, fix)
+    _row(console, "fixed", _styled(pieces.fixed_pieces(segment.pair, offers[:1]), _RIGHT, False))
+
+
+def _print_texts(console: Console, path: str, segment: CheckedSegment) -> None:
+    place = Text(visible(f"{path}:{segment.line}"), "bold")
+    details = visible(f"  segment {segment.id}, score {segment.review.score:.2f}")
+    console.print(Text.assemble(place, (details, "dim")))
+    _row(console, "source", _styled(pieces.source_pieces(segment), "underline", False))
+    target = pieces.target_pieces(segment.pair, segment.review.findings)
+    _row(console, "target", _styled(target, _WRONG, _lacks_colour(console)))
+
+
+def _print_message(console: Console, finding: Finding) -> None:
     confidence = (f" ({finding.kind}, {finding.confidence:.0%})", "dim")
     _row(console, "     !", Text.assemble(visible(finding.message), confidence), "yellow")
-    for fix in finding.suggestions:
-        old, new = map(visible, pieces.change(pair, fix))
-        if old and new:
-            offer = Text.assemble((old, "red"), " -> ", (new, _RIGHT))
-        else:
-            offer = Text.assemble("delete " if old else "insert ", (f'"{old or new}"', _RIGHT))
-        _row(console, "", Text.assemble(("fix: " if fix.preferred else "try: ", "dim"), offer))
+
+
+def _print_offer(console: Console, label: str, pair: Pair, fix: Suggestion) -> None:
+    old, new = map(visible, pieces.change(pair, fix))
+    if old and new:
+        offer = Text.assemble((old, "red"), " -> ", (new, _RIGHT))
+    else:
+        offer = Text.assemble("delete " if old else "insert ", (f'"{old or new}"', _RIGHT))
+    _row(console, "", Text.assemble((label, "dim"), offer, (" (safe)" * fix.safe, "dim")))
 
 
 def print_diff(
@@ -72,29 +99,46 @@ def _print_change(
         console.print(Text.assemble(sign, _styled(line, "reverse", False), style=style))
 
 
-def print_summary(summary: Summary, errors: int, console: Console) -> None:
+def print_summary(
+    results: Sequence[FileResult], unread: Sequence[UnreadFile], errors: int, console: Console
+) -> None:
+    summary = summarise(results)
     scope = f"Checked {counted(summary.checked, 'segment')} in {counted(summary.files, 'file')}"
     if not summary.checked:
-        verdict = Text("Nothing was checked.", "bold red")
+        console.print("Nothing was checked.", style="bold red")
     elif summary.flagged:
         findings = counted(summary.findings.total(), "finding")
         counts = f"{summary.flagged:,} flagged, with {findings} ({breakdown(summary.findings)})"
-        verdict = Text(f"{scope}: {counts}.", "bold")
+        console.print(f"{scope}: {counts}.", style="bold")
     else:
-        verdict = Text(f"{scope}: no findings.", "bold" if errors else _RIGHT)
-    console.print(verdict)
+        console.print(f"{scope}: no findings.", style="bold")
+        console.print("That does not show that the translation is right: apeqe misses many errors.")
     if summary.by_rules_only:
         unseen = counted(summary.by_rules_only, "segment")
-        console.print(f"No model saw {unseen}: only the rules ran there.")
+        console.print(f"No model saw {unseen}: only the rules ran there.", style="yellow")
     if summary.skipped:
         skipped = counted(summary.skipped.total(), "segment")
         console.print(f"Skipped {skipped}: {breakdown(summary.skipped)}.")
-    if summary.fixes:
-        console.print(f"apeqe fix would apply {counted(summary.fixes, 'preferred fix')}.")
+    print_unread(unread, console)
+    console.print(Text(visible(memories_line(results))))
+    if summary.safe_fixes:
+        console.print(f"apeqe fix would apply {counted(summary.safe_fixes, 'safe fix')}.")
+    if summary.guesses:
+        guesses = counted(summary.guesses, "guess")
+        console.print(f"apeqe fix --interactive would ask about {guesses}.")
     if errors:
         console.print(
             f"The check is incomplete: see {counted(errors, 'error')} above.", style="red"
         )
+
+
+def print_unread(unread: Sequence[UnreadFile], console: Console) -> None:
+    if unread:
+        console.print(
+            f"Not read, and so not checked: {counted(len(unread), 'file')}", style="yellow"
+        )
+        for line in unread_lines(unread):
+            console.print(Text(f"  {visible(line)}"))
 
 
 def _lacks_colour(console: Console) -> bool:
