@@ -127,6 +127,8 @@ class Fault:
         breach = self._breach
         wanted = " or ".join(f"“{term}”" for term in self._terms())
         source = f" for “{breach.source.of(self.message.source.text)}”" if breach.source else ""
+        if breach.forbidden is None and source == f" for {wanted}":
+            return f"The glossary keeps {wanted} untranslated."
         if breach.forbidden is None:
             return f"The glossary has {wanted}{source}."
         instead = f": use {wanted}" if wanted else ""

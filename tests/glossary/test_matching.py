@@ -130,6 +130,11 @@ def test_without_a_model_only_a_known_place_is_underlined(rows, source, target, 
     assert verdict(rows, source, target) == [underlined]
 
 
+def test_a_term_that_must_stay_is_said_to():
+    [finding] = review_of("Dashboard,Dashboard", pair("the Dashboard", "die Tafel")).findings
+    assert finding.message == "The glossary keeps “Dashboard” untranslated."
+
+
 def test_a_forbidden_term_is_named_with_the_one_to_use():
     [finding] = review_of(f"{DRIVE},Fahrt", pair("the drives", "die Fahrten")).findings
     assert finding.message == "The glossary forbids “Fahrt” for “drives”: use “Laufwerk”."
