@@ -94,9 +94,14 @@ def test_keys_and_clicks_lead_where_they_do_in_a_text_area(edit, language):
 @pytest.mark.parametrize("language", ["ar", "nl"])
 def test_the_ends_of_a_text_are_reached_whatever_stands_there(edit, language):
     word, other = ("تقرير", "PDF") if language == "ar" else ("Verslag", "שלום")
-    ends = ["2024", other, TAG, f"{other}{TAG}", f"{TAG}{other}"]
-    texts = [f"{end} {word} {end.replace(TAG, '')}" for end in ends[2:]]
-    texts += [f"{end.replace(TAG, '')} {word} {end}" for end in ends]
+    ends = [
+        ("2024", other),
+        (other, "2024"),
+        (other, TAG),
+        (TAG + other, other),
+        ("2", TAG + other),
+    ]
+    texts = [f"{first} {word} {last}" for first, last in ends]
     editor = edit(job_of([*texts, word], language))
     onwards, back = ("ArrowLeft", "ArrowRight")[:: 1 if language == "ar" else -1]
     go_to(editor, len(texts) + 1)

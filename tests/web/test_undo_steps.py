@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from tests.web.editor import Editor
-from tests.web.jobs import PETS
+from tests.web.jobs import PETS, po, xliff
 
 
 class InputMethod:
@@ -109,3 +109,36 @@ def test_a_change_on_disk_during_a_composition_is_kept(edit, file):
     method.commit("猫")
     editor.save()
     assert file.read_text() == PETS.replace("De kat.", "Een kat.猫")
+
+
+def test_composing_works_over_a_finding_beside_tags_and_in_an_empty_target(edit, file):
+    tag, exact = '<x id="1"/>', ' xml:space="preserve"'
+    source = f"Wait 5{tag}\n"
+    units = [(source, target, exact) for target in (f"7{tag}\n", f"5{tag}\n", "")]
+    editor = edit(xliff(*units, language="ja"))
+    method = InputMethod(editor)
+    expect(editor.row(1).locator(".underline")).to_have_text("7")
+    for keys, draft, text in (
+        (["F8"], "ご", "5分"),
+        (["Enter", "End"], "ま", "待つ"),
+        (["Enter"], "か", ""),
+    ):
+        editor.press(*keys)
+        method.compose(draft, draft * 2)
+        if text:
+            method.commit(text)
+    # As in any text field, leaving it keeps what was being composed.
+    editor.target(1).click()
+    editor.save()
+    units = [(source, target, exact) for target in (f"5分{tag}\n", f"5{tag}待つ\n", "かか")]
+    assert file.read_text() == xliff(*units, language="ja")
+
+
+def test_composing_over_several_lines_is_one_step_and_keeps_the_confirmation(edit):
+    editor = edit(po(("One\\nTwo", "Een\\nTwee")).replace("#, fuzzy\n", ""))
+    method = InputMethod(editor)
+    editor.press("Mod+a")
+    method.compose("い", "いち")
+    method.commit("一")
+    expect(editor.row(1).get_by_role("checkbox")).to_be_checked()
+    expect_steps(editor, "Een\nTwee", "一")

@@ -1,5 +1,4 @@
 import type { Content, Span } from "../protocol";
-import { sameContent } from "../text";
 
 interface Place {
   id: string;
@@ -29,8 +28,9 @@ function continues(last: Edit, next: Edit): boolean {
   if (!earlier || later?.kind !== earlier.kind || later.kind === "block") return false;
   const { start, end } = later.from;
   if (last.id !== next.id || start !== end || start !== earlier.to.end) return false;
-  // Someone else may have changed the segment in between.
-  if (!sameContent(last.after, next.before)) return false;
+  // Someone else may have changed the text in between. A final line break is the server's own.
+  if (last.after.target.text.trimEnd() !== next.before.target.text.trimEnd()) return false;
+  if (last.after.confirmed !== next.before.confirmed) return false;
   const beginsWord = /^\s\S/.test(next.after.target.text.slice(start - 1, start + 1));
   return later.kind !== "insert" || !beginsWord;
 }

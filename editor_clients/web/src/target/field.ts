@@ -88,6 +88,12 @@ export class TargetField {
           // After CodeMirror's own microtask, in which it reads the last of the composed text.
           compositionend: () => queueMicrotask(() => this.endComposition()),
         }),
+        // Ahead of CodeMirror, which begins by deleting a selection of several lines.
+        EditorView.domEventObservers({
+          compositionstart: (_, { state }) => {
+            this.composition ??= { start: state, changes: state.changes() };
+          },
+        }),
         EditorView.updateListener.of((update) => this.report(update)),
         keymap.of([
           { key: "ArrowUp", run: () => this.leave(-1) },
@@ -147,11 +153,8 @@ export class TargetField {
   private report(update: ViewUpdate) {
     const { changes, docChanged, startState, state, transactions } = update;
     const typed = docChanged && !transactions.some((each) => each.annotation(fromOutside));
-    if (typed && (this.view.compositionStarted || this.composition)) {
-      this.composition = {
-        changes: this.composition?.changes.compose(changes) ?? changes,
-        start: this.composition?.start ?? startState,
-      };
+    if (typed && this.composition) {
+      this.composition.changes = this.composition.changes.compose(changes);
     } else if (typed) {
       this.settle(kindOf(update), selectionOf(startState));
     } else if (!this.composition && !state.selection.eq(startState.selection)) {
