@@ -55,6 +55,21 @@ def test_a_file_without_statuses_teaches_on_going_on(start, visit, tmp_path):
     expect(editor.row(2).locator(".underline")).to_have_text("folder")
 
 
+@pytest.mark.parametrize("options", [(), ("--no-memory",)])
+def test_a_corrected_and_confirmed_segment_is_clean(model_dir, serve, connect, options):
+    source, mt = "Save the file to the Cloud.", "Speichern Sie die Datei in der Cloud."
+    client = connect(serve(xliff((source, mt), language="de"), *options))
+    corrected = mt.replace("Cloud", "Acme Cloud")
+    client.change("1", corrected)
+    while not client.rows["1"]["findings"]:
+        client.receive()
+    client.change("1", corrected, confirmed=True)
+    while client.rows["1"]["findings"]:
+        client.receive()
+    client.view("save")
+    assert client.rows["1"]["findings"] == []
+
+
 def test_a_dismissal_outlasts_the_server(serve, visit):
     editor = visit(program := serve(NUMBERS))
     editor.row(1).locator(".underline").click()
