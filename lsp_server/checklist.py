@@ -6,7 +6,6 @@ from copy import copy
 from itertools import islice
 from typing import Protocol
 
-from apeqe_core.checker import check_pairs
 from apeqe_core.errors import Stopped
 from apeqe_core.findings import Review
 from apeqe_core.pairs import Pair
@@ -17,13 +16,12 @@ from lsp_server.dismissals import Dismissal, finding_key
 from lsp_server.engine import Engine
 from lsp_server.models import ModelState
 from lsp_server.project import Project
+from lsp_server.rule_queue import RuleQueue
 from lsp_server.schedule import Batch, Schedule
 from lsp_server.status import Status, summarise
 from lsp_server.tasks import Tasks, explain
 from lsp_server.worker import Priority
 
-_RULES_AT_A_TIME = 200
-"""The rules run on the event loop, which gets a turn after so many segments."""
 _RECALLS_AT_A_TIME = 25
 _BACKGROUND_REPORT_SECONDS = 0.5
 _FINDINGS_PER_REPORT = 2_000
@@ -57,7 +55,7 @@ class Checklist:
         self._schedule = Schedule()
         self._tasks = Tasks()
         self._advisor = Advisor(self, self._tasks, self._was_shown)
-        self._ruling: asyncio.Task[None] | None = None
+        self._rules = RuleQueue(self, self._tasks, self._was_ruled)
         self._recalling: asyncio.Task[None] | None = None
         self._scoring: asyncio.Task[None] | None = None
         self._batch: Batch | None = None
@@ -135,13 +133,13 @@ class Checklist:
 
     async def finish_open_segment(self) -> None:
         """Returns once the model has no more to say about it, or cannot yet say anything."""
-        while self._schedule.urgent(self.checks) or self._advisor.is_pending(self.open_id):
+        while self._schedule.urgent(self.checks) or self._is_pending():
             self._progressed.clear()
             await self._progressed.wait()
 
     async def finish_advice(self) -> None:
         """Returns once what is known about the open segment is shown."""
-        while self._advisor.is_pending(self.open_id):
+        while self._is_pending():
             self._progressed.clear()
             await self._progressed.wait()
 
@@ -153,6 +151,7 @@ class Checklist:
         self.census = Census(self.checks)
         self._tasks.cancel()
         self._advisor.clear()
+        self._rules.clear()
         if self._report:
             self._report.cancel()
         self._progressed.set()
@@ -172,30 +171,18 @@ class Checklist:
         self._unreported.update(ids)
         self.census.note(ids)
         self._submit([i for i in ids if self.checks[i].stage > Stage.WAITING])
-        if len(ids) <= _RULES_AT_A_TIME:
-            self._apply_rules({i: self.checks[i] for i in ids})
-        else:
-            if self._ruling:
-                self._ruling.cancel()
-            self._ruling = self._tasks.spawn(self._apply_all_rules())
+        self._rules.submit(ids)
         self._reschedule()
         self._report_soon()
 
-    async def _apply_all_rules(self) -> None:
-        remaining = iter(list(self.checks.items()))
-        while some := dict(islice(remaining, _RULES_AT_A_TIME)):
-            self._apply_rules(some)
-            self._report_in_time()
-            await asyncio.sleep(0)
-        self._report_soon()
+    def _was_ruled(self, ids: Collection[str], is_last: bool) -> None:
+        self._submit(ids)
+        self._progressed.set()
+        self._report_in_time(is_urgent=is_last or self.open_id in ids)
 
-    def _apply_rules(self, checks: dict[str, Check]) -> None:
-        waiting = {i: check for i, check in checks.items() if check.stage is Stage.WAITING}
-        pairs = [check.pair for check in waiting.values()]
-        reviews = check_pairs(pairs, None, glossary=self.project.configuration.glossary)
-        for check, review in zip(waiting.values(), reviews, strict=True):
-            check.add_rules(review)
-        self._submit(waiting)
+    def _is_pending(self) -> bool:
+        """Whether the open segment waits for the rules or the memory."""
+        return self._rules.is_pending(self.open_id) or self._advisor.is_pending(self.open_id)
 
     def _start_recalling(self) -> None:
         if self._recalling:

@@ -53,6 +53,20 @@ def test_changes_to_the_project_file_and_the_glossary_are_picked_up(client, proj
     buffer.shows()
 
 
+def test_a_large_glossary_and_a_long_segment_are_checked_aside_with_the_same_result(
+    client, project, uri
+):
+    rows = "".join(f"term{number},Begriff{number}\n" for number in range(2_100))
+    write(project / "terms.csv", f"en,fi\nfolder,kansio\n{rows}")
+    write(project / "apeqe.toml", 'glossary = "terms.csv"')
+    long = ("Wait 3 days. " + "Then rest. " * 200, "Odota 4 päivää. " + "Lepää sitten. " * 200)
+    buffer = client.open(po(long, ("The folder", "Mappi"), language="fi"), uri)
+    assert [each["code"] for each in buffer.diagnostics("noModel")] == ["number", "term"]
+    buffer.replace("Odota 4", "Odota 5")
+    buffer.replace("Mappi", "Kansio")
+    assert buffer.underlined("noModel") == ["5"]
+
+
 def test_a_projects_language_replaces_the_files_own(client, project, uri):
     write(project / "apeqe.toml", 'target_lang = "de"')
     assert client.open(po(("A home", "Ein Haus"), language="fi"), uri).underlined() == ["Haus"]
