@@ -179,6 +179,15 @@ def test_saving_spares_the_corrected_word_and_confirming_the_whole_segment(clien
     assert opened(start(), buffer.text).underlined() == []
 
 
+def test_confirming_ends_the_doubts_also_without_a_memory_until_it_is_taken_back(unstarted):
+    unstarted.initialize({"memory": "no"})
+    buffer = opened(unstarted, po(HOME).replace('msgid "A', '#, fuzzy\nmsgid "A'))
+    buffer.replace("#, fuzzy\n", "")
+    buffer.shows()
+    buffer.replace('msgid "A', '#, fuzzy\nmsgid "A')
+    buffer.shows(("word", "Haus"))
+
+
 def test_a_file_that_was_replaced_teaches_nothing(client):
     buffer = opened(client, long_po(30))
     buffer.set_text(buffer.text.replace("Das Haus", "Die Hütte"))

@@ -55,10 +55,9 @@ def test_a_file_without_statuses_teaches_on_going_on(start, visit, tmp_path):
     expect(editor.row(2).locator(".underline")).to_have_text("folder")
 
 
-@pytest.mark.parametrize("options", [(), ("--no-memory",)])
-def test_a_corrected_and_confirmed_segment_is_clean(model_dir, serve, connect, options):
+def test_a_corrected_and_confirmed_segment_is_clean(model_dir, serve, connect):
     source, mt = "Save the file to the Cloud.", "Speichern Sie die Datei in der Cloud."
-    client = connect(serve(xliff((source, mt), language="de"), *options))
+    client = connect(serve(xliff((source, mt), language="de")))
     corrected = mt.replace("Cloud", "Acme Cloud")
     client.change("1", corrected)
     while not client.rows["1"]["findings"]:
