@@ -19,6 +19,7 @@ QUIET = {
     "extensions.autoCheckUpdates": False,
     "extensions.autoUpdate": False,
     "files.autoSave": "off",
+    "files.readonlyInclude": {"**/readonly.*": True},
     "git.enabled": False,
     "telemetry.telemetryLevel": "off",
     "update.mode": "none",
@@ -81,7 +82,15 @@ class Window:
 
     @property
     def view(self) -> FrameLocator:
-        return self.page.frame_locator("iframe.webview").frame_locator("#active-frame")
+        return self.page.frame_locator("iframe.webview:visible").frame_locator("#active-frame")
+
+    @property
+    def field(self) -> Locator:
+        return self.view.get_by_role("textbox")
+
+    @property
+    def toasts(self) -> Locator:
+        return self.page.locator(".notifications-toasts")
 
     @property
     def unsaved(self) -> Locator:
@@ -99,14 +108,39 @@ class Window:
         self.page.get_by_role("treeitem", name=name).dblclick()
         expect(self.page.locator(".tab.active")).to_contain_text(name)
 
+    def add(self, name: str, text: str | bytes) -> None:
+        """Writes a file, and opens it as the only one."""
+        (self.folder / name).write_bytes(text.encode() if isinstance(text, str) else text)
+        if self.page.locator(".tab.dirty").count():  # Left by a test that failed.
+            self.run("File: Save All Files")
+            expect(self.page.locator(".tab.dirty")).to_have_count(0)
+        self.run("View: Close All Editors")
+        expect(self.page.locator(".tab")).to_have_count(0)
+        self.open(name)
+
+    def run(self, command: str) -> None:
+        self.press("F1")
+        self.page.locator(".quick-input-box input").fill(f">{command}")
+        self.page.locator(".quick-input-list .monaco-list-row", has_text=command).first.click()
+
+    def open_view(self) -> None:
+        self.page.get_by_role("button", name="Open the Bilingual View").click()
+        self.field.click()
+
+    def target(self, number: int) -> Locator:
+        return self.view.locator(f'.row[data-number="{number}"] .target > .text')
+
+    def type(self, text: str) -> None:
+        self.page.keyboard.type(text)
+
     def quick_fixes(self) -> Locator:
         """Opens the menu at the cursor, once the light bulb says that there is one."""
         expect(self.page.locator('.monaco-editor [class*="lightbulb" i]').first).to_be_visible()
         self.press("Control+.")
         return self.page.locator(".action-widget .monaco-list-row.action")
 
-    def save(self, name: str) -> str:
+    def save(self, name: str, encoding: str = "utf-8") -> str:
         expect(self.unsaved).to_be_visible()
         self.press("Control+s")
         expect(self.unsaved).to_be_hidden()
-        return (self.folder / name).read_text(encoding="utf-8")
+        return (self.folder / name).read_text(encoding=encoding)

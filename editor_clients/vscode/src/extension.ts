@@ -1,5 +1,6 @@
 import * as vscode from "vscode";
 import { BILINGUAL_VIEW, BilingualViews } from "./bilingual";
+import { Encodings } from "./encodings";
 import { activeUri, isCandidate, isTable, recogniseQt } from "./files";
 import { offerHelp } from "./help";
 import { Server } from "./server";
@@ -11,11 +12,15 @@ let running: Server | undefined;
 
 export function activate(context: vscode.ExtensionContext) {
   const underlines = new Underlines();
-  const server = (running = new Server(underlines));
-  const views = new BilingualViews(server, vscode.Uri.joinPath(context.extensionUri, "dist"));
+  const encodings = new Encodings();
+  const server = (running = new Server(underlines, encodings));
+  const dist = vscode.Uri.joinPath(context.extensionUri, "dist");
+  const views = new BilingualViews(server, encodings, context.globalState, dist);
   context.subscriptions.push(
     underlines.subscription,
-    ...new StatusItem(server).disposables,
+    views.subscription,
+    ...encodings.disposables,
+    ...new StatusItem(server, encodings).disposables,
     vscode.window.registerCustomEditorProvider(BILINGUAL_VIEW, views, {
       webviewOptions: { retainContextWhenHidden: true },
     }),

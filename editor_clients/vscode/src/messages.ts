@@ -2,15 +2,15 @@
 
 import type { Change } from "../../web/src/protocol";
 
-export type Command = "save" | "undo" | "redo";
-
 /** Each is answered by a `result` or an `error` with its id. */
 export type Call =
   | { type: "request"; method: string; params: object }
-  | { type: "apply"; changes: Change[] }
-  | { type: "command"; command: Command };
+  | { type: "flush" | "save" | "undo" | "redo" };
 
-export type FromPage = { type: "ready" } | (Call & { id: number });
+export type FromPage =
+  | { type: "ready" }
+  | { type: "change"; change: Change; startsStep: boolean }
+  | (Call & { id: number });
 
 export type ToPage =
   | { type: "connected" }

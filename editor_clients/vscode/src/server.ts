@@ -9,6 +9,7 @@ import {
   type StaticFeature,
 } from "vscode-languageclient/node";
 import which from "which";
+import type { Encodings } from "./encodings";
 import { CANDIDATES } from "./files";
 import { serverPath, serverSettings } from "./settings";
 import type { Underlines } from "./underlines";
@@ -42,7 +43,10 @@ export class Server {
   readonly onState = this.states.event;
   readonly onNotification = this.notifications.event;
 
-  constructor(private readonly underlines: Underlines) {}
+  constructor(
+    private readonly underlines: Underlines,
+    private readonly encodings: Encodings,
+  ) {}
 
   /** Resolves once it is running, or known not to. */
   start(): Promise<void> {
@@ -100,7 +104,11 @@ export class Server {
       {
         documentSelector: CANDIDATES,
         initializationOptions: serverSettings,
-        middleware: { handleDiagnostics: this.underlines.handle },
+        middleware: {
+          handleDiagnostics: this.underlines.handle,
+          provideCodeActions: (document, range, context, token, next) =>
+            this.encodings.fixes(document) ?? next(document, range, context, token),
+        },
         outputChannel: this.log,
         revealOutputChannelOn: RevealOutputChannelOn.Never,
       },

@@ -1,5 +1,6 @@
 import * as vscode from "vscode";
-import { activeUri, isCandidate } from "./files";
+import { type Encodings, REOPEN } from "./encodings";
+import { activeDocument, isCandidate } from "./files";
 import { TROUBLE } from "./help";
 import type { Server } from "./server";
 
@@ -19,16 +20,18 @@ interface Status {
   checked: number;
   total: number;
   findings: number;
+  memory: string | null;
 }
 
 interface Look {
   text: string;
   tooltip: string;
-  command: string;
+  command: string | vscode.Command;
 }
 
 const PROBLEMS = "workbench.actions.view.problems";
 const DOWNLOAD = "apeqe.downloadModel";
+const NO_PROOF = "A segment without findings may still be wrong.";
 export const HELP = "apeqe.help";
 
 function lookOf({ state, message, checked, total, findings }: Status): Look | undefined {
@@ -39,16 +42,21 @@ function lookOf({ state, message, checked, total, findings }: Status): Look | un
   });
   switch (state) {
     case "ready":
-      return look(findings ? "checklist" : "check", "");
+      if (!total) return look("info", "nothing checked");
+      return { ...look("checklist", ""), tooltip: `${message}. ${NO_PROOF}` };
     case "checking":
       return look("sync~spin", `${checked} of ${total} checked`);
     case "loading":
     case "downloading":
       return look("sync~spin", `${state} the model`);
     case "modelMissing":
-      return look("cloud-download", "download the model", DOWNLOAD);
+      return look("cloud-download", "rules only, download the model", DOWNLOAD);
     case "modelFailed":
-      return look("warning", "the model failed", DOWNLOAD);
+      return look(
+        "warning",
+        checked ? "the model failed" : "rules only, the model failed",
+        DOWNLOAD,
+      );
     case "noModel":
       return look("info", "rules only");
     case "unreadable":
@@ -58,19 +66,47 @@ function lookOf({ state, message, checked, total, findings }: Status): Look | un
   }
 }
 
-/** Tells how far the active file has been checked. */
+function memoryLook({ memory }: Status): Look {
+  return {
+    text: `$(database) ${memory === null ? "no memory" : `memory: ${memory}`}`,
+    tooltip: "Where apeqe keeps this file's corrections and dismissals",
+    command: {
+      title: "Choose",
+      command: "workbench.action.openSettings",
+      arguments: ["apeqe.memory"],
+    },
+  };
+}
+
+function show(item: vscode.StatusBarItem, look: Look | undefined) {
+  if (look) Object.assign(item, look).show();
+  else item.hide();
+}
+
+/** Tells how far the active file has been checked, and with which memory. */
 export class StatusItem {
   private readonly item = vscode.window.createStatusBarItem(
     "status",
     vscode.StatusBarAlignment.Left,
   );
+  private readonly memory = vscode.window.createStatusBarItem(
+    "memory",
+    vscode.StatusBarAlignment.Left,
+  );
   private readonly statuses = new Map<string, Status>();
+  private isBilingual = false;
   readonly disposables: { dispose(): unknown }[];
 
-  constructor(private readonly server: Server) {
+  constructor(
+    private readonly server: Server,
+    private readonly encodings: Encodings,
+  ) {
     this.item.name = "apeqe";
+    this.memory.name = "apeqe memory";
     this.disposables = [
       this.item,
+      this.memory,
+      encodings.onChange(() => this.update()),
       server.onNotification(({ method, params }) => {
         if (method !== "apeqe/status") return;
         this.statuses.set(params.uri, params as Status);
@@ -87,16 +123,25 @@ export class StatusItem {
   }
 
   private update() {
-    const uri = activeUri()?.toString() ?? "";
-    const status = this.statuses.get(uri);
-    const look = status ? lookOf(status) : this.serverLook(uri);
-    void vscode.commands.executeCommand("setContext", "apeqe.isBilingual", !!(status && look));
-    if (!look) return this.item.hide();
-    Object.assign(this.item, look).show();
+    const document = activeDocument();
+    const status = document && this.statuses.get(document.uri.toString());
+    const look = status ? lookOf(status) : this.serverLook(document);
+    const isBilingual = !!(status && look);
+    if (isBilingual !== this.isBilingual) {
+      this.isBilingual = isBilingual;
+      void vscode.commands.executeCommand("setContext", "apeqe.isBilingual", isBilingual);
+    }
+    show(this.item, document && isBilingual ? (this.encodingLook(document) ?? look) : look);
+    show(this.memory, isBilingual ? memoryLook(status) : undefined);
   }
 
-  private serverLook(uri: string): Look | undefined {
-    const document = vscode.workspace.textDocuments.find((open) => open.uri.toString() === uri);
+  private encodingLook(document: vscode.TextDocument): Look | undefined {
+    const tooltip = this.encodings.trouble(document);
+    if (!tooltip) return undefined;
+    return { text: "$(warning) apeqe: wrong encoding, reopen", tooltip, command: REOPEN };
+  }
+
+  private serverLook(document: vscode.TextDocument | undefined): Look | undefined {
     if (!document || !isCandidate(document)) return undefined;
     const { state } = this.server;
     return state === "missing" || state === "stopped"
