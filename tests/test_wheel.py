@@ -42,7 +42,10 @@ def new_machine(model_dir, any_pair_dir, tmp_path):
     files = {}
     for name in SHIPPED:
         bundle = open_bundle(str(SHIPPED_BUNDLES / name))
-        spec, home = bundle.manifest.first_backbone, any_pair_dir if bundle.is_for_any_pair else model_dir
+        spec, home = (
+            bundle.manifest.first_backbone,
+            any_pair_dir if bundle.is_for_any_pair else model_dir,
+        )
         folder = home / backbone_folder(spec).relative_to(model_dir)
         address = f"/{spec.repository}/resolve/{spec.revision}"
         files |= {f"{address}/{file.name}": folder / file.name for file in spec.files}
