@@ -2,7 +2,6 @@
 
 import json
 import sys
-from collections.abc import Iterable
 from dataclasses import asdict, replace
 from pathlib import Path
 
@@ -10,11 +9,11 @@ import click
 
 from apeqe_core import __version__
 from apeqe_core.errors import ApeqeError
-from apeqe_core.models import download_backbone, load_reviewer
+from apeqe_core.models import load_reviewer
 from apeqe_core.models.catalogue import open_bundle
-from apeqe_core.models.manifest import ANY_LANGUAGE, BackboneSpec, write_manifest
+from apeqe_core.models.manifest import ANY_LANGUAGE, write_manifest
 from apeqe_core.reviewer import Device, ReviewOptions, Sensitivity, Tagger
-from training.progress import downloading, say
+from training.progress import fetch_backbones, say
 from training.recipes.schema import Architecture, read_recipe
 
 _PATH = click.Path(path_type=Path)
@@ -71,7 +70,7 @@ def run(
         raise ApeqeError("a tagger cannot go on from an earlier run")
     with ranks.joined(choose_device(device)):
         training_data = gather(recipe, data, Synthesiser(recipe, work, device))
-        _fetch_backbones([recipe.backbone])
+        fetch_backbones([recipe.backbone])
         if recipe.architecture is Architecture.TAGGER:
             make_tagger_bundle(recipe, training_data, work, output, device)
         else:
@@ -129,7 +128,7 @@ def adapt(
     refuse_other_content(output)
     parts = adaptation.split(read_own_jobs(files, mt_files, base, encoding))
     say(f"{len(parts.train)} to train on, {len(parts.tune)} to tune on, {len(parts.test)} held out")
-    _fetch_backbones(base.manifest.backbones.values())
+    fetch_backbones(base.manifest.backbones.values())
     outcome = adaptation.adapt(base, parts, output.resolve(), device)
     click.echo(outcome.table())
     if not outcome.is_better:
@@ -188,7 +187,7 @@ def evaluate(
         triples = read_annotations(corpus)[:limit]
     else:
         triples = read_triples(corpus, *languages, fixes, manifest.is_research)[:limit]
-    _fetch_backbones(manifest.backbones.values())
+    fetch_backbones(manifest.backbones.values())
     options = ReviewOptions(sensitivity, tagger, suggest=fixes)
     reviewer = load_reviewer(bundle, device, reference)
     reviews = review_all(reviewer, triples, languages, options)
@@ -228,7 +227,7 @@ def compare(
 
     bundle = open_bundle(model)
     manifest = bundle.manifest
-    _fetch_backbones(manifest.backbones.values())
+    fetch_backbones(manifest.backbones.values())
     systems = Systems(bundle, device, dict(adapter), output)
     chosen = dict.fromkeys([against, *(names or systems.weights)])
     for name in chosen.keys() - {UNEDITED}:
@@ -245,12 +244,6 @@ def compare(
         table.write(output / stem.name)
         scores[str(stem)] = table.rows()
     click.echo(json.dumps({"scores": scores, "signatures": signatures()}, indent=2))
-
-
-def _fetch_backbones(specs: Iterable[BackboneSpec]) -> None:
-    for spec in specs:
-        with downloading(spec.repository) as progress:
-            download_backbone(spec, progress)
 
 
 def main() -> None:

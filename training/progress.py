@@ -8,6 +8,9 @@ from rich.console import Console
 from rich.progress import Progress
 from rich.progress import track as rich_track
 
+from apeqe_core.models.downloads import download_backbone
+from apeqe_core.models.manifest import BackboneSpec
+
 Item = TypeVar("Item")
 
 _console = Console(stderr=True, markup=False, highlight=False)
@@ -27,6 +30,12 @@ def downloading(name: str) -> Iterator[Callable[[int, int], None]]:
     with Progress(console=_console, transient=True) as progress:
         task = progress.add_task(name, visible=False)
         yield lambda done, total: progress.update(task, completed=done, total=total, visible=True)
+
+
+def fetch_backbones(specs: Iterable[BackboneSpec]) -> None:
+    for spec in specs:
+        with downloading(spec.repository) as progress:
+            download_backbone(spec, progress)
 
 
 def say(message: str) -> None:

@@ -6,8 +6,7 @@ from pathlib import Path
 from apeqe_core.errors import ModelError
 from apeqe_core.languages import base_language, pair_name
 from apeqe_core.models.backbones import backbone_folder, missing_bytes
-from apeqe_core.models.manifest import ANY_LANGUAGE, MANIFEST_NAME, Manifest
-from apeqe_core.models.vetting import read_foreign_manifest
+from apeqe_core.models.manifest import ANY_LANGUAGE, MANIFEST_NAME, Manifest, read_manifest
 from apeqe_core.paths import model_dir
 
 SHIPPED_BUNDLES = Path(__file__).parent.parent / "bundles"
@@ -64,7 +63,7 @@ def open_bundle(model: str) -> Bundle:
             f"there is no model {model!r}: name one of those here ({', '.join(known) or 'none'}), "
             f"or a folder that holds a {MANIFEST_NAME}"
         )
-    return Bundle(folder, read_foreign_manifest(folder))
+    return Bundle(folder, read_manifest(folder))
 
 
 def readable_bundles(include_hidden: bool = False) -> list[Bundle]:
@@ -72,7 +71,7 @@ def readable_bundles(include_hidden: bool = False) -> list[Bundle]:
     bundles = []
     for folder in _all_folders() if include_hidden else bundle_folders().values():
         try:
-            bundles.append(Bundle(folder, read_foreign_manifest(folder)))
+            bundles.append(Bundle(folder, read_manifest(folder)))
         except ModelError:
             continue
     return bundles

@@ -12,15 +12,15 @@ from apeqe_core.models import hub, staging
 from apeqe_core.models.catalogue import Bundle
 from apeqe_core.models.checksums import sha256_of, verify_files
 from apeqe_core.models.downloads import Progress
-from apeqe_core.models.manifest import MANIFEST_NAME, BackboneSpec
+from apeqe_core.models.manifest import (
+    MANIFEST_NAME,
+    MAX_MANIFEST_BYTES,
+    BackboneSpec,
+    read_manifest,
+)
 from apeqe_core.models.origins import Archive, Folder, Origin, Repository, Url
 from apeqe_core.models.packing import unpack
-from apeqe_core.models.vetting import (
-    MAX_BYTES,
-    MAX_MANIFEST_BYTES,
-    read_foreign_manifest,
-    vet_manifest,
-)
+from apeqe_core.models.vetting import MAX_BYTES, vet_manifest
 from apeqe_core.paths import model_dir
 
 Watch = Callable[[str, int], AbstractContextManager[Progress]]
@@ -82,7 +82,7 @@ def _refusing(origin: Origin, folder: Path) -> Iterator[None]:
 
 
 def _checked(folder: Path) -> Bundle:
-    bundle = Bundle(folder, read_foreign_manifest(folder))
+    bundle = Bundle(folder, read_manifest(folder))
     vet_manifest(bundle.manifest)
     verify_files(folder, bundle.manifest.files)
     for name, spec in bundle.manifest.backbones.items():
@@ -124,7 +124,7 @@ def _download_repository(origin: Repository, folder: Path, watch: Watch) -> None
                 f"at {origin.revision} (HTTP {error.status})"
             ) from error
         raise
-    manifest = read_foreign_manifest(folder)
+    manifest = read_manifest(folder)
     vet_manifest(manifest)
     own = BackboneSpec(origin.name, origin.revision, manifest.files)
     total = sum(file.size for file in own.files)

@@ -12,6 +12,7 @@ from apeqe_core.records import parse_record
 
 ANY_LANGUAGE = "mul"
 MANIFEST_NAME = "manifest.json"
+MAX_MANIFEST_BYTES = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -210,13 +211,16 @@ class Manifest:
 
 
 def read_manifest(folder: Path) -> Manifest:
+    """The file may have been made to exhaust its reader."""
     path = folder / MANIFEST_NAME
     try:
+        if path.stat().st_size > MAX_MANIFEST_BYTES:
+            raise ModelError(f"{path} is too large for a manifest")
         data = json.loads(path.read_text(encoding="utf-8"))
         return parse_record(Manifest, migrated(data, folder))
     except OSError as error:
         raise ModelError(f"cannot read {path}: {error.strerror}") from error
-    except ValueError as error:
+    except (ValueError, RecursionError, OverflowError) as error:
         raise ModelError(f"{path} is damaged: {error}") from error
 
 

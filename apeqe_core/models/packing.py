@@ -9,12 +9,8 @@ from apeqe_core.errors import ModelError
 from apeqe_core.models.archives import open_archive
 from apeqe_core.models.backbones import backbone_folder
 from apeqe_core.models.catalogue import Bundle
-from apeqe_core.models.manifest import MANIFEST_NAME, Manifest
-from apeqe_core.models.vetting import (
-    MAX_MANIFEST_BYTES,
-    read_foreign_manifest,
-    vet_manifest,
-)
+from apeqe_core.models.manifest import MANIFEST_NAME, MAX_MANIFEST_BYTES, Manifest, read_manifest
+from apeqe_core.models.vetting import vet_manifest
 
 
 def pack(bundle: Bundle, path: Path) -> None:
@@ -43,7 +39,7 @@ def unpack(path: Path, folder: Path) -> None:
         if entries[root / MANIFEST_NAME].size > MAX_MANIFEST_BYTES:
             raise ModelError(f"{MANIFEST_NAME} is too large for a manifest")
         entries.pop(root / MANIFEST_NAME).copy_to(folder / MANIFEST_NAME)
-        manifest = read_foreign_manifest(folder)
+        manifest = read_manifest(folder)
         vet_manifest(manifest)
         folders = {name.parent for name in entries}
         sizes = _listed_sizes(manifest, (n for n in manifest.backbones if root / n in folders))

@@ -2,19 +2,10 @@
 
 import re
 from collections.abc import Sequence
-from pathlib import Path
 
 from apeqe_core.errors import ModelError
-from apeqe_core.models.checksums import size_of
-from apeqe_core.models.manifest import (
-    MANIFEST_NAME,
-    BackboneSpec,
-    Manifest,
-    RemoteFile,
-    read_manifest,
-)
+from apeqe_core.models.manifest import MANIFEST_NAME, BackboneSpec, Manifest, RemoteFile
 
-MAX_MANIFEST_BYTES = 1_000_000
 MAX_BYTES = 16_000_000_000
 """For an archive, a bundle or a backbone."""
 MAX_FILES = 500
@@ -24,17 +15,6 @@ REPOSITORY = rf"{_WORD}/{_WORD}"
 REVISION = rf"{_WORD}(?:/{_WORD}){{0,4}}"
 _FILE_NAME = r"\w[\w.+ -]{0,119}"
 _UNFIT_ON_WINDOWS = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?|.*[. ]", re.IGNORECASE)
-
-
-def read_foreign_manifest(folder: Path) -> Manifest:
-    """`read_manifest`, for a file that may have been made to exhaust its reader."""
-    path = folder / MANIFEST_NAME
-    if size_of(path) > MAX_MANIFEST_BYTES:
-        raise ModelError(f"{path} is too large for a manifest")
-    try:
-        return read_manifest(folder)
-    except (RecursionError, OverflowError) as error:
-        raise ModelError(f"{path} is damaged: {error}") from error
 
 
 def vet_manifest(manifest: Manifest) -> None:

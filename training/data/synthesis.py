@@ -16,7 +16,7 @@ import torch
 
 from apeqe_core.alignment import edit_distance
 from apeqe_core.errors import ApeqeError
-from apeqe_core.models import backbone_folder, download_backbone
+from apeqe_core.models import backbone_folder
 from apeqe_core.models.manifest import BackboneSpec
 from apeqe_core.neural.ape.ensemble import Ensemble, bare_member
 from apeqe_core.neural.backbones.checkpoint import Checkpoint
@@ -28,7 +28,7 @@ from apeqe_core.neural.sentence import prepare
 from apeqe_core.reviewer import Device, Passage
 from apeqe_core.spans import OBJECT
 from training.data.corpora import Triple, make_triple, words_of
-from training.progress import downloading, track
+from training.progress import fetch_backbones, track
 from training.recipes.schema import Recipe
 from training.stages import run_stage
 
@@ -91,8 +91,7 @@ def _close_triples(correct: Sequence[Passage], translations: Sequence[str]) -> I
 
 
 def _load(device: Device, spec: BackboneSpec, source_lang: str, target_lang: str) -> Translate:
-    with downloading(spec.repository) as progress:
-        download_backbone(spec, progress)
+    fetch_backbones([spec])
     folder, place = backbone_folder(spec), choose_device(device)
     checkpoint = Checkpoint(folder, place, inference_dtype(place))
     if not is_translator(checkpoint):

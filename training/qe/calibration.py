@@ -9,11 +9,7 @@ from apeqe_core.models.manifest import BlendSpec, Manifest, MemberInput, Thresho
 from apeqe_core.neural.model import Analysis, Model
 from apeqe_core.neural.qe.blending import blended, features
 from apeqe_core.reviewer import ReviewOptions, Tagger
-from training.ape.reranker import (
-    LabelledCandidates,
-    fit_reranker,
-    regress,
-)
+from training.ape.reranker import LabelledCandidates, fit_reranker, regress
 from training.data.corpora import Triple, gaps_between
 from training.data.labels import labels_of
 from training.evaluation.metrics import Confusion, progress_of

@@ -1,25 +1,14 @@
-"""Beam search over anything that can score a next piece. B sentences, K hypotheses, V pieces."""
+"""Beam search on the CPU. Shapes are named in `decoder`."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import zip_longest
-from typing import Protocol, Self
 
 import torch
-from torch import Tensor
 
 from apeqe_core.errors import Stopped
-from apeqe_core.neural.decoding.decoder import SpecialPieces
+from apeqe_core.neural.decoding.state import DecoderState
 from apeqe_core.reviewer import ShouldStop, never
-
-
-class Searchable(Protocol):
-    @property
-    def special(self) -> SpecialPieces: ...
-    def next_scores(self) -> Tensor: ...
-    def itemise(self, pieces: Tensor) -> Tensor: ...
-    def select(self, sentences: Tensor, hypotheses: Tensor) -> Self: ...
-    def advance(self, pieces: Tensor) -> Self: ...
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,11 +35,11 @@ class Hypothesis:
 
 
 def beam_search(
-    state: Searchable, goals: Sequence[Goal], width: int, should_stop: ShouldStop = never
+    state: DecoderState, goals: Sequence[Goal], width: int, should_stop: ShouldStop = never
 ) -> list[list[Hypothesis]]:
     """Up to `width` hypotheses for each goal, the best mean score first."""
     beams = [[Hypothesis((), 0.0)] for _ in goals]
-    active, special = list(range(len(goals))), state.special
+    active, special = list(range(len(goals))), state.ensemble.special
     while True:
         if should_stop():
             raise Stopped

@@ -53,10 +53,6 @@ class DecoderState:
     choice: BatchVocabulary | None = None
     """The pieces that a search may write, if not all."""
 
-    @property
-    def special(self) -> SpecialPieces:
-        return self.ensemble.special
-
     @cached_property
     def _log_probs(self) -> Tensor:
         return (self.choice or self.ensemble.decoder.output_layer).log_probs(self.output)
@@ -99,12 +95,12 @@ class DecoderState:
 
         A continuation need not keep to the shortlist: its pieces join that.
         """
-        device = self.output.device
+        device, filler = self.output.device, self.ensemble.special.pad
         rows = torch.tensor([row], device=device)
         state = self.select(rows, rows.new_zeros(1, 1))
         if shortlist := self.ensemble.shortlist:
-            written = pad(continuations, device, self.special.pad).view(1, -1)
-            choice = shortlist.for_inputs(state.encodings, self.special.pad, written)
+            written = pad(continuations, device, filler).view(1, -1)
+            choice = shortlist.for_inputs(state.encodings, filler, written)
             state = replace(state, choice=choice)
         scores = [torch.zeros(0, len(self.encodings))] * len(continuations)
         for trie in as_tries(continuations, _SCORED_PIECES):

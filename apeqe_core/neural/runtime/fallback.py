@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Callable, Sequence
-from typing import TypeVar
+from typing import Protocol, TypeVar
 
 import torch
 
@@ -25,12 +25,15 @@ Result = TypeVar("Result")
 _log = logging.getLogger("apeqe")
 
 
+class _Model(Reviewer, TermWriter, Protocol): ...
+
+
 class Fallback:
-    def __init__(self, name: str, load: Callable[[Device], Reviewer], device: Device) -> None:
+    def __init__(self, name: str, load: Callable[[Device], _Model], device: Device) -> None:
         self.name = name
         self._load = load
         self._device = device
-        self._reviewer: Reviewer | None = None
+        self._reviewer: _Model | None = None
         self._attempt(lambda reviewer: None)
 
     def review(
@@ -41,15 +44,9 @@ class Fallback:
     def write_terms(
         self, demands: Sequence[Demand], options: ReviewOptions, should_stop: ShouldStop = never
     ) -> list[Placement]:
-        return self._attempt(
-            lambda reviewer: (
-                reviewer.write_terms(demands, options, should_stop)
-                if isinstance(reviewer, TermWriter)
-                else [Placement()] * len(demands)
-            )
-        )
+        return self._attempt(lambda model: model.write_terms(demands, options, should_stop))
 
-    def _attempt(self, work: Callable[[Reviewer], Result]) -> Result:
+    def _attempt(self, work: Callable[[_Model], Result]) -> Result:
         try:
             self._reviewer = self._reviewer or self._load(self._device)
             return work(self._reviewer)
