@@ -1,15 +1,17 @@
 """What all connections of a process share: the worker, models, results and memories."""
 
+import threading
 import time
 from collections.abc import Sequence
 from dataclasses import replace
 from math import inf
 
+from cachetools import LRUCache
+
 from apeqe_core.cache import ModelCache, Store
 from apeqe_core.checker import check_pairs
 from apeqe_core.findings import Kind, Review
 from apeqe_core.reviewer import ShouldStop, Tagger
-from lsp_server.cache import Cache
 from lsp_server.checks import MODEL_KINDS, Answer, Question, Stage
 from lsp_server.memories import MemoryPool
 from lsp_server.models import Model, ModelLibrary, ModelPool
@@ -26,10 +28,11 @@ _AT_WORK_SECONDS = 10.0
 class Engine:
     def __init__(self, library: ModelLibrary | None = None) -> None:
         self._worker = Worker()
-        self._answers: dict[Priority, Cache[Question, Answer]] = {
-            Priority.URGENT: Cache(_CACHED_TYPING),
-            Priority.BACKGROUND: Cache(_CACHED_ANSWERS),
+        self._answers: dict[Priority, LRUCache[Question, Answer]] = {
+            Priority.URGENT: LRUCache(_CACHED_TYPING),
+            Priority.BACKGROUND: LRUCache(_CACHED_ANSWERS),
         }
+        self._answers_lock = threading.Lock()
         self._store = Store()
         self._disk: dict[Model, ModelCache] = {}
         self._last_urgent = -inf
@@ -42,7 +45,8 @@ class Engine:
         return time.monotonic() - self._last_urgent < _AT_WORK_SECONDS
 
     def recall(self, question: Question) -> Answer | None:
-        found = (answer for cache in self._answers.values() if (answer := cache.get(question)))
+        with self._answers_lock:
+            found = [answer for cache in self._answers.values() if (answer := cache.get(question))]
         return max(found, key=lambda answer: answer.stage, default=None)
 
     async def recall_from_disk(self, questions: Sequence[Question]) -> dict[Question, Answer]:
@@ -84,7 +88,8 @@ class Engine:
             reviews = check_pairs(pairs, reviewer, options, should_stop, glossary=glossary)
             for question, review in zip(new, reviews, strict=True):
                 answers[question] = _as_answer(review, suggest)
-                self._answers[priority].put(question, answers[question])
+                with self._answers_lock:
+                    self._answers[priority][question] = answers[question]
         return answers
 
     def _from_disk(self, question: Question) -> Answer | None:
@@ -93,7 +98,8 @@ class Engine:
             for suggest in (True, False):
                 if review := disk.recall(pair, replace(options, suggest=suggest), glossary):
                     answer = _as_answer(review, suggest)
-                    self._answers[Priority.BACKGROUND].put(question, answer)
+                    with self._answers_lock:
+                        self._answers[Priority.BACKGROUND][question] = answer
                     return answer
         return None
 
