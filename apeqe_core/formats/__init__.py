@@ -1,6 +1,5 @@
 """Bilingual files: plain text out, the smallest edits in. A file is never re-serialised."""
 
-from apeqe_core.formats.detection import SUFFIXES
 from apeqe_core.formats.document import Document, read_document
 from apeqe_core.formats.errors import (
     ChangedOnDiskError,
@@ -9,12 +8,13 @@ from apeqe_core.formats.errors import (
     SaveError,
     UnknownFormatError,
 )
-from apeqe_core.formats.foreign import UNREAD_SUFFIXES
 from apeqe_core.formats.opening import OpenedFile, open_file
 from apeqe_core.formats.options import ReadOptions
+from apeqe_core.formats.registry import SUFFIXES
 from apeqe_core.formats.saving import save_file
 from apeqe_core.formats.segments import Segment, SkipReason
-from apeqe_core.formats.units import Format, Problem, Progress
+from apeqe_core.formats.units import Problem, Progress
+from apeqe_core.formats.unsupported import UNREAD_SUFFIXES
 
 __all__ = [
     "SUFFIXES",
@@ -22,7 +22,6 @@ __all__ = [
     "ChangedOnDiskError",
     "Document",
     "EditError",
-    "Format",
     "FormatError",
     "OpenedFile",
     "Problem",

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from apeqe_core.formats import limits
 from apeqe_core.formats.segments import Segment, make_segments
-from apeqe_core.formats.units import Entry, Malformed, Problem, Reading, UnitReader
+from apeqe_core.formats.units import Entry, Malformed, ParsedFile, Problem, UnitReader
 
 
 @dataclass(slots=True)
@@ -38,10 +38,10 @@ def read_unit(read: UnitReader, text: str) -> list[Entry]:
     return entries
 
 
-def collect(text: str, reading: Reading) -> Collection:
+def collect(text: str, parsed: ParsedFile) -> Collection:
     found = Collection()
     first_broken = len(text) + 1
-    for start, end, label, read, scope in reading.units:
+    for start, end, label, read, scope in parsed.units:
         try:
             entries = read_unit(read, text[start:end])
         except Malformed as error:
@@ -55,8 +55,8 @@ def collect(text: str, reading: Reading) -> Collection:
         found.segments += make_segments(entries, names, start, end - start, read)
         found.open_ended |= any(entry.open_ended for entry in entries)
         limits.check_count(len(found.segments))
-    if reading.first_fault and reading.first_fault.start < first_broken:
-        found.problems.insert(0, reading.first_fault)
+    if parsed.first_fault and parsed.first_fault.start < first_broken:
+        found.problems.insert(0, parsed.first_fault)
         found.has_fault_between_units = True
     _count_twins(found.segments)
     return found

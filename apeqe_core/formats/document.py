@@ -6,18 +6,16 @@ from dataclasses import dataclass, field, replace
 
 from apeqe_core.formats import limits, revisions
 from apeqe_core.formats.collecting import collect
-from apeqe_core.formats.detection import choose_reading
+from apeqe_core.formats.detection import parse_file
 from apeqe_core.formats.editing import UnitEditor
 from apeqe_core.formats.encodings import check_encodable, declared_charset
 from apeqe_core.formats.errors import EditError, FormatError
 from apeqe_core.formats.keys import mark_key, uses_keys
 from apeqe_core.formats.newlines import line_number
 from apeqe_core.formats.options import ReadOptions
-from apeqe_core.formats.po.compiling import with_line_breaks_of
-from apeqe_core.formats.po.strings import check_fix
 from apeqe_core.formats.rereading import closed_up, read_again
 from apeqe_core.formats.segments import Segment, SegmentList
-from apeqe_core.formats.units import Format, Problem
+from apeqe_core.formats.units import ParsedFile, Problem, TextFile
 from apeqe_core.pairs import InlineTag
 from apeqe_core.spans import Edit, Span, apply_edits
 
@@ -30,7 +28,6 @@ class Document:
 
     text: str
     name: str
-    format: Format
     source_lang: str | None
     target_lang: str | None
     segments: SegmentList
@@ -50,7 +47,7 @@ class Document:
     _identities: Mapping[str, int]
     _uses_keys: bool
     _open_ended: bool
-    _language_slot: int | None
+    _parsed: ParsedFile
     _is_self_contained: Callable[[int, str], bool] | None
     _broken: "tuple[Document, range] | None" = None
     """While typing has broken one unit: the last version in which it was sound, and its place."""
@@ -60,6 +57,15 @@ class Document:
 
     Besides, the segments of a unit are gone for as long as typing in it keeps it malformed.
     """
+
+    @property
+    def format(self) -> str:
+        return self._parsed.format
+
+    @property
+    def has_ids(self) -> bool:
+        """Whether the segments' ids are the file's own, and do not merely count them."""
+        return self._parsed.has_ids
 
     @property
     def is_half_typed(self) -> bool:
@@ -124,8 +130,7 @@ class Document:
         Tags stay, so an edit's text holds either as many `OBJECT`s as its span or none.
         """
         revision = revisions.from_edits(segment.layout.target, edits)
-        if self.format is Format.PO:
-            check_fix(segment.pair, revision.text)
+        self._parsed.check_fix(segment.pair, revision.text)
         return self._in_file(segment, self._editor(segment).fix(revision))
 
     def rewrite(
@@ -144,9 +149,7 @@ class Document:
 
     def completed(self, segment: Segment, target: str) -> str:
         """A finished target with what its format demands: in PO, the line breaks at its ends."""
-        return (
-            with_line_breaks_of(segment.pair.source, target) if self.format is Format.PO else target
-        )
+        return self._parsed.complete(segment.pair.source, target)
 
     def set_confirmed(self, segment: Segment, confirmed: bool) -> list[Edit]:
         """The edits of the file that set or clear the format's own status."""
@@ -198,7 +201,7 @@ class Document:
 
     def _naming_language(self, edits: list[Edit]) -> list[Edit]:
         """XLIFF 2 may hold a target only if it names the target language."""
-        slot = self._language_slot
+        slot = self._parsed.language_slot
         if slot is None or not any(_TARGET.search(edit.text) for edit in edits):
             return edits
         if self.target_lang is None:
@@ -267,8 +270,8 @@ def read_document(
     options = options or ReadOptions()
     try:
         limits.check_size(len(text))
-        reading = choose_reading(text, name, options, source)
-        found = collect(text, reading)
+        parsed = parse_file(TextFile(text, name), options, source)
+        found = collect(text, parsed)
     except FormatError as error:
         raise type(error)(f"{name}: {error}") from None
     keyed = uses_keys(found.segments)
@@ -276,21 +279,20 @@ def read_document(
     return Document(
         text,
         name,
-        reading.format,
         next((pair.source_lang for pair in pairs if pair.source_lang), None),
         next((pair.target_lang for pair in pairs if pair.target_lang), None),
         SegmentList([mark_key(segment, keyed) for segment in found.segments]),
         tuple(found.problems),
-        (*reading.notes, reading.guess) if reading.guess else reading.notes,
+        (*parsed.notes, parsed.guess) if parsed.guess else parsed.notes,
         declared_charset(text) or "UTF-8",
-        reading.guess is not None,
-        reading.guess and f"the file {reading.guess}",
+        parsed.guess is not None,
+        parsed.guess and f"the file {parsed.guess}",
         options,
         source,
         found.indexes,
         {segment.identity: index for index, segment in enumerate(found.segments)},
         keyed,
         found.open_ended,
-        reading.language_slot,
-        None if found.has_fault_between_units else reading.is_self_contained,
+        parsed._replace(units=()),
+        None if found.has_fault_between_units else parsed.is_self_contained,
     )

@@ -7,11 +7,11 @@ from apeqe_core.formats.errors import FormatError, cannot_hold
 from apeqe_core.formats.mapped import literal_text
 from apeqe_core.formats.newlines import NEWLINE, content_start, line_number
 from apeqe_core.formats.options import Languages, ReadOptions
-from apeqe_core.formats.units import Entry, Format, Malformed, Reading, Unit, Writer
+from apeqe_core.formats.units import Entry, Malformed, ParsedFile, Unit, Writer
 from apeqe_core.spans import Span
 
 
-def read_lines(text: str, source: str, options: ReadOptions) -> Reading:
+def read_lines(text: str, source: str, options: ReadOptions) -> ParsedFile:
     sources, targets = _lines(source), _lines(text)
     surplus = [line.of(source) for line in sources[len(targets) :]]
     surplus += [line.of(text) for line in targets[len(sources) :]]
@@ -22,7 +22,7 @@ def read_lines(text: str, source: str, options: ReadOptions) -> Reading:
         Unit(line.start, line.end, str(number), partial(_read_line, languages, original.of(source)))
         for number, (original, line) in enumerate(zip(sources, targets, strict=False), 1)
     )
-    return Reading(Format.LINES, units)
+    return ParsedFile("lines", units)
 
 
 def _lines(text: str) -> list[Span]:

@@ -13,6 +13,7 @@ from apeqe_core.formats.document import Document, read_document
 from apeqe_core.formats.encodings import Decoded, decode
 from apeqe_core.formats.errors import FormatError
 from apeqe_core.formats.options import ReadOptions
+from apeqe_core.formats.units import TextFile
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,7 +53,7 @@ def open_file(
     original = _read_text(source, options)[0] if source else None
     if source and original:
         with _naming(source):
-            check_plain(original.text, source.name)
+            check_plain(TextFile(original.text, source.name))
     document = read_document(decoded.text, str(path), options, original.text if original else None)
     notes = [
         f"{subject} read as {text.encoding}; if that is wrong, name the encoding with --encoding"

@@ -1,4 +1,4 @@
-"""What a reader gives.
+"""What a format declares, and what its reader gives.
 
 A reader cuts a file into units (a PO entry, a `<trans-unit>`, a row), each of which can be read
 from its own text alone. So a broken unit costs only itself, and an edit is read back and verified
@@ -7,26 +7,17 @@ at the price of one unit. Offsets in an `Entry` count from the start of its unit
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from enum import IntEnum, StrEnum
+from enum import IntEnum
+from pathlib import PurePath
 from typing import NamedTuple
 
 from apeqe_core.formats.mapped import MappedText
-from apeqe_core.formats.options import Languages
+from apeqe_core.formats.options import Languages, ReadOptions
+from apeqe_core.pairs import Pair
 from apeqe_core.spans import Edit, Span
 
-
-class Format(StrEnum):
-    PO = "po"
-    XLIFF_1 = "xliff-1"
-    XLIFF_2 = "xliff-2"
-    TRADOS = "trados"
-    MEMOQ = "memoq"
-    PHRASE = "phrase"
-    TMX = "tmx"
-    QT = "qt"
-    CSV = "csv"
-    TSV = "tsv"
-    LINES = "lines"
+SAMPLE_LENGTH = 2**20
+"""How much of a text is looked at to tell its format."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -121,8 +112,9 @@ class Unit(NamedTuple):
     """The name of the part of the file that holds it, if keys are unique only within that."""
 
 
-class Reading(NamedTuple):
-    format: Format
+class ParsedFile(NamedTuple):
+    format: str
+    """The name by which clients know the format, or its dialect."""
     units: Iterable[Unit]
     notes: tuple[str, ...] = ()
     first_fault: Problem | None = None
@@ -133,3 +125,31 @@ class Reading(NamedTuple):
     """Where the file must name its target language before it may hold a target."""
     is_self_contained: Callable[[int, str], bool] | None = None
     """Whether a text, sound or not, would be cut as one unit at an offset, and affect no other."""
+    has_ids: bool = False
+    """Whether the units' labels are the file's own ids, and do not merely count them."""
+    check_fix: Callable[[Pair, str], None] = lambda _pair, _target: None
+    """Raises `EditError` if a fix may not give a pair this target."""
+    complete: Callable[[str, str], str] = lambda _source, target: target
+    """Adds to a finished target what the format demands of it."""
+
+
+class TextFile(NamedTuple):
+    text: str
+    name: str
+
+    @property
+    def suffix(self) -> str:
+        return PurePath(self.name).suffix.lower()
+
+
+class Format(NamedTuple):
+    titles: tuple[str, ...]
+    """What messages call it."""
+    suffixes: tuple[str, ...]
+    recognises: Callable[[TextFile], bool]
+    read: Callable[[TextFile, ReadOptions], ParsedFile]
+    guess: Callable[[TextFile, ReadOptions], ParsedFile | None] | None = None
+    """Is offered a file that no format recognises."""
+    is_quoted_in: Callable[[TextFile], bool] = lambda _file: False
+    """Whether some of its units stand in a text, which is then not plain."""
+    is_xml: bool = False

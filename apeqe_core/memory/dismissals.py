@@ -5,14 +5,13 @@ from collections import Counter
 from pathlib import Path
 
 from apeqe_core.findings import Finding
-from apeqe_core.formats import Document, Format
+from apeqe_core.formats import Document
 from apeqe_core.memory.keys import key_of
 from apeqe_core.memory.offers import GUESSES
 from apeqe_core.pairs import Pair
 from apeqe_core.text.words import word_spans
 
 _NEIGHBOURHOOD = 100
-_NUMBERED_BY_US = (Format.PO, Format.QT, Format.TMX, Format.CSV, Format.TSV, Format.LINES)
 
 
 def places(path: Path | str, document: Document) -> dict[str, str]:
@@ -22,7 +21,7 @@ def places(path: Path | str, document: Document) -> dict[str, str]:
     count the segments, the name counts only those with the same source.
     """
     file = os.path.normcase(os.path.realpath(path)) if isinstance(path, Path) else path
-    if document.format not in _NUMBERED_BY_US:
+    if document.has_ids:
         return {segment.id: f"{file}\0{segment.id}" for segment in document.segments}
     repeats: Counter[str] = Counter()
     found = {}

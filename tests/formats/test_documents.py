@@ -6,13 +6,14 @@ import pytest
 
 from apeqe_core.formats import (
     EditError,
-    Format,
     FormatError,
     UnknownFormatError,
     limits,
     open_file,
     read_document,
 )
+from apeqe_core.formats.registry import FORMATS
+from apeqe_core.formats.units import TextFile
 from apeqe_core.spans import Edit, Span
 from tests.formats.samples import SAMPLES, po, read_sample, reasons, texts, unit, xliff
 
@@ -25,7 +26,9 @@ def test_the_format_is_told_by_the_content(name, disguise):
 
 
 def test_every_format_has_a_sample():
-    assert {read_sample(name).format for name in SAMPLES} == set(Format)
+    files = [TextFile(read_sample(name).text, name) for name in SAMPLES]
+    readers = {next((each for each in FORMATS if each.recognises(file)), None) for file in files}
+    assert readers >= set(FORMATS)
 
 
 @pytest.mark.parametrize(

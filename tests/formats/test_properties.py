@@ -10,7 +10,7 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from lxml import etree
 
-from apeqe_core.formats import EditError, Format, FormatError
+from apeqe_core.formats import EditError, FormatError
 from apeqe_core.spans import OBJECT, Edit, Span, apply_edits
 from tests.formats.samples import SAMPLES, read_sample
 
@@ -21,13 +21,13 @@ ANY_TEXT = st.lists(
 ).map("".join)
 SURROGATE = "\ud800-\udfff"
 UNWRITABLE = {
-    Format.PO: "\0\x04",
-    Format.CSV: "\0\r",
-    Format.TSV: "\0\r",
-    Format.LINES: "\0\r\n",
-    Format.XLIFF_2: "",
-    Format.QT: "",
-    Format.TRADOS: "\0",
+    "po": "\0\x04",
+    "csv": "\0\r",
+    "tsv": "\0\r",
+    "lines": "\0\r\n",
+    "xliff-2": "",
+    "qt": "",
+    "trados": "\0",
 }
 NOT_IN_XML = "\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff"
 every_format = pytest.mark.parametrize("name", SAMPLES)
@@ -50,9 +50,9 @@ def assert_refusal_is_right(document, error, text):
         named = chr(int(re.search(r"U\+(\w+)", str(error))[1], 16))
         assert named in text and re.match(f"[{unwritable}]", named)
     elif "formula" in str(error):
-        assert document.format in (Format.CSV, Format.TSV) and re.match(r"\t|\s*[-=+@]", text)
+        assert document.format in ("csv", "tsv") and re.match(r"\t|\s*[-=+@]", text)
     else:
-        assert document.format is Format.PO and "\n" in (text[:1], text[-1:]), error
+        assert document.format == "po" and "\n" in (text[:1], text[-1:]), error
 
 
 def assert_only_target_changed(name, index, edits, target):
@@ -68,13 +68,13 @@ def assert_only_target_changed(name, index, edits, target):
 
 
 def assert_others_can_read(document, index):
-    if document.format is Format.CSV:
+    if document.format == "csv":
         rows = list(csv.reader(io.StringIO(document.text, newline=""), strict=True))
         cell = "".join(rows[index + 1][2:3]).replace("\r\n", "\n")
         assert cell == document.segments[index].pair.target
-    elif document.format not in (Format.PO, Format.TSV, Format.LINES):
+    elif document.format not in ("po", "tsv", "lines"):
         text = document.text
-        if document.format is Format.TRADOS:  # Only Trados reads references to control codes.
+        if document.format == "trados":  # Only Trados reads references to control codes.
             text = re.sub("&#x(1?[0-9A-F]|FFF[EF]);", "", text)
         assert etree.fromstring(text.encode()) is not None
 
@@ -157,7 +157,7 @@ def test_following_raw_edits_gives_what_a_fresh_read_gives(name, data):
             break
         segment = data.draw(st.sampled_from(list(document.segments)))
         extent = segment.extent
-        if document.format is Format.TMX:  # Its languages are chosen anew only in a full read.
+        if document.format == "tmx":  # Its languages are chosen anew only in a full read.
             extent = document.file_span(segment, Span(0, len(segment.pair.target)))
         start = data.draw(st.integers(extent.start, extent.end))
         end = min(start + data.draw(st.integers(0, 2)), len(document.text))

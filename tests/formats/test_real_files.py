@@ -11,7 +11,7 @@ from itertools import groupby
 import pytest
 from translate.storage import po, tmx, ts2, xliff, xliff2
 
-from apeqe_core.formats import Format, UnknownFormatError, open_file, save_file
+from apeqe_core.formats import UnknownFormatError, open_file, save_file
 from apeqe_core.spans import OBJECT, Edit
 
 FOLDERS = ["large", "mqxliff", "mxliff", "po", "qt-ts", "sdlxliff", "tmx", "xliff12", "xliff2"]
@@ -65,7 +65,7 @@ def compare_po(opened):
 
 def compare_xliff1(opened):
     units = xliff.xlifffile.parsefile(str(opened.path)).units
-    if opened.document.format is Format.TRADOS:
+    if opened.document.format == "trados":
         # Units without text are the structure between paragraphs. Trados does not show them.
         units = [unit for unit in units if spaced(unit.source) or has_segments(unit)]
     ours, theirs = [], []
@@ -122,10 +122,10 @@ def compare_qt(opened):
 
 
 COMPARISONS = {
-    Format.PO: compare_po,
-    Format.XLIFF_2: compare_xliff2,
-    Format.TMX: compare_tmx,
-    Format.QT: compare_qt,
+    "po": compare_po,
+    "xliff-2": compare_xliff2,
+    "tmx": compare_tmx,
+    "qt": compare_qt,
 }
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from apeqe_core.formats import EditError, Format, read_document
+from apeqe_core.formats import EditError, read_document
 from apeqe_core.spans import OBJECT, Edit, Span, apply_edits
 from tests.formats.samples import (
     MQ,
@@ -215,7 +215,7 @@ def test_reopening_takes_back_an_approval():
 
 def test_trados_segments_have_their_numbers_and_no_deleted_text():
     document = read_sample("a.sdlxliff")
-    assert document.format is Format.TRADOS
+    assert document.format == "trados"
     assert [each.id for each in document.segments] == ["1", "2", "3"]
     assert targets(document) == ["_Eins_.", "", ""]
     offset = document.text.index('<mrk mtype="seg" mid="2"/>') + 3

@@ -11,16 +11,18 @@ from apeqe_core.formats.encodings import declared_charset
 from apeqe_core.formats.newlines import content_start
 from apeqe_core.formats.options import Languages, ReadOptions
 from apeqe_core.formats.po import header
-from apeqe_core.formats.po.compiling import Message
+from apeqe_core.formats.po.compiling import Message, with_line_breaks_of
 from apeqe_core.formats.po.fields import SPACE, Fields, read_fields
-from apeqe_core.formats.po.strings import escape, read_strings
+from apeqe_core.formats.po.strings import check_fix, escape, read_strings
 from apeqe_core.formats.units import (
+    SAMPLE_LENGTH,
     Entry,
     Format,
     Malformed,
+    ParsedFile,
     Progress,
-    Reading,
     Status,
+    TextFile,
     Unit,
     Writer,
 )
@@ -32,14 +34,37 @@ _LINE_START = re.compile(
 )
 _HEADER = re.compile(r'(?<![^\r\n])[ \t]*msgid\s*""\s*msgstr\b')
 _WRITER = Writer(escape)
+_SUFFIXES = (".po", ".pot")
+_START = re.compile(r'\ufeff?(?:\s|#[^\r\n]*+)*+(?:msgid|msgctxt)\s*"')
+_ENTRY = re.compile(r'[\r\n]msgid +"[^\r\n]*[\r\n]+(?:"|msgstr|msgid_plural)')
 
 
-def read_po(text: str, name: str, options: ReadOptions) -> Reading:
+def _recognises(file: TextFile) -> bool:
+    starts = _START.match(file.text, 0, SAMPLE_LENGTH)
+    return bool(starts) or (file.suffix in _SUFFIXES and _has_entry(file))
+
+
+def _has_entry(file: TextFile) -> bool:
+    return bool(_ENTRY.search(file.text, 0, SAMPLE_LENGTH))
+
+
+def _guess(file: TextFile, options: ReadOptions) -> ParsedFile | None:
+    return _read(file, options) if file.suffix in _SUFFIXES else None
+
+
+def _read(file: TextFile, options: ReadOptions) -> ParsedFile:
+    text, name = file
     limits.check_count(text.count("\nmsgstr") - 1)
     charset = declared_charset(text) or "UTF-8"
     values = header.header_values(_header_text(text, charset))
     reader = _Reader(header.languages(values, name, options), header.plurals(values), charset)
-    return Reading(Format.PO, _units(text, reader), is_self_contained=_is_self_contained)
+    return ParsedFile(
+        "po",
+        _units(text, reader),
+        is_self_contained=_is_self_contained,
+        check_fix=check_fix,
+        complete=with_line_breaks_of,
+    )
 
 
 def _is_self_contained(_start: int, unit: str) -> bool:
@@ -140,3 +165,6 @@ def _header_text(text: str, charset: str) -> str:
         except Malformed:
             break  # It is reported when it is read as a unit.
     return ""
+
+
+PO = Format(("PO",), _SUFFIXES, _recognises, _read, _guess, _has_entry)

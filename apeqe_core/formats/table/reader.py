@@ -14,14 +14,24 @@ from apeqe_core.formats.options import Languages, ReadOptions
 from apeqe_core.formats.table import columns
 from apeqe_core.formats.table.cells import Cell, Dialect, has_stray_quote, read_cell, unpadded
 from apeqe_core.formats.table.formulas import formula_faults
-from apeqe_core.formats.units import Entry, Format, Malformed, Reading, Unit, Writer
+from apeqe_core.formats.units import (
+    SAMPLE_LENGTH,
+    Entry,
+    Format,
+    Malformed,
+    ParsedFile,
+    TextFile,
+    Unit,
+    Writer,
+)
+from apeqe_core.formats.unsupported import kind_by_content
 from apeqe_core.spans import Edit, Span, apply_edits
 
 _DELIMITERS = "\t;,|"
 """Those least likely to occur in text come first."""
 _EXCEL_HINT = re.compile(r'"?sep=([\t;,|])"?[ \t;,]*(?=[\r\n])', re.IGNORECASE)
 _SAMPLE_ROWS = 200
-_SAMPLE_LENGTH = 2**20
+_SUFFIXES = (".csv", ".tsv", ".tab")
 _MAX_TITLE_ROWS = 20
 
 
@@ -29,6 +39,7 @@ class _Sample(NamedTuple):
     """The first rows, as one delimiter cuts them."""
 
     dialect: Dialect
+    start: int
     spans: list[Span]
     rows: list[list[str]]
     header: int | None
@@ -41,13 +52,37 @@ class _Sample(NamedTuple):
         return self.header is not None, tabbed, self.regularity, self.width == 2
 
 
-def read_table(text: str, options: ReadOptions, expected: bool) -> Reading | None:
-    """None if nothing says that the text is a table, neither its content nor `expected`."""
+def _recognises(file: TextFile) -> bool:
+    if file.suffix not in _SUFFIXES:
+        return False
+    head, start = file.text[:SAMPLE_LENGTH], content_start(file.text)
+    return any(_sample(head, start, Dialect(each)).header is not None for each in _DELIMITERS)
+
+
+def _guess(file: TextFile, options: ReadOptions) -> ParsedFile | None:
+    expected = file.suffix in _SUFFIXES
+    if kind_by_content(file.text, may_be_table=expected):
+        return None
+    sample, is_declared = _best_sample(file.text)
+    is_table = expected or is_declared or sample.header is not None or _has_two_columns(sample)
+    return _parse(file.text, sample, options) if is_table else None
+
+
+def _read(file: TextFile, options: ReadOptions) -> ParsedFile:
+    return _parse(file.text, _best_sample(file.text)[0], options)
+
+
+def _best_sample(text: str) -> tuple[_Sample, bool]:
     start, delimiters = content_start(text), _DELIMITERS
     if hint := _EXCEL_HINT.match(text, start):
         start, delimiters = hint.end(), hint[1]
-    head = text[:_SAMPLE_LENGTH]
+    head = text[:SAMPLE_LENGTH]
     sample = max((_sample(head, start, Dialect(each)) for each in delimiters), key=_Sample.rank)
+    return sample, bool(hint)
+
+
+def _parse(text: str, sample: _Sample, options: ReadOptions) -> ParsedFile:
+    start = sample.start
     tabbed = sample.dialect.delimiter == "\t"
     padded = False
     notes: tuple[str, ...] = ()
@@ -58,13 +93,11 @@ def read_table(text: str, options: ReadOptions, expected: bool) -> Reading | Non
         padded = any(title != title.strip(" ") for title in header)
         if any(_filled(row) > 1 for row in sample.rows[: sample.header]):
             notes = (f"the rows above the header in line {line_number(text, start)} are not read",)
-    elif expected or hint or (tabbed and _has_two_columns(sample)):
+    else:
         chosen = columns.from_content(sample.rows, options)
         if titles := next(index for index, row in enumerate(sample.rows) if len(row) > 1):
             start = sample.spans[titles].start
             notes = (f"the text above the table in line {line_number(text, start)} is not read",)
-    else:
-        return None
     if '"' not in text:
         limits.check_count(len(re.findall(r"[^\r\n][\r\n]", text)) - _MAX_TITLE_ROWS)
     reader = _RowReader(sample.dialect, chosen, options.languages(*chosen.languages), padded)
@@ -72,9 +105,9 @@ def read_table(text: str, options: ReadOptions, expected: bool) -> Reading | Non
         Unit(span.start, span.end, str(number), reader)
         for number, (span, _) in enumerate(sample.dialect.rows(text, start), 1)
     )
-    kind = Format.TSV if tabbed else Format.CSV
+    kind = "tsv" if tabbed else "csv"
     is_alone = partial(_is_self_contained, sample.dialect, sample.spans[-1].end)
-    return Reading(
+    return ParsedFile(
         kind, units, notes + chosen.notes, guess=chosen.guess, is_self_contained=is_alone
     )
 
@@ -87,11 +120,6 @@ def _is_self_contained(dialect: Dialect, sample_end: int, start: int, row: str) 
     return not any(has_stray_quote(row, cell) for cell in found[0][1])
 
 
-def has_header(text: str) -> bool:
-    head, start = text[:_SAMPLE_LENGTH], content_start(text)
-    return any(_sample(head, start, Dialect(each)).header is not None for each in _DELIMITERS)
-
-
 def _sample(text: str, start: int, dialect: Dialect) -> _Sample:
     found = list(islice(dialect.rows(text, start), _SAMPLE_ROWS))
     rows = [[text[cell.start : cell.end] for cell in cells] for _, cells in found]
@@ -100,7 +128,9 @@ def _sample(text: str, start: int, dialect: Dialect) -> _Sample:
     widths = Counter(len(row) for row in counted if len(row) > 1)
     width, count = widths.most_common(1)[0] if widths else (1, 0)
     spans = [span for span, _ in found]
-    return _Sample(dialect, spans, rows, _find_header(rows), count / max(len(rows), 1), width)
+    return _Sample(
+        dialect, start, spans, rows, _find_header(rows), count / max(len(rows), 1), width
+    )
 
 
 def _find_header(rows: list[list[str]]) -> int | None:
@@ -121,7 +151,8 @@ def _filled(row: list[str]) -> int:
 
 def _has_two_columns(sample: _Sample) -> bool:
     """Unlike code that is indented with tabs."""
-    return all(len(row) > 1 and row[0].strip() for row in sample.rows) and bool(sample.rows)
+    is_tabbed = sample.dialect.delimiter == "\t" and bool(sample.rows)
+    return is_tabbed and all(len(row) > 1 and row[0].strip() for row in sample.rows)
 
 
 @dataclass(frozen=True, slots=True)
@@ -193,3 +224,6 @@ def _escape(quoted: bool, text: str, _cdata: bool) -> str:
     if unwritable := next((each for each in text if each in "\r\0"), None):
         raise cannot_hold("a table", unwritable)
     return text.replace('"', '""') if quoted else text
+
+
+TABLE = Format(("CSV", "TSV"), _SUFFIXES, _recognises, _read, _guess)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from typing import NamedTuple
 
-from apeqe_core.formats.units import Format, Progress, Status
+from apeqe_core.formats.units import Progress, Status
 from apeqe_core.formats.xml.inline import Vocabulary
 from apeqe_core.formats.xml.scanning import XmlFile
 from apeqe_core.formats.xml.tree import Node
@@ -47,7 +47,7 @@ def attribute_status(
 
 
 class Standard:
-    format = Format.XLIFF_1
+    format = "xliff-1"
     vocabulary = Vocabulary(_IDS)
     _PROGRESS: Mapping[str, Progress] = {
         "translated": Progress.CONFIRMED,
@@ -89,7 +89,7 @@ class Standard:
 
 
 class Trados(Standard):
-    format = Format.TRADOS
+    format = "trados"
     _PROGRESS: Mapping[str, Progress] = {
         "Translated": Progress.CONFIRMED,
         "RejectedTranslation": Progress.REJECTED,
@@ -135,7 +135,7 @@ class Trados(Standard):
 
 
 class MemoQ(Standard):
-    format = Format.MEMOQ
+    format = "memoq"
     # Codes are told by their content: memoQ's ids only count them within each text.
     vocabulary = Vocabulary()
     _PROGRESS: Mapping[str, Progress] = {
@@ -156,7 +156,7 @@ class MemoQ(Standard):
 
 
 class Phrase(Standard):
-    format = Format.PHRASE
+    format = "phrase"
     vocabulary = Vocabulary(_IDS, text_codes=_PHRASE_CODES)
 
     def __init__(self, prefix: str, level: str) -> None:

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from apeqe_core.formats.options import Languages, ReadOptions
-from apeqe_core.formats.units import Entry, Format, Progress, Reading, Status, Unit
+from apeqe_core.formats.units import Entry, ParsedFile, Progress, Status, Unit
 from apeqe_core.formats.xml.dialects import attribute_status
 from apeqe_core.formats.xml.inline import Vocabulary
-from apeqe_core.formats.xml.scanning import XmlFile
+from apeqe_core.formats.xml.scanning import XmlFile, xml_format
 from apeqe_core.formats.xml.targets import Syntax, Target
 from apeqe_core.formats.xml.tree import Node
 from apeqe_core.spans import Span
@@ -19,7 +19,7 @@ _PROGRESS = {"": Progress.CONFIRMED}
 _CONTEXT_NAME = re.compile(r"(?:\s|<!--(?:[^-]|-(?!-))*+-->)*+<name>([^<]*)")
 
 
-def read_qt(file: XmlFile, options: ReadOptions) -> Reading:
+def _read(file: XmlFile, options: ReadOptions) -> ParsedFile:
     source, target = options.languages(file.root.get("sourcelanguage"), file.root.get("language"))
     syntax = Syntax(Vocabulary(), file.prefix, file.newline, 'byte value="x{:x}"')
     reader = _Reader(syntax, Languages(source or "en", target))
@@ -30,7 +30,7 @@ def read_qt(file: XmlFile, options: ReadOptions) -> Reading:
 
     spans = enumerate(file.units_within("message", ("context",), "", context_name), 1)
     units = (Unit(span.start, span.end, str(n), reader, context) for n, (span, context) in spans)
-    return Reading(Format.QT, units, first_fault=file.fault)
+    return ParsedFile("qt", units)
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,3 +94,6 @@ class _Reader:
             yield f"{name}#{number}", variant.span, self.syntax.target(text, variant)
         if not variants:
             yield name, form.span, self.syntax.target(text, form)
+
+
+QT = xml_format("Qt", (".ts",), lambda root: root.local_name == "TS", _read)

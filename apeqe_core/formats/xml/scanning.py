@@ -6,6 +6,8 @@ from typing import TypeVar
 
 from apeqe_core.formats import limits
 from apeqe_core.formats.newlines import first_newline
+from apeqe_core.formats.options import ReadOptions
+from apeqe_core.formats.units import Format, ParsedFile, TextFile
 from apeqe_core.formats.xml.tree import TAG, Node, start_tag
 from apeqe_core.formats.xml.wellformed import CONTROL_REFERENCE, first_fault
 from apeqe_core.spans import Span
@@ -21,7 +23,7 @@ _REACHES_OUT = re.compile(
 )
 
 
-def is_self_contained(_start: int, unit: str) -> bool:
+def _is_self_contained(_start: int, unit: str) -> bool:
     tag = TAG.match(unit)
     if tag is None or tag["attributes"].endswith("/") or not unit.endswith(f"</{tag['name']}>"):
         return False
@@ -105,3 +107,25 @@ class XmlFile:
                 contexts.append(enter(outer, start_tag(tag, self.prefix)) if tag else outer)
         if opened is not None:
             yield Span(opened, len(text)), contexts[-1]
+
+
+def xml_format(
+    title: str,
+    suffixes: tuple[str, ...],
+    is_root: Callable[[Node], bool],
+    read: Callable[[XmlFile, ReadOptions], ParsedFile],
+) -> Format:
+    """A format that is told by its root element."""
+
+    def recognises(file: TextFile) -> bool:
+        root = find_root(file.text)
+        return root is not None and is_root(root)
+
+    def read_xml(file: TextFile, options: ReadOptions) -> ParsedFile:
+        root = find_root(file.text)
+        assert root is not None
+        xml = XmlFile(file.text, root)
+        parsed = read(xml, options)
+        return parsed._replace(first_fault=xml.fault, is_self_contained=_is_self_contained)
+
+    return Format((title,), suffixes, recognises, read_xml, is_xml=True)

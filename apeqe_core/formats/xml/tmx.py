@@ -13,16 +13,16 @@ from apeqe_core.formats.options import (
     matching_languages,
     several_languages,
 )
-from apeqe_core.formats.units import Entry, Format, Reading, Unit
+from apeqe_core.formats.units import Entry, ParsedFile, Unit
 from apeqe_core.formats.xml.inline import Vocabulary
-from apeqe_core.formats.xml.scanning import XmlFile, find_tags
+from apeqe_core.formats.xml.scanning import XmlFile, find_tags, xml_format
 from apeqe_core.formats.xml.targets import Syntax, Target
 from apeqe_core.formats.xml.tree import TAG, Node, start_tag
 
 _VOCABULARY = Vocabulary(("x",))
 
 
-def read_tmx(file: XmlFile, options: ReadOptions) -> Reading:
+def _read(file: XmlFile, options: ReadOptions) -> ParsedFile:
     spans = list(file.units("tu"))
     declared, offered = _survey(file)
     wanted = options.wanted()
@@ -42,7 +42,7 @@ def read_tmx(file: XmlFile, options: ReadOptions) -> Reading:
     )
     reader = _Reader(syntax, Languages(source, target))
     units = (Unit(span.start, span.end, str(n), reader) for n, span in enumerate(spans, 1))
-    return Reading(Format.TMX, units, notes, file.fault, guess)
+    return ParsedFile("tmx", units, notes, guess=guess)
 
 
 def _survey(file: XmlFile) -> tuple[str | None, list[str]]:
@@ -105,3 +105,6 @@ def _variant(variants: list[Node], language: str | None, other_side: str | None)
     variants = [each for each in variants if _language(each) != other_side]
     matches = matching_languages([_language(each) for each in variants], language)
     return variants[matches[0]] if matches else None
+
+
+TMX = xml_format("TMX", (".tmx",), lambda root: root.local_name == "tmx", _read)

@@ -9,10 +9,10 @@ from xml.sax.saxutils import quoteattr
 from apeqe_core.formats.mapped import MappedText
 from apeqe_core.formats.options import ReadOptions
 from apeqe_core.formats.segments import has_text
-from apeqe_core.formats.units import Entry, Format, Malformed, Reading, Writer
+from apeqe_core.formats.units import Entry, Malformed, ParsedFile, Writer
 from apeqe_core.formats.xml.dialects import Standard, dialect_of
 from apeqe_core.formats.xml.inline import is_segment_mark, keys_between_segments
-from apeqe_core.formats.xml.scanning import XmlFile
+from apeqe_core.formats.xml.scanning import XmlFile, xml_format
 from apeqe_core.formats.xml.scopes import Scope, scoped_units, translates
 from apeqe_core.formats.xml.targets import Syntax, Target
 from apeqe_core.formats.xml.tree import Node
@@ -24,12 +24,12 @@ _ONLY_CODES = re.compile(
 """Most units of a Trados job look so. They are no segments, and need not be parsed to see that."""
 
 
-def read_xliff1(file: XmlFile, options: ReadOptions) -> Reading:
+def _read(file: XmlFile, options: ReadOptions) -> ParsedFile:
     dialect = dialect_of(file)
-    as_reference = dialect.format is Format.TRADOS or file.refers_to_controls
+    as_reference = dialect.format == "trados" or file.refers_to_controls
     syntax = Syntax(dialect.vocabulary, file.prefix, file.newline, refers_to_controls=as_reference)
     reader = _Reader(syntax, dialect, options)
-    return Reading(dialect.format, scoped_units(file, "trans-unit", reader), first_fault=file.fault)
+    return ParsedFile(dialect.format, scoped_units(file, "trans-unit", reader), has_ids=True)
 
 
 class _Part(NamedTuple):
@@ -46,7 +46,7 @@ class _Reader:
     options: ReadOptions
 
     def __call__(self, scope: Scope, text: str) -> list[Entry]:
-        trados = self.dialect.format is Format.TRADOS
+        trados = self.dialect.format == "trados"
         if trados and _ONLY_CODES.fullmatch(text):
             return []
         unit = self.syntax.parse(text, "trans-unit")
@@ -149,3 +149,7 @@ def _segment_marks(element: Node | None) -> list[Node]:
         elif child.children:
             marks += _segment_marks(child)
     return marks
+
+
+_SUFFIXES = (".xlf", ".xliff", ".sdlxliff", ".mqxliff", ".mxliff", ".txlf")
+XLIFF_1 = xml_format("XLIFF", _SUFFIXES, lambda root: root.local_name == "xliff", _read)

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 
 from apeqe_core.formats.options import ReadOptions
-from apeqe_core.formats.units import Entry, Format, Malformed, Progress, Reading, Status
+from apeqe_core.formats.units import Entry, Malformed, ParsedFile, Progress, Status
 from apeqe_core.formats.xml.dialects import attribute_status
 from apeqe_core.formats.xml.inline import Vocabulary
-from apeqe_core.formats.xml.scanning import XmlFile
+from apeqe_core.formats.xml.scanning import XmlFile, xml_format
 from apeqe_core.formats.xml.scopes import Scope, scoped_units, translates
 from apeqe_core.formats.xml.targets import Syntax
 from apeqe_core.formats.xml.tree import Node
@@ -19,11 +19,11 @@ _PROGRESS = {
 }
 
 
-def read_xliff2(file: XmlFile, options: ReadOptions) -> Reading:
+def _read(file: XmlFile, options: ReadOptions) -> ParsedFile:
     reader = _Reader(Syntax(_VOCABULARY, file.prefix, file.newline, 'cp hex="{:04X}"'), options)
     slot = None if "trgLang" in file.root.attributes else file.root.inner_start - 1
     units = scoped_units(file, "unit", reader)
-    return Reading(Format.XLIFF_2, units, first_fault=file.fault, language_slot=slot)
+    return ParsedFile("xliff-2", units, has_ids=True, language_slot=slot)
 
 
 @dataclass(frozen=True, slots=True)
@@ -109,3 +109,11 @@ class _TranslateRanges:
 
     def _current(self) -> bool:
         return next(reversed(self._open.values()), self._default)
+
+
+def _is_root(root: Node) -> bool:
+    is_version_2 = root.get("version").startswith("2") or bool(root.get("srcLang"))
+    return root.local_name == "xliff" and is_version_2
+
+
+XLIFF_2 = xml_format("XLIFF", (".xlf", ".xliff", ".xlf2"), _is_root, _read)
