@@ -1,10 +1,15 @@
 """Places in a text and changes to it. Offsets count code points, and spans are half-open."""
 
+import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import TypeVar
 
 OBJECT = "\ufffc"
 """Stands in plain text for something that is not text, such as an inline tag."""
+
+_Edit = TypeVar("_Edit", bound="Edit")
+_PIECE = re.compile(r"\w+|.", re.DOTALL)
 
 
 @dataclass(frozen=True, slots=True, order=True)
@@ -45,3 +50,16 @@ def apply_edits(text: str, edits: Iterable[Edit]) -> str:
         parts += [text[done : edit.start], edit.text]
         done = edit.end
     return "".join([*parts, text[done:]])
+
+
+def narrowed(edit: _Edit, text: str) -> _Edit:
+    """The same change without the whole words at its ends that it keeps."""
+    old, new = _PIECE.findall(edit.of(text)), _PIECE.findall(edit.text)
+    start, end = edit.start, edit.end
+    while old and new and old[-1] == new[-1]:
+        end -= len(old.pop())
+        new.pop()
+    while old and new and old[0] == new[0]:
+        start += len(old.pop(0))
+        new.pop(0)
+    return replace(edit, start=start, end=end, text="".join(new))

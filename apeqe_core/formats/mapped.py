@@ -12,7 +12,7 @@ from apeqe_core.spans import OBJECT, Span
 _LITERAL_OBJECT = InlineTag("U+FFFC", "U+FFFC", is_word=True)
 
 
-class Kind(Enum):
+class PieceKind(Enum):
     LITERAL = auto()
     """Characters that stand for themselves."""
     ESCAPE = auto()
@@ -27,12 +27,12 @@ class Piece(NamedTuple):
     """Its offset in the plain text."""
     start: int
     end: int
-    kind: Kind
+    kind: PieceKind
     cdata: bool
 
     @property
     def size(self) -> int:
-        return self.end - self.start if self.kind is Kind.LITERAL else 1
+        return self.end - self.start if self.kind is PieceKind.LITERAL else 1
 
     def offset(self, at: int) -> int:
         """Where a place in the plain text is written, or the nearest end of this piece."""
@@ -78,7 +78,7 @@ class MappedText:
             return self
         text, pieces, tags = "", [], iter(self.tags)
         for piece in self.pieces:
-            if piece.kind is not Kind.TAG or next(tags).key not in keys:
+            if piece.kind is not PieceKind.TAG or next(tags).key not in keys:
                 pieces.append(piece._replace(at=len(text)))
                 text += self.text[piece.at : piece.at + piece.size]
         shown, markup = (tuple(self.tags[i] for i in kept), tuple(self.markup[i] for i in kept))
@@ -102,21 +102,21 @@ class TextBuilder:
 
     def literal(self, start: int, end: int, cdata: bool = False) -> None:
         while (found := self.unit.find(OBJECT, start, end)) >= 0:
-            self._add(self.unit[start:found], start, found, Kind.LITERAL, cdata)
+            self._add(self.unit[start:found], start, found, PieceKind.LITERAL, cdata)
             self.tag(found, found + 1, _LITERAL_OBJECT, cdata)
             start = found + 1
-        self._add(self.unit[start:end], start, end, Kind.LITERAL, cdata)
+        self._add(self.unit[start:end], start, end, PieceKind.LITERAL, cdata)
 
     def escape(self, start: int, end: int, character: str, cdata: bool = False) -> None:
         if character == OBJECT:
             self.tag(start, end, _LITERAL_OBJECT)
         else:
-            self._add(character, start, end, Kind.ESCAPE, cdata)
+            self._add(character, start, end, PieceKind.ESCAPE, cdata)
 
     def tag(self, start: int, end: int, tag: InlineTag, cdata: bool = False) -> None:
         self._tags.append(tag)
         self._markup.append(self.unit[start:end])
-        self._add(OBJECT, start, end, Kind.TAG, cdata)
+        self._add(OBJECT, start, end, PieceKind.TAG, cdata)
 
     def build(self) -> MappedText:
         text = "".join(self._parts)
@@ -124,7 +124,7 @@ class TextBuilder:
             text, self._anchor, tuple(self._pieces), tuple(self._tags), tuple(self._markup)
         )
 
-    def _add(self, text: str, start: int, end: int, kind: Kind, cdata: bool) -> None:
+    def _add(self, text: str, start: int, end: int, kind: PieceKind, cdata: bool) -> None:
         if text:
             self._pieces.append(Piece(self._length, start, end, kind, cdata))
             self._parts.append(text)

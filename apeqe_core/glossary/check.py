@@ -31,7 +31,9 @@ class TermCheck:
         approved: set[Span] = set()
         for message in messages:
             compliance = Compliance(message, termbase)
-            self.faults += [Fault(breach, compliance, message) for breach in compliance.breaches]
+            self.faults += [
+                Fault(violation, compliance, message) for violation in compliance.violations
+            ]
             approved.update(map(message.target.origin, compliance.approved))
         self.approved = tuple(sorted(approved))
         self._ends = list(accumulate((span.end for span in self.approved), max))
@@ -87,7 +89,7 @@ class TermCheck:
         return self.approved[bisect_left(self._ends, place.start) : last]
 
     def _change(self, edit: Edit) -> int:
-        """In the weight of the breaches."""
+        """In the weight of the violations."""
         pair, start = _around(self._pair, edit)
         target = apply_edits(pair.target, [moved(edit, -start)])
         fixed = dataclasses.replace(pair, target=target)

@@ -11,7 +11,7 @@ from apeqe_core.glossary.statuses import read_status
 from apeqe_core.languages import normalize_language
 
 
-class Holds(Enum):
+class ColumnKind(Enum):
     TERMS = auto()
     SYNONYMS = auto()
     FORBIDDEN = auto()
@@ -24,7 +24,7 @@ class Holds(Enum):
 
 class Column(NamedTuple):
     place: int
-    holds: Holds
+    kind: ColumnKind
     language: str
     name: str = ""
     """Its title, without the language."""
@@ -34,14 +34,14 @@ class Column(NamedTuple):
     """Whether it may as well describe fewer of them."""
 
 
-_HOLDS = {
-    Holds.FORBIDDEN: "forbidden|deprecated|banned|prohibited|avoid|do not use|don['’]t use"
+_KINDS = {
+    ColumnKind.FORBIDDEN: "forbidden|deprecated|banned|prohibited|avoid|do not use|don['’]t use"
     "|not allowed|not recommended|obsolete|rejected|blacklist(?:ed)?|verboten|nicht verwenden"
     "|interdits?|prohibidos?|verboden",
-    Holds.SYNONYMS: "synonyms?|synonyme|admitted|allowed|alternatives?|variants?",
-    Holds.STATUS: "(?:usage |administrative ?|term)?status|statut|estado|stato|^approved$",
-    Holds.WORD_CLASS: "part ?of ?speech|pos|word class|wortart",
-    Holds.REMARK: "usage|flags?|notes?|comments?|state|type|dnt|do not translate"
+    ColumnKind.SYNONYMS: "synonyms?|synonyme|admitted|allowed|alternatives?|variants?",
+    ColumnKind.STATUS: "(?:usage |administrative ?|term)?status|statut|estado|stato|^approved$",
+    ColumnKind.WORD_CLASS: "part ?of ?speech|pos|word class|wortart",
+    ColumnKind.REMARK: "usage|flags?|notes?|comments?|state|type|dnt|do not translate"
     "|translation needed|(?:non-|un)?translatable",
 }
 _SIDES = {
@@ -63,20 +63,20 @@ _CODE_WITH_SPACES = re.compile(
 def from_header(row: Sequence[str], below: Sequence[Sequence[str]]) -> list[Column]:
     """Nothing if the row is no header."""
     columns = [_titled(place, cell) for place, cell in enumerate(row)]
-    terms = [column for column in columns if column.holds is Holds.TERMS]
+    terms = [column for column in columns if column.kind is ColumnKind.TERMS]
     terms = [column for column in terms if not _holds_keys(column, terms, below)]
     if terms and not terms[0].language:
         terms[0] = terms[0]._replace(language=SOURCE)  # as in "Term, Translation"
     terms = [column for column in terms if column.language]
     # "English, Englisch" is a translation, and "German, Forbidden" a list of banned words.
     sides = {column.language for column in terms}
-    others = [column for column in columns if column.holds is not Holds.TERMS]
-    if len(sides) < 2 and not (sides and any(c.holds is not Holds.REMARK for c in others)):
+    others = [column for column in columns if column.kind is not ColumnKind.TERMS]
+    if len(sides) < 2 and not (sides and any(c.kind is not ColumnKind.REMARK for c in others)):
         return []
     others += [
-        column._replace(holds=Holds.REMARK, language="")
+        column._replace(kind=ColumnKind.REMARK, language="")
         for column in columns
-        if column.holds is Holds.TERMS and all(column.place != term.place for term in terms)
+        if column.kind is ColumnKind.TERMS and all(column.place != term.place for term in terms)
     ]
     return [*terms, *_assigned(others, terms)]
 
@@ -86,10 +86,10 @@ def without_header(rows: Sequence[Sequence[str]]) -> list[Column]:
     width = max(map(len, rows), default=0)
     status = next((p for p in (2, 0, 1) if width > 2 and _holds_statuses(rows, p)), None)
     source, target, *rest = (place for place in range(max(width, 2)) if place != status)
-    columns = [Column(source, Holds.TERMS, SOURCE), Column(target, Holds.TERMS, TARGET)]
-    columns += [Column(place, Holds.REMARK, "", about=(target,)) for place in rest]
+    columns = [Column(source, ColumnKind.TERMS, SOURCE), Column(target, ColumnKind.TERMS, TARGET)]
+    columns += [Column(place, ColumnKind.REMARK, "", about=(target,)) for place in rest]
     return columns + (
-        [] if status is None else [Column(status, Holds.STATUS, "", "status", (target,))]
+        [] if status is None else [Column(status, ColumnKind.STATUS, "", "status", (target,))]
     )
 
 
@@ -129,7 +129,7 @@ def _assigned(others: Sequence[Column], terms: Sequence[Column]) -> Iterator[Col
         for column in group:
             about = _described(column, group, own)
             is_shared = len({term.language for term in about}) > 1
-            if is_shared and column.holds is Holds.FORBIDDEN:
+            if is_shared and column.kind is ColumnKind.FORBIDDEN:
                 holds_in = TARGET if TARGET in languages else EITHER
             else:
                 holds_in = language or _nearest(column, about).language
@@ -163,10 +163,10 @@ def _titled(place: int, cell: str) -> Column:
     """What a column holds, and its language or side if the title names one."""
     title = unicodedata.normalize("NFC", cell[:100]).casefold().replace("_", " ").strip(" #*?")
     rest = title.removeprefix("is ")
-    holds, name, side = Holds.TERMS, title, ""
-    for kind, pattern in _HOLDS.items():
+    kind, name, side = ColumnKind.TERMS, title, ""
+    for named, pattern in _KINDS.items():
         if found := re.search(rf"\b(?:{pattern})\b", rest):
-            holds, name = (kind, found[0]) if holds is Holds.TERMS else (holds, name)
+            kind, name = (named, found[0]) if kind is ColumnKind.TERMS else (kind, name)
             rest = rest.replace(found[0], "")
     for role, pattern in _SIDES.items():
         rest, count = re.subn(rf"\b(?:{pattern})\b", "", rest)
@@ -177,5 +177,5 @@ def _titled(place: int, cell: str) -> Column:
     code = rest.replace(" ", "-") if _CODE_WITH_SPACES.fullmatch(rest) else rest
     language = normalize_language(code) if rest else side
     if language is None or not title or title in _NOT_LANGUAGES:
-        return Column(place, Holds.REMARK, "", title)
-    return Column(place, holds, language, name)
+        return Column(place, ColumnKind.REMARK, "", title)
+    return Column(place, kind, language, name)

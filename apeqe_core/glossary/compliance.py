@@ -7,19 +7,18 @@ from functools import cached_property
 from itertools import chain, groupby, islice
 
 from apeqe_core.glossary.code import Code, is_identifier
-from apeqe_core.glossary.entries import WordClass
-from apeqe_core.glossary.grammar import Fit
 from apeqe_core.glossary.renderings import Rendering, Renderings
 from apeqe_core.glossary.termbase import Mention, Termbase, is_proper_name
-from apeqe_core.glossary.tokens import extent, tokenise
+from apeqe_core.morphology.grammar import Fit, WordClass
+from apeqe_core.morphology.tokens import extent, tokenise
 from apeqe_core.spans import Span
 from apeqe_core.text.messages import Message
 
-MAX_BREACHES = 100
+MAX_VIOLATIONS = 100
 
 
 @dataclass(frozen=True, slots=True)
-class Breach:
+class Violation:
     """A required term that is missing, or a forbidden one that is there."""
 
     source: Span | None
@@ -55,25 +54,25 @@ class Compliance:
         terms = {term for mention in mentions for term in mention.approved}
         found = [rendering for term in terms for rendering in self._find(term)]
         self._exact = {i for r in found if r.fit is Fit.FORM and r.is_whole for i in r.tokens}
-        breaches = list(islice(chain(*map(self._forbidden, groups.values())), MAX_BREACHES))
-        breaches = list({b.tokens: b for b in [*self._banned(), *breaches]}.values())
-        wrong = {i for b in breaches if b.tokens for i in range(b.tokens.start, b.tokens.end)}
+        violations = list(islice(chain(*map(self._forbidden, groups.values())), MAX_VIOLATIONS))
+        violations = list({v.tokens: v for v in [*self._banned(), *violations]}.values())
+        wrong = {i for v in violations if v.tokens for i in range(v.tokens.start, v.tokens.end)}
         found = [rendering for rendering in found if wrong.isdisjoint(rendering.tokens)]
         self.explained = wrong | {index for rendering in found for index in rendering.tokens}
         """The target's tokens that are known to render some term."""
         self.approved = self._spans({i for r in found if r.fit >= Fit.PART for i in r.tokens})
-        told = {breach.wanted for breach in breaches}
+        told = {violation.wanted for violation in violations}
         for group in groups.values():
-            if len(breaches) < MAX_BREACHES and not any(m.wanted in told for m in group):
-                breaches += islice(self._missing(group, wrong), MAX_BREACHES)
-        self.breaches = breaches[:MAX_BREACHES]
+            if len(violations) < MAX_VIOLATIONS and not any(m.wanted in told for m in group):
+                violations += islice(self._missing(group, wrong), MAX_VIOLATIONS)
+        self.violations = violations[:MAX_VIOLATIONS]
 
     def _is_code(self, rendering: Rendering) -> bool:
         tokens = [self.tokens[index] for index in rendering.tokens]
         is_part = rendering.fit is Fit.PART and any(is_identifier(t.text) for t in tokens)
         return is_part or self._code.holds(extent(tokens))
 
-    def _forbidden(self, group: Sequence[Mention]) -> Iterator[Breach]:
+    def _forbidden(self, group: Sequence[Mention]) -> Iterator[Violation]:
         """Where each mention has an approved term, a forbidden word must render something else."""
         certain = [mention for mention in group if mention.is_certain]
         if not certain:
@@ -97,9 +96,11 @@ class Compliance:
             source = self._source_span(certain[min(number, len(certain) - 1)])
             at = Span(rendering.tokens[0], rendering.tokens[-1] + 1)
             is_whole = rendering.fit is Fit.FORM
-            yield Breach(source, first.wanted, first.word_class, at, term, is_whole_word=is_whole)
+            yield Violation(
+                source, first.wanted, first.word_class, at, term, is_whole_word=is_whole
+            )
 
-    def _banned(self) -> Iterator[Breach]:
+    def _banned(self) -> Iterator[Violation]:
         starts: dict[str, set[int]] = {}
         for at, terms in self.termbase.banned.find(self.tokens):
             term, wanted = terms[0]
@@ -108,9 +109,9 @@ class Compliance:
                 starts[term] = {rendering.tokens[0] for rendering in found}
             if at.start in starts[term] and not self._exact.issuperset(range(at.start, at.end)):
                 kind = self.termbase.target.word_class(term)
-                yield Breach(None, wanted, kind, at, term, is_whole_word=True)
+                yield Violation(None, wanted, kind, at, term, is_whole_word=True)
 
-    def _missing(self, group: Sequence[Mention], wrong: set[int]) -> Iterator[Breach]:
+    def _missing(self, group: Sequence[Mention], wrong: set[int]) -> Iterator[Violation]:
         """One rendering serves all mentions, since a pronoun may stand for the others."""
         found = (rendering for term in group[0].approved for rendering in self._find(term))
         if any(wrong.isdisjoint(rendering.tokens) for rendering in found):
@@ -127,7 +128,7 @@ class Compliance:
             source = self._source_span(mention)
             may_be_name = bool(copy and self._others and source.of(self._source)[0].isupper())
             kind = mention.word_class
-            yield Breach(source, mention.wanted, kind, at, None, may_be_name, bool(copy))
+            yield Violation(source, mention.wanted, kind, at, None, may_be_name, bool(copy))
 
     def _is_command(self, mention: Mention) -> bool:
         return (

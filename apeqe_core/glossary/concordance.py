@@ -3,9 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from apeqe_core.glossary.grammar import Grammar
-from apeqe_core.glossary.grammar.general import plain
-from apeqe_core.glossary.tokens import Token
+from apeqe_core.morphology.grammar import Grammar, plain
+from apeqe_core.morphology.tokens import Token
 
 _LONGEST_KEY = 32
 

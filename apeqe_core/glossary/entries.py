@@ -3,10 +3,11 @@
 import re
 import unicodedata
 from collections.abc import Sequence
-from enum import Enum, IntEnum, auto
+from enum import IntEnum, auto
 from typing import NamedTuple
 
 from apeqe_core.errors import ApeqeError
+from apeqe_core.morphology.grammar import WordClass
 
 SOURCE = "source"
 TARGET = "target"
@@ -28,11 +29,6 @@ class Status(IntEnum):
     UNTRANSLATABLE = auto()
     """The source's term is to stay as it is."""
     FORBIDDEN = auto()
-
-
-class WordClass(Enum):
-    NOUN = auto()
-    VERB = auto()
 
 
 class Term(NamedTuple):

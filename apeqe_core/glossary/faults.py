@@ -1,4 +1,4 @@
-"""One breach of the glossary, from the question for the model to the finding."""
+"""One violation of the glossary, from the question for the model to the finding."""
 
 import dataclasses
 from bisect import bisect_left
@@ -6,13 +6,11 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, zip_longest
 
 from apeqe_core.findings import Finding, Kind, Suggestion
-from apeqe_core.glossary.compliance import Breach, Compliance
-from apeqe_core.glossary.entries import WordClass
-from apeqe_core.glossary.grammar.general import Agreement, replacement
-from apeqe_core.glossary.precedence import narrowed
-from apeqe_core.glossary.tokens import extent, tokenise, tokens_in
+from apeqe_core.glossary.compliance import Compliance, Violation
+from apeqe_core.morphology.grammar import Agreement, WordClass, replacement
+from apeqe_core.morphology.tokens import extent, tokenise, tokens_in
 from apeqe_core.reviewer import Demand, Placement
-from apeqe_core.spans import Edit, Span, apply_edits
+from apeqe_core.spans import Edit, Span, apply_edits, narrowed
 from apeqe_core.text.messages import Message
 from apeqe_core.text.passages import Excerpt, carried_back, moved
 
@@ -26,23 +24,23 @@ _LONGEST_PLACE = 3
 class Fault:
     """Its own spans are in the message's running text, and those of its finding in the pair."""
 
-    def __init__(self, breach: Breach, compliance: Compliance, message: Message) -> None:
-        self._breach, self._compliance, self.message = breach, compliance, message
+    def __init__(self, violation: Violation, compliance: Compliance, message: Message) -> None:
+        self._violation, self._compliance, self.message = violation, compliance, message
         self._tokens, self._grammar = compliance.tokens, compliance.termbase.target
-        self._known = breach.tokens and self._extent(breach.tokens)
-        self.source = breach.source and message.source.origin(breach.source)
+        self._known = violation.tokens and self._extent(violation.tokens)
+        self.source = violation.source and message.source.origin(violation.source)
         """The term in the pair's source."""
-        self.is_forbidden = breach.forbidden is not None
+        self.is_forbidden = violation.forbidden is not None
         self._shift = 0
 
     def demand(self, excerpts: Sequence[Excerpt]) -> Demand | None:
         """None if there is no term to write, or no passage to write it in."""
         excerpt = next(filter(self._lies_in, excerpts), None)
-        if excerpt is None or not self._breach.wanted:
+        if excerpt is None or not self._violation.wanted:
             return None
         self._shift = excerpt.target_start
         within = Span(self._shift, self._shift + len(excerpt.passage.target))
-        source = self._breach.source and moved(self._breach.source, -excerpt.source_start)
+        source = self._violation.source and moved(self._violation.source, -excerpt.source_start)
         places = [self._known] if self._known else self._places(within)
         return Demand(
             excerpt.passage,
@@ -64,7 +62,7 @@ class Fault:
             place = moved(placement.place, self._shift)
         place = place or self._doubted(doubts) or self._only_noun()
         agreements = [self._agreement(term, place) for term in self._terms()] if place else []
-        is_open = len(self._breach.wanted) > 1 or self._breach.may_be_name
+        is_open = len(self._violation.wanted) > 1 or self._violation.may_be_name
         may_prefer = bool(agreements) and agreements[0].is_complete and not is_open
         agreeing = list(filter(None, chain(*zip_longest(*(each.edits for each in agreements)))))
         fixes = [moved(fix, self._shift) for fix in placement.suggestions]
@@ -87,7 +85,7 @@ class Fault:
         """Without a model, a fix is preferred if neither its place nor its form is in doubt."""
         at = tokens_in(self._tokens, place)
         edits = agreeing or [replacement(self._tokens, at, term) for term in self._terms()]
-        is_sure = len(agreeing) == 1 and self._breach.is_whole_word and place == self._known
+        is_sure = len(agreeing) == 1 and self._violation.is_whole_word and place == self._known
         return [Suggestion(e.start, e.end, e.text, is_sure) for e in edits[:_MOST_FIXES]]
 
     def _with_cure(self, finding: Finding, cure: Suggestion, wordings: int) -> Finding:
@@ -109,39 +107,43 @@ class Fault:
             _CONFIDENCE_IF_FORBIDDEN if self.is_forbidden else _CONFIDENCE_IF_MISSING,
             self._text(),
             tuple(narrowed(fix, text) if place and fix.start < fix.end else fix for fix in fixes),
-            tuple(filter(None, [self._breach.source])),
+            tuple(filter(None, [self._violation.source])),
         )
         return carried_back(self.message, finding) or finding
 
     def _lies_in(self, excerpt: Excerpt) -> bool:
         span, start, text = self._known, excerpt.target_start, excerpt.passage.target
         if span is None:
-            span, start, text = self._breach.source, excerpt.source_start, excerpt.passage.source
+            span, start, text = self._violation.source, excerpt.source_start, excerpt.passage.source
         is_inside = span is not None and start <= span.start < start + len(text)
         return is_inside and excerpt.message is self.message
 
     def _terms(self) -> Sequence[str]:
-        return self._breach.wanted[:_MOST_TERMS]
+        return self._violation.wanted[:_MOST_TERMS]
 
     def _text(self) -> str:
-        breach = self._breach
+        violation = self._violation
         wanted = " or ".join(f"“{term}”" for term in self._terms())
-        source = f" for “{breach.source.of(self.message.source.text)}”" if breach.source else ""
-        if breach.forbidden is None and source == f" for {wanted}":
+        source = (
+            f" for “{violation.source.of(self.message.source.text)}”" if violation.source else ""
+        )
+        if violation.forbidden is None and source == f" for {wanted}":
             return f"The glossary keeps {wanted} untranslated."
-        if breach.forbidden is None:
+        if violation.forbidden is None:
             return f"The glossary has {wanted}{source}."
         instead = f": use {wanted}" if wanted else ""
-        return f"The glossary forbids “{breach.forbidden}”{source}{instead}."
+        return f"The glossary forbids “{violation.forbidden}”{source}{instead}."
 
     def _places(self, within: Span) -> Iterator[Span]:
         """Each word that may render the term, alone and with as many as the source has."""
         at = tokens_in(self._tokens, within)
         heads, free = (
             set(indexes[bisect_left(indexes, at.start) : bisect_left(indexes, at.end)])
-            for indexes in map(self._compliance.candidates, (self._breach.word_class, None))
+            for indexes in map(self._compliance.candidates, (self._violation.word_class, None))
         )
-        source = self._breach.source.of(self.message.source.text) if self._breach.source else ""
+        source = (
+            self._violation.source.of(self.message.source.text) if self._violation.source else ""
+        )
         longest = min(len(tokenise(source)), _LONGEST_PLACE)
         for start in sorted(free):
             for end in range(start + 1, start + longest + 1):
@@ -164,14 +166,14 @@ class Fault:
 
     def _doubted(self, doubts: Sequence[Span]) -> Span | None:
         reading = self.message.target
-        for index in self._compliance.candidates(self._breach.word_class) if doubts else ():
+        for index in self._compliance.candidates(self._violation.word_class) if doubts else ():
             token = self._tokens[index]
             if any(reading.origin(token).overlaps(doubt) for doubt in doubts):
                 return Span(token.start, token.end)
         return None
 
     def _only_noun(self) -> Span | None:
-        if self._breach.word_class is not WordClass.NOUN or self._grammar.language != "de":
+        if self._violation.word_class is not WordClass.NOUN or self._grammar.language != "de":
             return None
         index = self._compliance.only_noun()
         return None if index is None else self._extent(Span(index, index + 1))

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Generic, TypeVar
 
-from apeqe_core.glossary.grammar import Grammar
-from apeqe_core.glossary.tokens import Token, tokenise
+from apeqe_core.morphology.grammar import Grammar
+from apeqe_core.morphology.tokens import Token, tokenise
 from apeqe_core.spans import Span
 
 Value = TypeVar("Value")

@@ -3,28 +3,12 @@
 import dataclasses
 import re
 from collections.abc import Iterator, Sequence
-from typing import TypeVar
 
 from apeqe_core.findings import Finding, Suggestion
-from apeqe_core.glossary.tokens import is_unspaced
-from apeqe_core.spans import Edit, Span
+from apeqe_core.morphology.tokens import is_unspaced
+from apeqe_core.spans import Edit, Span, narrowed
 
-_Edit = TypeVar("_Edit", bound=Edit)
-_PIECE = re.compile(r"\w+|.", re.DOTALL)
 _WORDS = re.compile(r"\w(?:.*\w)?", re.DOTALL)
-
-
-def narrowed(edit: _Edit, text: str) -> _Edit:
-    """The same change without the whole words at its ends that it keeps."""
-    old, new = _PIECE.findall(edit.of(text)), _PIECE.findall(edit.text)
-    start, end = edit.start, edit.end
-    while old and new and old[-1] == new[-1]:
-        end -= len(old.pop())
-        new.pop()
-    while old and new and old[0] == new[0]:
-        start += len(old.pop(0))
-        new.pop(0)
-    return dataclasses.replace(edit, start=start, end=end, text="".join(new))
 
 
 def changes_any(edit: Edit, spans: Sequence[Span], text: str) -> bool:

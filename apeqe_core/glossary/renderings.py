@@ -6,9 +6,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from apeqe_core.glossary.concordance import Concordance
-from apeqe_core.glossary.entries import WordClass
-from apeqe_core.glossary.grammar import Fit, Grammar
-from apeqe_core.glossary.tokens import Token, is_unspaced, tokenise
+from apeqe_core.morphology.grammar import Fit, Grammar, WordClass
+from apeqe_core.morphology.tokens import Token, is_unspaced, tokenise
 
 _SLACK = 3
 """How many other words may stand among those of a term."""

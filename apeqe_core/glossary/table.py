@@ -6,7 +6,7 @@ from itertools import islice
 
 from apeqe_core.formats.newlines import line_number
 from apeqe_core.formats.table.cells import Dialect, has_stray_quote
-from apeqe_core.glossary.columns import Column, Holds, from_header, without_header
+from apeqe_core.glossary.columns import Column, ColumnKind, from_header, without_header
 from apeqe_core.glossary.entries import (
     EITHER,
     SOURCE,
@@ -31,7 +31,7 @@ _EXCEL_HINT = re.compile(r'"?sep=([\t;,|])"?[ \t;,]*(?=[\r\n])', re.IGNORECASE)
 _SYNONYM_BREAK = re.compile(r"[|;\r\n](?![^()]*\))| / ")
 _SAMPLE_ROWS = 200
 _MAX_TITLE_ROWS = 10
-_WITH_TERMS = (Holds.TERMS, Holds.SYNONYMS, Holds.FORBIDDEN)
+_WITH_TERMS = (ColumnKind.TERMS, ColumnKind.SYNONYMS, ColumnKind.FORBIDDEN)
 
 
 def read_table(text: str) -> Contents:
@@ -49,7 +49,7 @@ def read_table(text: str) -> Contents:
         columns = without_header(rows)
     unknown: list[str] = []
     entries = [tuple(_terms(row, columns, unknown)) for row in rows[first:]]
-    languages = dict.fromkeys(column.language for column in columns if column.holds in _WITH_TERMS)
+    languages = dict.fromkeys(column.language for column in columns if column.kind in _WITH_TERMS)
     languages.pop(EITHER, None)
     if list(languages) == [SOURCE]:
         raise GlossaryError("its header names no target column")
@@ -92,17 +92,19 @@ def _terms(row: Sequence[str], columns: Sequence[Column], unknown: list[str]) ->
         for column in columns
         if column.place < len(row) and row[column.place]
     }
-    classes = (read_word_class(cell) for c, cell in cells.items() if c.holds is Holds.WORD_CLASS)
+    classes = (
+        read_word_class(cell) for c, cell in cells.items() if c.kind is ColumnKind.WORD_CLASS
+    )
     word_class = next(filter(None, classes), None)
-    labels = {p: cell for c, cell in cells.items() if c.holds is Holds.STATUS for p in c.about}
+    labels = {p: cell for c, cell in cells.items() if c.kind is ColumnKind.STATUS for p in c.about}
     implied = _implied(cells)
     for column, cell in cells.items():
-        if column.holds is Holds.TERMS:
+        if column.kind is ColumnKind.TERMS:
             own = (status for other, status in implied.items() if column.place in other.about)
             status = term_status(labels.get(column.place, ""), own, unknown)
-        elif column.holds is Holds.SYNONYMS:
+        elif column.kind is ColumnKind.SYNONYMS:
             status = Status.ADMITTED if read_flag(cell) is None else None
-        elif column.holds is Holds.FORBIDDEN:
+        elif column.kind is ColumnKind.FORBIDDEN:
             status = Status.FORBIDDEN if read_flag(cell) is None else None
         else:
             continue
@@ -115,11 +117,13 @@ def _implied(cells: dict[Column, str]) -> dict[Column, Status]:
     """What a row's flags and remarks say of its terms."""
     found = {}
     for column, cell in cells.items():
-        may_tell = column.holds in (Holds.STATUS, Holds.REMARK) or read_flag(cell) is not None
+        may_tell = (
+            column.kind in (ColumnKind.STATUS, ColumnKind.REMARK) or read_flag(cell) is not None
+        )
         status = implied_status(column.name, cell) if column.about and may_tell else None
-        terms = (squeezed(text) for other, text in cells.items() if other.holds is Holds.TERMS)
+        terms = (squeezed(text) for other, text in cells.items() if other.kind is ColumnKind.TERMS)
         # The entry for "obsolete" may have that for its key.
-        if status is None or (column.holds is Holds.REMARK and squeezed(cell) in terms):
+        if status is None or (column.kind is ColumnKind.REMARK and squeezed(cell) in terms):
             continue
         if column.is_ambiguous and status is Status.FORBIDDEN:
             raise GlossaryError(

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from apeqe_core.glossary.code import Code
-from apeqe_core.glossary.entries import EITHER, SOURCE, TARGET, Sides, Status, Term, WordClass
-from apeqe_core.glossary.grammar import grammar_for
+from apeqe_core.glossary.entries import EITHER, SOURCE, TARGET, Sides, Status, Term
 from apeqe_core.glossary.index import Index
-from apeqe_core.glossary.tokens import Token, extent, opens_sentence, word_at
+from apeqe_core.morphology.grammar import WordClass
+from apeqe_core.morphology.registry import grammar_for
+from apeqe_core.morphology.tokens import Token, extent, opens_sentence, word_at
 from apeqe_core.spans import Span
 
 _REACH_OF_STYLE = 50

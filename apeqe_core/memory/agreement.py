@@ -5,7 +5,6 @@ from enum import Enum, auto
 from itertools import takewhile
 from typing import NamedTuple
 
-from apeqe_core.glossary import agreeing_edit
 from apeqe_core.languages import base_language
 from apeqe_core.memory.comparing import find_runs
 from apeqe_core.memory.corrections import Correction, in_case_of
@@ -13,6 +12,7 @@ from apeqe_core.memory.function_words import changed_alike, is_determiner
 from apeqe_core.memory.records import Precedent
 from apeqe_core.memory.support import Site
 from apeqe_core.memory.wording import Wording
+from apeqe_core.morphology.agreement import agreeing_edit
 from apeqe_core.spans import Edit, Span
 
 _REACH = 3

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from apeqe_core.findings import Suggestion
-from apeqe_core.glossary.grammar.lexicon import lemma
 from apeqe_core.languages import base_language
+from apeqe_core.morphology.lexicon import lemma
 from apeqe_core.rules.differences import MAX_FINDINGS
 from apeqe_core.spans import Span
 from apeqe_core.text.messages import Message

@@ -1,9 +1,9 @@
 """Holds the ensemble's edits to the word list and the grammar of the target language."""
 
-from apeqe_core.glossary.grammar import german_words
-from apeqe_core.glossary.grammar.german_phrases import agreeing_with_noun, in_number_of
-from apeqe_core.glossary.grammar.lexicon import has_list, lemma
-from apeqe_core.glossary.tokens import tokenise
+from apeqe_core.morphology.german import words as german_words
+from apeqe_core.morphology.german.phrases import agreeing_with_noun, in_number_of
+from apeqe_core.morphology.lexicon import has_list, lemma
+from apeqe_core.morphology.tokens import tokenise
 from apeqe_core.reviewer import Passage
 from apeqe_core.spans import Edit, apply_edits
 

@@ -3,11 +3,8 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from apeqe_core.glossary.grammar import german_agreement as agreement
-from apeqe_core.glossary.grammar import german_nouns as nouns
-from apeqe_core.glossary.grammar import german_words as words
-from apeqe_core.glossary.grammar.general import replacement
-from apeqe_core.glossary.grammar.german_noun_phrases import (
+from apeqe_core.morphology.german import agreement, nouns, words
+from apeqe_core.morphology.german.noun_phrases import (
     NounPhrase,
     is_self_contained,
     likely_cases,
@@ -15,9 +12,10 @@ from apeqe_core.glossary.grammar.german_noun_phrases import (
     possible_cells,
     relative_pronoun,
 )
-from apeqe_core.glossary.grammar.german_verbs import verb_wordings
-from apeqe_core.glossary.grammar.lexicon import lemma
-from apeqe_core.glossary.tokens import Token, extent, tokenise, word_at
+from apeqe_core.morphology.german.verbs import verb_wordings
+from apeqe_core.morphology.grammar import replacement
+from apeqe_core.morphology.lexicon import lemma
+from apeqe_core.morphology.tokens import Token, extent, tokenise, word_at
 from apeqe_core.spans import Edit, Span
 
 

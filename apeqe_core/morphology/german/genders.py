@@ -1,7 +1,7 @@
 """The genders of common German nouns, which their compounds share. The word list has none."""
 
-from apeqe_core.glossary.grammar import german_words as words
-from apeqe_core.glossary.grammar.german_agreement import FEMININE, MASCULINE, NEUTER
+from apeqe_core.morphology.german import words
+from apeqe_core.morphology.german.agreement import FEMININE, MASCULINE, NEUTER
 
 _NOUNS = {
     MASCULINE: """

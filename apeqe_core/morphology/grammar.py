@@ -3,18 +3,22 @@
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
-from enum import IntEnum
+from enum import Enum, IntEnum, auto
 from itertools import product, takewhile
 from string import ascii_lowercase
 from typing import NamedTuple
 
-from apeqe_core.glossary.entries import WordClass
-from apeqe_core.glossary.grammar.lexicon import has_list, lemma
-from apeqe_core.glossary.tokens import Token, extent, is_unspaced, opens_sentence
+from apeqe_core.morphology.lexicon import has_list, lemma
+from apeqe_core.morphology.tokens import Token, extent, is_unspaced, opens_sentence
 from apeqe_core.spans import Edit, Span
 
 _HANGUL = re.compile("[가-힣]+")
 _LONGEST_ENDING = 5
+
+
+class WordClass(Enum):
+    NOUN = auto()
+    VERB = auto()
 
 
 class Fit(IntEnum):

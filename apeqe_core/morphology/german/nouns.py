@@ -7,8 +7,8 @@ forms leave possible, and the model chooses.
 import re
 from collections.abc import Iterator, Sequence
 
-from apeqe_core.glossary.grammar import german_words as words
-from apeqe_core.glossary.grammar.german_agreement import (
+from apeqe_core.morphology.german import words
+from apeqe_core.morphology.german.agreement import (
     CELLS,
     DATIVE,
     FEMININE,
@@ -19,8 +19,8 @@ from apeqe_core.glossary.grammar.german_agreement import (
     PLURAL,
     Cell,
 )
-from apeqe_core.glossary.grammar.german_genders import gender_of
-from apeqe_core.glossary.grammar.lexicon import lemma
+from apeqe_core.morphology.german.genders import gender_of
+from apeqe_core.morphology.lexicon import lemma
 
 _Declension = Iterator[tuple[str, Cell]]
 

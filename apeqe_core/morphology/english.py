@@ -3,10 +3,9 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from apeqe_core.glossary.entries import WordClass
-from apeqe_core.glossary.grammar.general import Fit, Grammar
-from apeqe_core.glossary.grammar.lexicon import lemma, word_set
-from apeqe_core.glossary.tokens import Token, opens_sentence, word_at
+from apeqe_core.morphology.grammar import Fit, Grammar, WordClass
+from apeqe_core.morphology.lexicon import lemma, word_set
+from apeqe_core.morphology.tokens import Token, opens_sentence, word_at
 from apeqe_core.spans import Span
 
 _ENDINGS = [

@@ -4,7 +4,7 @@ import re
 from itertools import product
 from typing import NamedTuple
 
-from apeqe_core.glossary.grammar.lexicon import word_set
+from apeqe_core.morphology.lexicon import word_set
 
 MASCULINE, FEMININE, NEUTER, PLURAL = range(4)
 NOMINATIVE, ACCUSATIVE, DATIVE, GENITIVE = range(4)

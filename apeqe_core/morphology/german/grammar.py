@@ -4,13 +4,12 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
-from apeqe_core.glossary.entries import WordClass
-from apeqe_core.glossary.grammar import german_words as words
-from apeqe_core.glossary.grammar.general import Agreement, Fit, Grammar
-from apeqe_core.glossary.grammar.german_noun_phrases import is_function_word
-from apeqe_core.glossary.grammar.german_phrases import NounSwap, is_noun_term, phrase_wordings
-from apeqe_core.glossary.grammar.lexicon import lemma
-from apeqe_core.glossary.tokens import Token, opens_sentence, word_at
+from apeqe_core.morphology.german import words
+from apeqe_core.morphology.german.noun_phrases import is_function_word
+from apeqe_core.morphology.german.phrases import NounSwap, is_noun_term, phrase_wordings
+from apeqe_core.morphology.grammar import Agreement, Fit, Grammar, WordClass
+from apeqe_core.morphology.lexicon import lemma
+from apeqe_core.morphology.tokens import Token, opens_sentence, word_at
 from apeqe_core.spans import Edit, Span
 
 _BEFORE_HEADWORD = re.compile(r"^(?:(?:der|die|das) (?=[A-ZÄÖÜ]\S+$)|sich (?=\S+$))")

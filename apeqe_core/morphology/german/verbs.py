@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from apeqe_core.glossary.grammar import german_words as words
-from apeqe_core.glossary.grammar.general import capitalised, replacement
-from apeqe_core.glossary.grammar.lexicon import lemma
-from apeqe_core.glossary.tokens import Token, extent, opens_sentence, word_at
+from apeqe_core.morphology.german import words
+from apeqe_core.morphology.grammar import capitalised, replacement
+from apeqe_core.morphology.lexicon import lemma
+from apeqe_core.morphology.tokens import Token, extent, opens_sentence, word_at
 from apeqe_core.spans import Edit, Span
 
 _CLAUSE_ENDS = ("", *".,;:!?…(", "und", "oder")

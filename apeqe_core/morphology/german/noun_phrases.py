@@ -5,13 +5,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import takewhile
 
-from apeqe_core.glossary.grammar import german_agreement as agreement
-from apeqe_core.glossary.grammar import german_nouns as nouns
-from apeqe_core.glossary.grammar.general import capitalised
-from apeqe_core.glossary.grammar.german_agreement import Cell
-from apeqe_core.glossary.grammar.german_words import is_verb, known
-from apeqe_core.glossary.grammar.lexicon import lemma, word_set
-from apeqe_core.glossary.tokens import Token, opens_sentence, word_at
+from apeqe_core.morphology.german import agreement, nouns
+from apeqe_core.morphology.german.agreement import Cell
+from apeqe_core.morphology.german.words import is_verb, known
+from apeqe_core.morphology.grammar import capitalised
+from apeqe_core.morphology.lexicon import lemma, word_set
+from apeqe_core.morphology.tokens import Token, opens_sentence, word_at
 from apeqe_core.spans import OBJECT
 
 _SINGULAR_VERBS = word_set("ist war wird wurde hat kann konnte muss soll darf")

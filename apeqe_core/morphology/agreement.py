@@ -1,9 +1,8 @@
 """Replaces a noun together with the words that agree with it."""
 
-from apeqe_core.glossary.grammar import grammar_for
-from apeqe_core.glossary.precedence import narrowed
-from apeqe_core.glossary.tokens import extent, tokenise, tokens_in, word_at
-from apeqe_core.spans import Edit, Span
+from apeqe_core.morphology.registry import grammar_for
+from apeqe_core.morphology.tokens import extent, tokenise, tokens_in, word_at
+from apeqe_core.spans import Edit, Span, narrowed
 
 _WITHOUT_AGREEMENT = frozenset({"en", "id", "ja", "ms", "th", "vi", "zh"})
 

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from apeqe_core.glossary.grammar.lexicon import lemma, word_set
+from apeqe_core.morphology.lexicon import lemma, word_set
 
 ADJECTIVE_ENDINGS = ("e", "en", "er", "es", "em")
 _PARTICLES = word_set(

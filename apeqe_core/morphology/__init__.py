@@ -1,0 +1,1 @@
+"""Inflection and agreement, for the glossary, the memory, rules and suggestions alike."""

@@ -1,0 +1,1 @@
+"""German, whose nouns change the determiners, adjectives and verbs around them."""
