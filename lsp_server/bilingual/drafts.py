@@ -44,7 +44,6 @@ class Drafts:
     def __init__(self, document: Document, writer: Writer | None = None) -> None:
         self.document = document
         self.by_id: dict[str, Draft] = {}
-        """Also has the segments that change along with another, such as plural forms."""
         self.orphans: list[Change] = []
         """Changes to segments that are gone. They stay until the user lets them go."""
         self._writer = writer or Writer()
@@ -64,7 +63,7 @@ class Drafts:
         return self._changes.get(identity, [])
 
     def put(self, change: Change) -> list[str]:
-        """Takes a change that was just made. Returns the segments it affects, its own first."""
+        """Takes a change that was just made. Returns the segments that it affects."""
         if (segment := self._locator.find(change)) is None:
             self.orphans = _orphaned(self.orphans, change)
             return []
@@ -72,7 +71,7 @@ class Drafts:
         if change.base.status != UNKNOWN and self._own.get(segment.identity) == state_of(segment):
             change = attrs.evolve(change, base=state_of(segment))
         self._add(segment, change)
-        return self._merge_unit(segment)
+        return self._changed(segment)
 
     def restore(self, changes: Iterable[Change | ChangeV1]) -> int:
         """Takes changes that other clients made, or that were made to an earlier document.
@@ -113,13 +112,17 @@ class Drafts:
             return []
         versions = self._changes[identity]
         if keep is None:
-            return self.drop(identity)
+            # As the last change, the file's version also has the last word on a shared status.
+            theirs = state_of(segment)
+            self._set(identity, [])
+            name = identity, segment.pair.source
+            return self.put(Change(theirs.target, theirs.confirmed, *name, theirs, {}))
         if not (kept := next((each for each in versions if same_content(each, keep)), None)):
             return []
         clock = {**joined(versions), uuid.uuid4().hex: 1}
         overrules = kept.overrules or segment.progress is Progress.SIGNED_OFF
         self._set(identity, [attrs.evolve(kept, base=seen, clock=clock, overrules=overrules)])
-        return self._merge_unit(segment)
+        return self._changed(segment)
 
     def drop(self, identity: str) -> list[str]:
         """Discards a segment's changes. Returns the segments that this affects."""
@@ -145,6 +148,28 @@ class Drafts:
         neighbours = self._locator.neighbours(segment)
         change = attrs.evolve(change, id=segment.identity, neighbours=neighbours)
         self._set(segment.identity, _with(self.versions(segment.identity), change))
+
+    def _changed(self, segment: Segment) -> list[str]:
+        affected = self._merge_unit(segment)
+        return list(dict.fromkeys([*affected, *self._share_status(segment)]))
+
+    def _share_status(self, segment: Segment) -> list[str]:
+        """Gives each segment of a unit a change with the status that it shows."""
+        changed = []
+        for each in self.document.siblings(segment):
+            draft, versions = self.by_id.get(each.identity), self.versions(each.identity)
+            if not draft or draft.conflict or draft.problem:
+                continue
+            shown, base = state_of(draft.segment), state_of(each)
+            if versions and versions[0].confirmed != shown.confirmed:
+                self._set(each.identity, [attrs.evolve(versions[0], confirmed=shown.confirmed)])
+            elif not versions and shown.confirmed != base.confirmed:
+                name = each.identity, each.pair.source
+                self._add(each, Change(shown.target, shown.confirmed, *name, base, {}))
+            else:
+                continue
+            changed.append(each.identity)
+        return changed
 
     def _set(self, identity: str, versions: list[Change]) -> None:
         """Where segments share a status the last word counts, so the order is kept."""
@@ -191,9 +216,7 @@ class Drafts:
         for change in changes:
             if problem := problems.get(change.id):
                 self.by_id[change.id] = Draft(_typed(unit[change.id], change), problem=problem)
-            elif differing and (change.id in differing or change.id in rewrite.changes):
-                self.by_id.setdefault(change.id, Draft(rewrite.segments[change.id]))
-            else:
+            elif change.id not in differing:
                 self._set(change.id, [])
 
 

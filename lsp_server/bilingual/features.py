@@ -89,7 +89,7 @@ class Views:
 
     def finish(self, params: SegmentParams) -> None:
         view = self._view(params, View)
-        view.teacher.finish(view.versions([params.id]))
+        view.teacher.finish(view.versions([params.id]), confirmed=True)
 
     def dismiss(self, params: DismissParams) -> None:
         self._view(params, View).set_dismissed(params.id, params.key, params.dismissed)

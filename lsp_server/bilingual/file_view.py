@@ -20,7 +20,7 @@ class FileView(View):
         """Takes over the project, and closes it in the end."""
         self._copy = WorkingCopy(file)
         self._path = file.path
-        drafts, teacher = self._copy.drafts, Teacher(project.write)
+        drafts, teacher = self._copy.drafts, Teacher(project.write, project.confirm)
         super().__init__(connection, session, file.id, drafts, project, teacher)
         self._meet_segments()
         project.on_settings.append(self.send_document)

@@ -4,6 +4,7 @@ import uuid
 import zlib
 from collections import defaultdict
 from functools import cached_property
+from operator import eq
 
 from apeqe_core.formats import Document, Progress, Segment
 from lsp_server.bilingual.merge import UNKNOWN, state_of
@@ -26,14 +27,17 @@ class Locator:
         renumbered = named is not None and not alike
         if not renumbered:
             candidates = [each for each in candidates if each.identity.partition("~")[0] == name]
-        none_gone = not renumbered and len(candidates) >= int(count.rpartition("/")[2] or 1)
+        none_gone = len(candidates) >= int(count.rpartition("/")[2] or 1)
         scores = {}
         for each in candidates:
             fits = each.pair.target in (change.base.target.text, change.target.text)
-            near = sum(
-                a == b for a, b in zip(change.neighbours, self.neighbours(each), strict=False)
-            )
-            if near or (fits and none_gone) or each.identity == change.id:
+            near = sum(map(eq, change.neighbours, self.neighbours(each)))
+            # Where segments have gone, the one that is left may well be another.
+            if named and renumbered:
+                is_likely = bool(near) and each.unit_start > named.unit_start
+            else:
+                is_likely = none_gone and bool(near or fits or each.identity == change.id)
+            if is_likely or near == len(change.neighbours) > 0:
                 scores[each.identity] = 2 * fits + near
         most = max(scores.values(), default=0)
         best = [identity for identity, score in scores.items() if score == most]
@@ -56,9 +60,11 @@ class Locator:
         """The first version knew a segment by its number, and of the base only the text."""
         alike = self._by_source.get(old.source, [])
         fitting = [s for s in alike if s.pair.target in (old.base, old.target.text)] or alike
-        segment = next((s for s in fitting if s.id == old.id or len(fitting) == 1), None)
+        named = next((s for s in alike if s.id == old.id), None)
+        segment = fitting[0] if len(fitting) == 1 else named
         base = State(Text("", []), not old.confirmed, UNKNOWN, "")
-        if segment and segment.pair.target == old.base and not _may_be_newer(segment, old):
+        is_certain = named is None or named is segment
+        if segment and is_certain and _is_unchanged(segment, old):
             base = state_of(segment)
         identity = segment.identity if segment else old.id
         return Change(old.target, old.confirmed, identity, old.source, base, {uuid.uuid4().hex: 1})
@@ -71,10 +77,10 @@ class Locator:
         return found
 
 
-def _may_be_newer(segment: Segment, old: ChangeV1) -> bool:
-    """Whether the change would overwrite a status that someone may have given since."""
-    if segment.progress is Progress.SIGNED_OFF:
-        return True
+def _is_unchanged(segment: Segment, old: ChangeV1) -> bool:
+    """Not if the change would overwrite a status that someone may have given since."""
+    if segment.pair.target != old.base or segment.progress is Progress.SIGNED_OFF:
+        return False
     if segment.progress is Progress.REJECTED:
-        return old.confirmed
-    return bool(segment.confirmed) and not old.confirmed and old.target.text != old.base
+        return not old.confirmed
+    return old.confirmed or not segment.confirmed or old.target.text == old.base

@@ -48,7 +48,9 @@ class Change(Content):
     base: State
     clock: dict[str, int]
     neighbours: list[str] = attrs.Factory(list)
+    """Digests of the sources around it, which tell repeated segments apart."""
     overrules: bool = False
+    """Whether the user chose it over a sign-off, which then does not pass to its text."""
 
 
 @attrs.frozen

@@ -89,12 +89,10 @@ class WorkingCopy:
             self._warn(error)
 
     def _entries(self, ids: Sequence[str]) -> list[Entry]:
-        """The first segment's changes, and the news that others have lost theirs."""
         segments = filter(None, map(self.drafts.document.by_identity, ids))
-        entries = [
+        return [
             Entry(s.identity, s.pair.source, self.drafts.versions(s.identity)) for s in segments
         ]
-        return [entries[0], *(entry for entry in entries[1:] if not entry.changes)]
 
     def _warn(self, error: OSError) -> None:
         self.warning = (

@@ -6,14 +6,13 @@ not edit what the last save wrote. It makes all changes anew, and an undone one 
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-
-import attrs
+from typing import NamedTuple
 
 from apeqe_core.errors import ApeqeError
 from apeqe_core.formats import Document, Segment
 from apeqe_core.pairs import InlineTag, Pair
 from lsp_server.bilingual.merge import same_content, same_text, state_of
-from lsp_server.bilingual.messages import Change, Text
+from lsp_server.bilingual.messages import Change, Content, Text
 
 
 @dataclass(frozen=True)
@@ -21,13 +20,19 @@ class Rewrite:
     """One unit with changes made in it. Everything is by the segments' identities."""
 
     first_text: str
-    changes: Mapping[str, Change]
-    """Those that had an effect, in order."""
+    overruled: frozenset[str]
+    """The segments whose sign-off in the first text does not pass to another target."""
     text: str
     segments: Mapping[str, Segment]
     """As they read back."""
     problems: Mapping[str, str]
     """Why changes could not be made."""
+
+
+class _Step(NamedTuple):
+    identity: str
+    content: Content
+    overrules: bool
 
 
 class Writer:
@@ -44,21 +49,18 @@ class Writer:
         """The stages of the last rewrite, which typing repeats but for its end."""
 
     def rewrite(self, document: Document, segment: Segment, changes: Sequence[Change]) -> Rewrite:
-        """What the segment's unit would become."""
+        """What the segment's unit would become. Of changes to one status, the last counts."""
         unit, text = document.excerpt(segment), document.unit_text(segment)
+        wanted = {change.id: Content(change.target, change.confirmed) for change in changes}
+        overruled = frozenset(change.id for change in changes if change.overrules)
         saved = self._saved.get(unit.segments[0].identity)
         if saved and saved.text == text:
-            earlier = dict(saved.changes)
-            for change in changes:
-                old = earlier.pop(change.id, change)
-                earlier[change.id] = attrs.evolve(
-                    change, overrules=change.overrules or old.overrules
-                )
             first = unit.edited(unit.restore_unit(unit.segments[0], saved.first_text))
-            rewrite = self._replay(first, list(earlier.values()))
+            held = {s.identity: state_of(s) for s in unit.segments if s.identity not in wanted}
+            rewrite = self._replay(first, held | wanted, overruled | saved.overruled)
             if not rewrite.problems:
                 return rewrite
-        return self._replay(unit, changes)
+        return self._replay(unit, wanted, overruled)
 
     def written(self, document: Document, rewrites: Mapping[str, Rewrite]) -> Document:
         """`rewrites` are by the identity of each unit's first segment."""
@@ -87,37 +89,41 @@ class Writer:
                 del displaced[identity]
         return displaced
 
-    def _replay(self, unit: Document, changes: Sequence[Change]) -> Rewrite:
+    def _replay(
+        self, unit: Document, wanted: Mapping[str, Content], overruled: frozenset[str]
+    ) -> Rewrite:
         first_text = unit.unit_text(unit.segments[0])
-        start = first_text, unit.charset, unit.write_refusal, list(unit.segments)
+        problems: dict[str, str] = {}
+        if not _empties_again(unit, wanted):
+            steps = [_Step(i, content, i in overruled) for i, content in wanted.items()]
+            # An empty target cannot be confirmed, but may share the status of a later one.
+            steps.sort(
+                key=lambda step: bool(step.content.target.text) or not step.content.confirmed
+            )
+            last = self._follow(unit, steps, problems)
+            if not _is_as_it_was(unit, {each.identity: state_of(each) for each in last.segments}):
+                unit = last
+        segments = {segment.identity: segment for segment in unit.segments}
+        return Rewrite(first_text, overruled, unit.unit_text(unit.segments[0]), segments, problems)
+
+    def _follow(self, unit: Document, steps: list[_Step], problems: dict[str, str]) -> Document:
+        start = unit.text, unit.charset, unit.write_refusal, list(unit.segments)
         if not self._trail or self._trail[0][0] != start:
             self._trail = [(start, unit)]
-        made: dict[str, Change] = {}
-        problems: dict[str, str] = {}
-        stage, queue = 0, list(changes)
-        for change in queue:
-            if same_content(change, state_of(_segment(self._trail[stage][1], change.id))):
-                problems.pop(change.id, None)
+        stage = 0
+        for step in steps:
+            unit, is_retry = self._trail[stage][1], problems.pop(step.identity, None)
+            if same_content(step.content, state_of(_segment(unit, step.identity))):
                 continue
             try:
-                if stage + 1 == len(self._trail) or self._trail[stage + 1][0] != change:
-                    self._trail[stage + 1 :] = [(change, _changed(self._trail[stage][1], change))]
-            except ApeqeError as error:
-                if change.id not in problems:
-                    queue.append(change)  # A later change to another form may clear its way.
-                problems[change.id] = str(error)
-            else:
+                if stage + 1 == len(self._trail) or self._trail[stage + 1][0] != step:
+                    self._trail[stage + 1 :] = [(step, _changed(unit, step))]
                 stage += 1
-                made[change.id] = change
-                problems.pop(change.id, None)
-        last = self._trail[stage][1]
-        pairs = zip(unit.segments, last.segments, strict=True)
-        if all(same_content(state_of(old), state_of(new)) for old, new in pairs):
-            made = {}  # Segments that share a status can take back each other's changes.
-        else:
-            unit = last
-        segments = {segment.identity: segment for segment in unit.segments}
-        return Rewrite(first_text, made, unit.unit_text(unit.segments[0]), segments, problems)
+            except ApeqeError as error:
+                problems[step.identity] = str(error)
+                if not is_retry:
+                    steps.append(step)  # A later change to another form may clear its way.
+        return self._trail[stage][1]
 
 
 def with_target(pair: Pair, target: Text) -> Pair:
@@ -126,14 +132,33 @@ def with_target(pair: Pair, target: Text) -> Pair:
     return replace(pair, target=target.text, target_tags=tags)
 
 
-def _changed(unit: Document, change: Change) -> Document:
-    segment = _segment(unit, change.id)
-    if change.overrules and segment.confirmed and not same_text(change, state_of(segment)):
+def _is_as_it_was(unit: Document, wanted: Mapping[str, Content]) -> bool:
+    return all(same_content(state_of(_segment(unit, i)), content) for i, content in wanted.items())
+
+
+def _empties_again(unit: Document, wanted: Mapping[str, Content]) -> bool:
+    """Whether the last change undoes the filling of a plural form, which unconfirmed the others.
+
+    No change could confirm them again, as a plural with an empty form stays a draft.
+    """
+    last = _segment(unit, next(reversed(list(wanted)))).pair
+    return bool(last.other_sources and not last.target) and all(
+        same_text(state_of(_segment(unit, identity)), content)
+        for identity, content in wanted.items()
+    )
+
+
+def _changed(unit: Document, step: _Step) -> Document:
+    segment, content = _segment(unit, step.identity), step.content
+    if step.overrules and segment.confirmed and not same_text(content, state_of(segment)):
         unit = unit.edited(unit.set_confirmed(segment, False))
-        segment = _segment(unit, change.id)
-    pair = with_target(segment.pair, change.target)
-    status = None if segment.confirmed is None else change.confirmed and bool(pair.target)
-    return unit.edited(unit.rewrite(segment, pair.target, pair.target_tags, status))
+        segment = _segment(unit, step.identity)
+    pair = with_target(segment.pair, content.target)
+    status = None if segment.confirmed is None else content.confirmed and bool(pair.target)
+    # Line breaks that the format demands are added. One too many may be the start of a new line.
+    completed = unit.completed(segment, pair.target)
+    target = completed if status and pair.target in completed else pair.target
+    return unit.edited(unit.rewrite(segment, target, pair.target_tags, status))
 
 
 def _segment(document: Document, identity: str) -> Segment:

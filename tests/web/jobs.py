@@ -31,6 +31,7 @@ def confirmed(text: str, target: str) -> str:
     return text.replace(f"{DRAFT}>{target}<", f'state="translated">{target}<')
 
 
+PLURAL_HEADER = po().replace("nl\\n", "nl\\nPlural-Forms: nplurals=2; plural=n != 1;\\n")
 PETS = xliff(("The cat.", "De kat."), ("The dog.", "De hond."), ("The bird.", "De vogel."))
 NUMBERS = xliff(
     ("Wait 5 minutes, please.", "😋 Wacht 7 minuten, a.u.b."),

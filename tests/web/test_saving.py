@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from tests.web.jobs import PETS, confirmed, po, xliff
+from tests.web.jobs import PETS, PLURAL_HEADER, confirmed, po, xliff
 from tests.web.programs import Refused
 
 CAT, DOG = ("The cat.", "De kat."), ("The dog.", "De hond.")
@@ -24,12 +24,12 @@ def test_po_keeps_its_line_ends_and_loses_only_the_confirmed_fuzzy_flag(serve, c
 
 def test_plural_forms_are_confirmed_together_as_the_file_has_one_flag(serve, connect, file):
     entry = 'msgid "A cat"\nmsgid_plural "Cats"\nmsgstr[0] "Een kat"\nmsgstr[1] "Katten"\n'
-    client = connect(serve(f"{po()}\n#, fuzzy\n{entry}"))
+    client = connect(serve(f"{PLURAL_HEADER}\n#, fuzzy\n{entry}"))
     client.change("1[1]", "Poezen")
     client.change("1[0]", confirmed=True)
     assert [row["confirmed"] for row in client.rows.values()] == [True, True]
     client.view("save")
-    assert file.read_text() == f"{po()}\n{entry.replace('Katten', 'Poezen')}"
+    assert file.read_text() == f"{PLURAL_HEADER}\n{entry.replace('Katten', 'Poezen')}"
 
 
 def test_a_table_has_no_status_to_confirm(serve, connect, file):

@@ -8,6 +8,12 @@ interface Stored {
   stranded: boolean;
 }
 
+/** What is stored, by the format's version. */
+interface Formats {
+  1: unknown[];
+  2: Stored;
+}
+
 /** Typing that has not reached the server, in the browser's storage, under one key for each tab. */
 export class Unsent {
   private readonly key: string;
@@ -29,8 +35,8 @@ export class Unsent {
   }
 
   async handOver<T>(send: (leftOver: LeftOver) => Promise<T>, which: "all" | "stranded") {
-    const old = this.read<unknown[]>(1);
-    const current = this.read<Stored>(FORMAT_VERSION).filter(
+    const old = this.read(1);
+    const current = this.read(FORMAT_VERSION).filter(
       ({ value }) => which === "all" || value.stranded,
     );
     const result = await send({
@@ -48,11 +54,14 @@ export class Unsent {
     return `apeqe.unsent.v${version}.${this.file}.`;
   }
 
-  private read<T>(version: number): { key: string; json: string; value: T }[] {
+  private read<V extends keyof Formats>(
+    version: V,
+  ): { key: string; json: string; value: Formats[V] }[] {
     try {
-      return Object.entries<string>(localStorage)
-        .filter(([key]) => key.startsWith(this.prefix(version)) && key !== this.key)
-        .map(([key, json]) => ({ key, json, value: JSON.parse(json) as T }));
+      return Object.keys(localStorage)
+        .filter((key) => key.startsWith(this.prefix(version)) && key !== this.key)
+        .map((key) => ({ key, json: localStorage.getItem(key) ?? "" }))
+        .map((item) => ({ ...item, value: JSON.parse(item.json) as Formats[V] }));
     } catch {
       return [];
     }

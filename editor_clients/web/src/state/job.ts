@@ -30,6 +30,8 @@ export class Job {
   private indexes = new Map<string, number>();
   private readonly pending = new Map<string, Change>();
   private readonly hidden = new Set<string>();
+  /** The segments whose confirmation the file's format did not take at some time. */
+  private readonly putOff = new Set<string>();
   private readonly clocks = new Clocks();
   /** Each status that a segment had when the translator changed it, followed by its id. */
   private readonly met = new Set<string>();
@@ -63,21 +65,20 @@ export class Job {
     });
   }
 
-  /** An emptied translation loses its confirmation. */
-  change(segment: Segment, { target, confirmed }: Content) {
+  change(segment: Segment, content: Content) {
     this.met.add(segment.status + segment.id);
-    this.put(segment, { target, confirmed: confirmed && target.text !== "" });
+    this.put(segment, content);
   }
 
   /** Undoes or redoes a change. If someone else has changed the segment since, that is a conflict. */
   revert(segment: Segment, from: Content, to: Content) {
-    const isAsLeft = from.target.text ? sameContent(segment, from) : !segment.target.text;
+    const { confirmed } = this.putOff.has(segment.id) ? segment : from;
+    const isAsLeft = sameContent(essence(segment), essence({ ...from, confirmed }));
     const isJudged =
       VERDICTS.includes(segment.status) && !this.met.has(segment.status + segment.id);
     if (isAsLeft && !isJudged) this.put(segment, to);
     else if (!sameContent(segment, to)) {
-      const { target, confirmed } = from;
-      this.put(segment, to, { target, confirmed, status: "unknown", marks: "" });
+      this.put(segment, to, { target: from.target, confirmed, status: "unknown", marks: "" });
     }
   }
 
@@ -92,11 +93,18 @@ export class Job {
     return [...sent, ...this.orphans.value, ...this.unsent()];
   }
 
-  acknowledge(changes: Change[]) {
+  /** Returns whether a confirmation among them was not taken, as that of half a plural is not. */
+  acknowledge(changes: Change[]): boolean {
+    const putOff = changes.filter(({ id, confirmed, target }) => {
+      const row = this.rows[this.indexes.get(id) ?? -1];
+      return confirmed && target.text && row?.confirmable && !row.confirmed;
+    });
+    for (const { id } of putOff) this.putOff.add(id);
     for (const change of changes) {
       if (this.pending.get(change.id) === change) this.pending.delete(change.id);
     }
     this.redraw(changes.map((change) => change.id));
+    return putOff.length > 0;
   }
 
   setHidden(id: string, key: string, hidden: boolean) {
@@ -150,6 +158,12 @@ export class Job {
       findings: moveFindings(findings, row.target.text, change.target.text),
     };
   }
+}
+
+/** Without what the server adjusts: line breaks at the ends, and the status of an empty text. */
+function essence({ target, confirmed }: Content): Content {
+  const text = target.text.replace(/^\n+|(?<!\n)\n+$/g, "");
+  return { target: { ...target, text }, confirmed: confirmed && text !== "" };
 }
 
 function stateOf({ target, confirmed, status, marks }: State): State {

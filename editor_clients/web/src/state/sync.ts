@@ -5,6 +5,7 @@ import type { Job, Segment } from "./job";
 import { counted, type Notices } from "./notices";
 
 const RELOADED = "The file changed on disk and was read again. Your unsaved changes are kept.";
+const PUT_OFF = "Plural forms are confirmed together, once all of them are translated";
 
 const restored = (count: number) => `Restored unsaved changes in ${counted(count, "segment")}.`;
 
@@ -142,7 +143,7 @@ export class Sync implements Listener {
   }
 
   private acknowledge(changes: Change[]) {
-    this.job.acknowledge(changes);
+    if (this.job.acknowledge(changes)) this.notices.flash(PUT_OFF);
     this.host.unsent?.store(this.job.unsent());
   }
 
