@@ -87,7 +87,9 @@ class Drafts:
             else:
                 self.orphans = _orphaned(self.orphans, change)
         for identity, segment in touched.items():
-            self._set(identity, _distinct(self._changes[identity], state_of(segment)))
+            shown = before.get(identity, [])[-1:]
+            versions = sorted(self._changes[identity], key=shown.__contains__)
+            self._set(identity, _distinct(versions, state_of(segment)))
         for segment in {each.unit_start: each for each in touched.values()}.values():
             self._merge_unit(segment)
         news = sum(self.versions(identity) != before.get(identity, []) for identity in touched)
@@ -231,9 +233,9 @@ def _outcome(versions: list[Change], segment: Segment) -> Outcome:
 
 
 def _with(versions: list[Change], change: Change) -> list[Change]:
-    """A change takes the place of those that it descends from, and of no other."""
-    if any(descends(each, change) for each in versions):
-        return versions
+    """A change takes the place of those that it descends from, and of no other. It comes last."""
+    if later := next((each for each in versions if descends(each, change)), None):
+        return sorted(versions, key=lambda each: each is later)
     return [*(each for each in versions if not descends(change, each)), change]
 
 

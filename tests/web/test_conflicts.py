@@ -113,7 +113,7 @@ def test_what_two_tabs_and_a_stale_one_typed_is_kept_until_one_is_chosen(serve, 
     new.wait_until_sent()
     stale.type("oud ")
     come_back(new)
-    kept = ["De kat.", "Een: De kat.", "Nieuw Twee: De kat.", "Twee: oud De kat."]
+    kept = ["De kat.", "Een: De kat.", "Twee: oud De kat.", "Nieuw Twee: De kat."]
     expect(versions).to_have_text(kept)
     new.press("Mod+s")
     expect(new.page.locator(".hint")).to_have_text("Saved, except 1 conflict")
