@@ -22,7 +22,7 @@ def test_the_rules_and_progress_show_while_the_model_loads(client, script):
     script.set("hold-load")
     buffer = client.open(WRONG)
     assert buffer.underlined("loading", checked=0) == ["4"]
-    assert buffer.hover("Haus")["contents"]["value"].endswith("Checked by the rules only.")
+    assert buffer.hover("Haus")["contents"]["value"].endswith("no model saw this text.")
     token = progress(client, "Loading the scripted model")["token"]
     script.clear("hold-load")
     assert buffer.underlined(checked=1, model="scripted") == ["Haus", "4"]
