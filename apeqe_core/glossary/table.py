@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from apeqe_core.formats.newlines import line_number
-from apeqe_core.formats.table.cells import Dialect, has_stray_quote
+from apeqe_core.formats.table.rows import Row, Table, candidate_tables
 from apeqe_core.glossary.columns import Column, ColumnKind, from_header, without_header
 from apeqe_core.glossary.entries import (
     EITHER,
@@ -26,8 +26,6 @@ from apeqe_core.glossary.statuses import (
     unknown_statuses,
 )
 
-_DELIMITERS = "\t;,|"
-_EXCEL_HINT = re.compile(r'"?sep=([\t;,|])"?[ \t;,]*(?=[\r\n])', re.IGNORECASE)
 _SYNONYM_BREAK = re.compile(r"[|;\r\n](?![^()]*\))| / ")
 _SAMPLE_ROWS = 200
 _MAX_TITLE_ROWS = 10
@@ -35,12 +33,12 @@ _WITH_TERMS = (ColumnKind.TERMS, ColumnKind.SYNONYMS, ColumnKind.FORBIDDEN)
 
 
 def read_table(text: str) -> Contents:
-    hint = _EXCEL_HINT.match(text)
-    start = hint.end() if hint else 0
-    dialects = map(Dialect, hint[1] if hint else _DELIMITERS)
-    dialect = max(dialects, key=lambda each: _fit(text, start, each))
-    _require_closed_quotes(text, start, dialect)
-    rows = list(_rows(text, start, dialect))
+    rows: list[list[str]] = []
+    for found in max(candidate_tables(text), key=_fit).rows():
+        if found.unclosed:
+            place = line_number(text, found.unclosed.start)
+            raise GlossaryError(f"line {place}: a quoted cell lacks its closing quote")
+        rows.append(_stripped(found))
     first, columns = _header(rows)
     if not columns:
         rows = [row for row in rows if not row[0].startswith("#")]
@@ -57,23 +55,13 @@ def read_table(text: str) -> Contents:
     return Contents(tuple(filter(None, entries)), tuple(ordered), unknown_statuses(unknown))
 
 
-def _rows(text: str, start: int, dialect: Dialect) -> Iterator[list[str]]:
-    for _, cells in dialect.rows(text, start):
-        values = (text[cell.start : cell.end] for cell in cells)
-        yield [value.replace('""', '"').strip() for value in values]
+def _stripped(row: Row) -> list[str]:
+    return [value.strip() for value in row.values]
 
 
-def _fit(text: str, start: int, dialect: Dialect) -> tuple[bool, int]:
-    rows = list(islice(_rows(text, start, dialect), _SAMPLE_ROWS))
+def _fit(table: Table) -> tuple[bool, int]:
+    rows = [_stripped(row) for row in islice(table.rows(), _SAMPLE_ROWS)]
     return bool(_header(rows)[1]), sum(len(row) > 1 for row in rows)
-
-
-def _require_closed_quotes(text: str, start: int, dialect: Dialect) -> None:
-    for _, cells in dialect.rows(text, start) if '"' in text and dialect.delimiter != "\t" else ():
-        for cell in cells:
-            if has_stray_quote(text, cell) and text.count('"', cell.start, cell.end) % 2:
-                place = line_number(text, cell.start)
-                raise GlossaryError(f"line {place}: a quoted cell lacks its closing quote")
 
 
 def _header(rows: Sequence[Sequence[str]]) -> tuple[int, list[Column]]:

@@ -2,7 +2,6 @@
 
 import csv
 import io
-import re
 from collections.abc import Iterable, Sequence
 from itertools import islice
 from pathlib import Path
@@ -13,16 +12,14 @@ from apeqe_core.formats.encodings import decode
 from apeqe_core.formats.newlines import line_number
 from apeqe_core.formats.opening import read_bytes
 from apeqe_core.formats.segments import has_text
-from apeqe_core.formats.table.cells import Dialect, has_stray_quote, read_cell
 from apeqe_core.formats.table.columns import read_header
+from apeqe_core.formats.table.rows import Table, candidate_tables
 from apeqe_core.memory.lessons import Lesson
 from apeqe_core.memory.past_jobs import PastJob
 from apeqe_core.pairs import Pair
 
 _EXPORT_HEADER = ["source", "mt", "target", "source_lang", "target_lang"]
 _ROLES = ("source", "mt", "target")
-_DELIMITERS = "\t;,|"
-_EXCEL_HINT = re.compile(r'"?sep=[\t;,|]"?[ \t;,]*(?=[\r\n])', re.IGNORECASE)
 _SAMPLE_ROWS = 50
 _ADVICE = "for a post-edited file of another kind, name its MT with --from"
 
@@ -61,11 +58,10 @@ def read_table(path: Path, options: ReadOptions) -> PastJob:
 
 
 def _parse(text: str, options: ReadOptions) -> PastJob:
-    start = hint.end() if (hint := _EXCEL_HINT.match(text)) else 0
-    dialect = max(map(Dialect, _DELIMITERS), key=lambda each: _fitness(each, text, start))
-    if not any(_fitness(dialect, text, start)):
+    table = max(candidate_tables(text), key=_fitness)
+    if not any(_fitness(table)):
         raise FormatError(f"is not a table with the columns source, mt and target; {_ADVICE}")
-    rows = list(_rows(dialect, text, start))
+    rows = list(_rows(table))
     header = rows[0][1]
     is_export = header == _EXPORT_HEADER
     layout = _from_header(header)
@@ -86,20 +82,14 @@ def _parse(text: str, options: ReadOptions) -> PastJob:
     return job
 
 
-def _rows(dialect: Dialect, text: str, start: int) -> Iterable[tuple[int, list[str] | None]]:
+def _rows(table: Table) -> Iterable[tuple[int, list[str] | None]]:
     """Where each row starts, and its cells. None for those of a row with an open quote."""
-    for span, cells in dialect.rows(text, start):
-        values = [read_cell(text, cell).text for cell in cells]
-        is_open = dialect.delimiter != "\t" and any(
-            has_stray_quote(text, cell) and value.count('"') % 2
-            for cell, value in zip(cells, values, strict=True)
-        )
-        yield span.start, None if is_open else values
+    return ((row.span.start, None if row.unclosed else row.values) for row in table.rows())
 
 
-def _fitness(dialect: Dialect, text: str, start: int) -> tuple[bool, float]:
+def _fitness(table: Table) -> tuple[bool, float]:
     """Whether the first row is a header, and the share of rows with three cells if most have."""
-    rows = [row or [] for _, row in islice(_rows(dialect, text, start), _SAMPLE_ROWS)]
+    rows = [row or [] for _, row in islice(_rows(table), _SAMPLE_ROWS)]
     share = sum(len(row) == len(_ROLES) for row in rows) / max(len(rows), 1)
     return bool(rows and read_header(rows[0])), share if share >= 0.5 else 0.0
 

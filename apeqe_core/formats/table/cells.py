@@ -49,6 +49,11 @@ class Dialect:
             newline = NEWLINE.match(text, end)
             start = newline.end() if newline else len(text)
 
+    def is_unclosed(self, text: str, cell: Cell) -> bool:
+        """Between tabs, a quote is often just text."""
+        is_stray = self.delimiter != "\t" and has_stray_quote(text, cell)
+        return is_stray and text.count('"', cell.start, cell.end) % 2 == 1
+
 
 def has_stray_quote(text: str, cell: Cell) -> bool:
     return not cell.quoted and text[cell.start : cell.end].lstrip(" ").startswith('"')
@@ -62,13 +67,22 @@ def unpadded(text: str, cell: Cell) -> Cell:
     return Cell(end - len(value.lstrip(" ")), end, quoted=False)
 
 
+def cell_value(text: str, cell: Cell) -> str:
+    written = text[cell.start : cell.end]
+    return _QUOTED_ESCAPE.sub(_unescaped, written) if cell.quoted else written
+
+
+def _unescaped(escape: re.Match[str]) -> str:
+    return '"' if escape[0] == '""' else "\n"
+
+
 def read_cell(row: str, cell: Cell) -> MappedText:
     builder = TextBuilder(row, cell.start)
     position = cell.start
     if cell.quoted:
         for escape in _QUOTED_ESCAPE.finditer(row, cell.start, cell.end):
             builder.literal(position, escape.start())
-            builder.escape(*escape.span(), '"' if escape[0] == '""' else "\n")
+            builder.escape(*escape.span(), _unescaped(escape))
             position = escape.end()
     builder.literal(position, cell.end)
     return builder.build()

@@ -9,11 +9,12 @@ from typing import NamedTuple
 
 from apeqe_core.formats import limits
 from apeqe_core.formats.errors import cannot_hold
-from apeqe_core.formats.newlines import NEWLINE, content_start, line_number
+from apeqe_core.formats.newlines import NEWLINE, line_number
 from apeqe_core.formats.options import Languages, ReadOptions
 from apeqe_core.formats.table import columns
 from apeqe_core.formats.table.cells import Cell, Dialect, has_stray_quote, read_cell, unpadded
 from apeqe_core.formats.table.formulas import formula_faults
+from apeqe_core.formats.table.rows import Table, candidate_tables
 from apeqe_core.formats.units import (
     SAMPLE_LENGTH,
     Entry,
@@ -27,9 +28,6 @@ from apeqe_core.formats.units import (
 from apeqe_core.formats.unsupported import kind_by_content
 from apeqe_core.spans import Edit, Span, apply_edits
 
-_DELIMITERS = "\t;,|"
-"""Those least likely to occur in text come first."""
-_EXCEL_HINT = re.compile(r'"?sep=([\t;,|])"?[ \t;,]*(?=[\r\n])', re.IGNORECASE)
 _SAMPLE_ROWS = 200
 _SUFFIXES = (".csv", ".tsv", ".tab")
 _MAX_TITLE_ROWS = 20
@@ -38,8 +36,7 @@ _MAX_TITLE_ROWS = 20
 class _Sample(NamedTuple):
     """The first rows, as one delimiter cuts them."""
 
-    dialect: Dialect
-    start: int
+    table: Table
     spans: list[Span]
     rows: list[list[str]]
     header: int | None
@@ -48,42 +45,40 @@ class _Sample(NamedTuple):
     width: int
 
     def rank(self) -> tuple[bool, bool, float, bool]:
-        tabbed = self.dialect.delimiter == "\t" and self.regularity >= 0.5
+        tabbed = self.table.dialect.delimiter == "\t" and self.regularity >= 0.5
         return self.header is not None, tabbed, self.regularity, self.width == 2
 
 
 def _recognises(file: TextFile) -> bool:
-    if file.suffix not in _SUFFIXES:
-        return False
-    head, start = file.text[:SAMPLE_LENGTH], content_start(file.text)
-    return any(_sample(head, start, Dialect(each)).header is not None for each in _DELIMITERS)
+    tables = candidate_tables(file.text[:SAMPLE_LENGTH]) if file.suffix in _SUFFIXES else []
+    return any(_sample(table, _MAX_TITLE_ROWS).header is not None for table in tables)
 
 
 def _guess(file: TextFile, options: ReadOptions) -> ParsedFile | None:
     expected = file.suffix in _SUFFIXES
     if kind_by_content(file.text, may_be_table=expected):
         return None
-    sample, is_declared = _best_sample(file.text)
-    is_table = expected or is_declared or sample.header is not None or _has_two_columns(sample)
+    sample = _best_sample(file.text)
+    is_table = (
+        expected
+        or sample.table.is_declared
+        or sample.header is not None
+        or _has_two_columns(sample)
+    )
     return _parse(file.text, sample, options) if is_table else None
 
 
 def _read(file: TextFile, options: ReadOptions) -> ParsedFile:
-    return _parse(file.text, _best_sample(file.text)[0], options)
+    return _parse(file.text, _best_sample(file.text), options)
 
 
-def _best_sample(text: str) -> tuple[_Sample, bool]:
-    start, delimiters = content_start(text), _DELIMITERS
-    if hint := _EXCEL_HINT.match(text, start):
-        start, delimiters = hint.end(), hint[1]
-    head = text[:SAMPLE_LENGTH]
-    sample = max((_sample(head, start, Dialect(each)) for each in delimiters), key=_Sample.rank)
-    return sample, bool(hint)
+def _best_sample(text: str) -> _Sample:
+    return max(map(_sample, candidate_tables(text[:SAMPLE_LENGTH])), key=_Sample.rank)
 
 
 def _parse(text: str, sample: _Sample, options: ReadOptions) -> ParsedFile:
-    start = sample.start
-    tabbed = sample.dialect.delimiter == "\t"
+    start, dialect = sample.table.start, sample.table.dialect
+    tabbed = dialect.delimiter == "\t"
     padded = False
     notes: tuple[str, ...] = ()
     if sample.header is not None:
@@ -100,13 +95,13 @@ def _parse(text: str, sample: _Sample, options: ReadOptions) -> ParsedFile:
             notes = (f"the text above the table in line {line_number(text, start)} is not read",)
     if '"' not in text:
         limits.check_count(len(re.findall(r"[^\r\n][\r\n]", text)) - _MAX_TITLE_ROWS)
-    reader = _RowReader(sample.dialect, chosen, options.languages(*chosen.languages), padded)
+    reader = _RowReader(dialect, chosen, options.languages(*chosen.languages), padded)
     units = (
         Unit(span.start, span.end, str(number), reader)
-        for number, (span, _) in enumerate(sample.dialect.rows(text, start), 1)
+        for number, (span, _) in enumerate(dialect.rows(text, start), 1)
     )
     kind = "tsv" if tabbed else "csv"
-    is_alone = partial(_is_self_contained, sample.dialect, sample.spans[-1].end)
+    is_alone = partial(_is_self_contained, dialect, sample.spans[-1].end)
     return ParsedFile(
         kind, units, notes + chosen.notes, guess=chosen.guess, is_self_contained=is_alone
     )
@@ -120,17 +115,15 @@ def _is_self_contained(dialect: Dialect, sample_end: int, start: int, row: str) 
     return not any(has_stray_quote(row, cell) for cell in found[0][1])
 
 
-def _sample(text: str, start: int, dialect: Dialect) -> _Sample:
-    found = list(islice(dialect.rows(text, start), _SAMPLE_ROWS))
-    rows = [[text[cell.start : cell.end] for cell in cells] for _, cells in found]
-    sound = [cells for _, cells in found if not any(has_stray_quote(text, c) for c in cells)]
-    counted = rows if dialect.delimiter == "\t" else sound
+def _sample(table: Table, length: int = _SAMPLE_ROWS) -> _Sample:
+    found = list(islice(table.rows(), length))
+    rows = [row.values for row in found]
+    sound = [r.values for r in found if not any(has_stray_quote(table.text, c) for c in r.cells)]
+    counted = rows if table.dialect.delimiter == "\t" else sound
     widths = Counter(len(row) for row in counted if len(row) > 1)
     width, count = widths.most_common(1)[0] if widths else (1, 0)
-    spans = [span for span, _ in found]
-    return _Sample(
-        dialect, start, spans, rows, _find_header(rows), count / max(len(rows), 1), width
-    )
+    spans = [row.span for row in found]
+    return _Sample(table, spans, rows, _find_header(rows), count / max(len(rows), 1), width)
 
 
 def _find_header(rows: list[list[str]]) -> int | None:
@@ -151,7 +144,7 @@ def _filled(row: list[str]) -> int:
 
 def _has_two_columns(sample: _Sample) -> bool:
     """Unlike code that is indented with tabs."""
-    is_tabbed = sample.dialect.delimiter == "\t" and bool(sample.rows)
+    is_tabbed = sample.table.dialect.delimiter == "\t" and bool(sample.rows)
     return is_tabbed and all(len(row) > 1 and row[0].strip() for row in sample.rows)
 
 
@@ -190,14 +183,9 @@ class _RowReader:
         if end < len(row) or not any(row[cell.start : cell.end].strip() for cell in cells):
             raise Malformed(0, len(row), "this is not one row")
         for index, cell in enumerate(cells):
-            value = row[cell.start : cell.end]
-            if (
-                self.dialect.delimiter != "\t"
-                and has_stray_quote(row, cell)
-                and value.count('"') % 2
-            ):
+            if self.dialect.is_unclosed(row, cell):
                 raise Malformed(cell.start, cell.end, "a quoted cell lacks its closing quote")
-            if index >= self.columns.width and value.strip():
+            if index >= self.columns.width and row[cell.start : cell.end].strip():
                 message = f"the row has more than {self.columns.width} cells (are quotes missing?)"
                 raise Malformed(cell.start, cell.end, message)
         return [unpadded(row, cell) for cell in cells] if self.padded else cells
