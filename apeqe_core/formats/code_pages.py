@@ -2,7 +2,7 @@
 
 charset-normalizer alone confuses the Latin code pages, and so garbles accented letters. Of 103
 tables of 20 or 200 rows of Mozilla VPN's strings in 13 languages, its version 3.5 misread 40, or
-38 when held to the likely code pages. This module misread or refused 7.
+38 when held to the likely code pages. This module misread or refused 5.
 """
 
 import re
@@ -33,7 +33,8 @@ _OTHER_SCRIPTS = [
     *("cp932", "cp949", "cp950", "gb18030"),
 ]
 _PUNCTUATION = "„“”‚‘’«»–—…€£§°©®™·¿¡ºª×\u00a0"
-_BEYOND_ASCII = re.compile(rb"[\x80-\xff]+")
+_BEYOND_ASCII = re.compile(rb"(?:\x83[\x40-\x7e]|[\x80-\xff])++")
+"""In Shift JIS, the second byte of most katakana looks like ASCII."""
 _SAMPLE = 2**18
 
 

@@ -85,6 +85,7 @@ def test_a_file_is_read_and_written_in_its_own_encoding(path, text, encoding, bo
         ("Kapıyı açın, teşekkürler", "cp1254"),
         ("Откройте дверь, пожалуйста, и входите в комнату", "cp1251"),
         ("ドアを開けてください。どうぞお入りください。", "cp932"),
+        ("アカウントのセキュリティ、ネットワーク、アクセス", "cp932"),
     ],
 )
 def test_an_undeclared_code_page_is_guessed(path, target, encoding):
