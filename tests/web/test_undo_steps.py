@@ -142,3 +142,14 @@ def test_composing_over_several_lines_is_one_step_and_keeps_the_confirmation(edi
     method.commit("一")
     expect(editor.row(1).get_by_role("checkbox")).to_be_checked()
     expect_steps(editor, "Een\nTwee", "一")
+
+
+def test_a_line_break_that_the_file_needs_does_not_get_in_the_way_of_undo(edit, file):
+    job = po(("Done\\n", "Klaar\\n")).replace("#, fuzzy\n", "")
+    editor = edit(job)
+    editor.press("Mod+a", "G")
+    expect(editor.field.locator(".break")).to_have_count(1)
+    editor.type("oed zo")
+    expect_steps(editor, "Klaar\n", "Goed \n", "Goed zo\n")
+    expect(editor.page.locator(".save")).to_have_text("Saved")
+    expect(editor.page.get_by_role("group", name="Conflict")).to_have_count(0)
