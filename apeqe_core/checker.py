@@ -1,186 +1,209 @@
-"""Checks pairs: the rules, the glossary, and a model if there is one."""
+"""The one door: settings in; then pairs or files in, reviews out."""
 
-import dataclasses
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple, Self
 
-from apeqe_core.caution import with_caution
-from apeqe_core.errors import Stopped
-from apeqe_core.findings import Finding, Kind, Review, Suggestion, distinct
-from apeqe_core.glossary import Glossary
-from apeqe_core.glossary.check import TermCheck
-from apeqe_core.glossary.faults import Fault
-from apeqe_core.harm import is_harmless
-from apeqe_core.languages import pair_name
-from apeqe_core.pairs import Pair
-from apeqe_core.reviewer import (
-    Passage,
-    Placement,
-    Reviewer,
-    ReviewOptions,
-    ShouldStop,
-    TermWriter,
-    never,
-)
-from apeqe_core.rules import apply_rules
-from apeqe_core.spans import Edit
-from apeqe_core.text.icu import IcuError
-from apeqe_core.text.messages import Message, read_pair
-from apeqe_core.text.passages import Excerpt, find_excerpts, moved
-from apeqe_core.text.rewording import original_edit
+from apeqe_core.cache import NeedsModel
+from apeqe_core.errors import ApeqeError, ModelError
+from apeqe_core.findings import Review
+from apeqe_core.formats import FormatError, OpenedFile, ReadOptions, Segment, open_file
+from apeqe_core.glossary import Glossary, GlossaryError, load_glossary
+from apeqe_core.memory import StoreError, places
+from apeqe_core.models import no_model_message
+from apeqe_core.models.parsers import missing_parser_message
+from apeqe_core.observer import Observer
+from apeqe_core.pairs import Languages, Pair
+from apeqe_core.pipeline import check_pairs
+from apeqe_core.project import project_settings
+from apeqe_core.resources import Model, Resources
+from apeqe_core.reviewer import ShouldStop, never
+from apeqe_core.settings import Settings
 
-_DEFAULT_OPTIONS = ReviewOptions()
+_PAIRS_PER_STEP = 64
 
 
-def check_pairs(
-    pairs: Sequence[Pair],
-    reviewer: Reviewer | None,
-    options: ReviewOptions = _DEFAULT_OPTIONS,
-    should_stop: ShouldStop = never,
-    glossary: Glossary | None = None,
-) -> list[Review]:
-    """One review for each pair, with offsets in its target. Raises `Stopped` when asked to."""
-    checks: dict[Pair, _Check] = {}
-    for pair in pairs:
-        if should_stop():
-            raise Stopped
-        if pair not in checks:
-            checks[pair] = _Check(pair, glossary, with_model=reviewer is not None)
-    answers = _review(checks.values(), reviewer, options, should_stop) if reviewer else {}
-    placements = _place_terms(checks.values(), reviewer, options, should_stop)
-    reviews = {
-        pair: check.review(answers.get(check.languages, {}), placements)
-        for pair, check in checks.items()
-    }
-    return [reviews[pair] for pair in pairs]
+class Checked(NamedTuple):
+    review: Review
+    model: str | None
+    """None if no model saw the text."""
 
 
-def _review(
-    checks: Iterable["_Check"], reviewer: Reviewer, options: ReviewOptions, should_stop: ShouldStop
-) -> dict[str | None, dict[Passage, Review]]:
-    """The model's answers, by language pair."""
-    asked: dict[str | None, dict[Passage, None]] = {}
-    for check in checks:
-        for excerpt in check.excerpts:
-            asked.setdefault(check.languages, {})[excerpt.passage] = None
-    answers = {}
-    for name, passages in asked.items():
-        found = reviewer.review(
-            list(passages), dataclasses.replace(options, pair=name), should_stop
-        )
-        answers[name] = dict(zip(passages, found, strict=True))
-    return answers
+class Checker:
+    """Synchronous. `check_file` and `check` do all; a server takes the steps below them singly."""
 
-
-def _place_terms(
-    checks: Iterable["_Check"],
-    reviewer: Reviewer | None,
-    options: ReviewOptions,
-    should_stop: ShouldStop,
-) -> dict[Fault, Placement]:
-    demands = {
-        fault: demand
-        for check in checks
-        for fault in (check.terms.faults if check.terms else ())
-        if (demand := fault.demand(check.excerpts))
-    }
-    if not (demands and isinstance(reviewer, TermWriter)):
-        return {}
-    placements = reviewer.write_terms(list(demands.values()), options, should_stop)
-    return dict(zip(demands, placements, strict=True))
-
-
-class _Check:
-    """One pair between the rules and the model's answer."""
-
-    def __init__(self, pair: Pair, glossary: Glossary | None, with_model: bool) -> None:
-        self._pair = pair
-        self.languages = pair_name(pair.source_lang, pair.target_lang)
-        self.excerpts: list[Excerpt] = []
-        self.terms: TermCheck | None = None
+    def __init__(
+        self,
+        settings: Settings,
+        resources: Resources | None = None,
+        observer: Observer | None = None,
+    ) -> None:
+        self.settings = settings
+        self.glossary = Glossary()
+        self.is_complete = True
+        """False once the glossary or the memory has had to be left out."""
+        self._resources = resources or Resources()
+        self._observer = observer or Observer()
         try:
-            self._messages = messages = read_pair(pair)
-        except IcuError as error:
-            text = f"The plural or select syntax is broken: {error}. Its words were not checked."
-            self._by_rules = [Finding(0, len(pair.target), Kind.PLACEHOLDER, 1.0, text)]
-            return
-        self._by_rules = distinct(apply_rules(pair, messages))
-        if glossary:
-            self.terms = TermCheck(pair, messages, glossary)
-            self._by_rules = [f for f in self._by_rules if not self._is_approved_number(f)]
-        if with_model:
-            self.excerpts = [excerpt for message in messages for excerpt in find_excerpts(message)]
+            self.glossary = load_glossary(settings.glossary)
+        except GlossaryError as error:
+            self._leave_out(error)
+
+    @classmethod
+    def for_path(cls, path: Path | str, **settings: object) -> Self:
+        """With the project's settings and the job's memory, under any that are given."""
+        return cls(project_settings(Path(path), settings))
+
+    def check_file(
+        self, file: OpenedFile | Path | str, with_model: bool = True
+    ) -> list[tuple[Segment, Checked]]:
+        """The segments that the settings ask for. The path of a malformed file is refused."""
+        opened = file if isinstance(file, OpenedFile) else self._open(Path(file))
+        segments = [each for each in opened.document.segments if each.is_checked(self.settings.all)]
+        pairs = [segment.pair for segment in segments]
+        found = self._unadvised(pairs, str(opened.path), with_model, never)
+        if self._has_advice():
+            names = places(opened.path, opened.document)
+            found = self._advised(pairs, found, [names[segment.id] for segment in segments])
+        return list(zip(segments, found, strict=True))
+
+    def check(self, pairs: Sequence[Pair], should_stop: ShouldStop = never) -> list[Checked]:
+        """Raises `Stopped` within one decoder step of `should_stop` turning true."""
+        found = self._unadvised(pairs, "", True, should_stop)
+        return self._advised(pairs, found, [""] * len(pairs)) if self._has_advice() else found
+
+    def find_model(self, languages: Languages) -> Model | None:
+        """It may not be loaded yet. Raises `ModelError` if the one that is named is unusable."""
+        bundle = self._resources.library.find(*languages, self.settings.model)
+        return bundle and self._resources.model(bundle, self.settings.device)
+
+    def recall(self, pair: Pair, model: Model, suggest: bool = True) -> Review | None:
+        """What `review` would give, if the cache on disk has all the model's answers."""
+        options = replace(self.settings.review_options, suggest=suggest)
+        try:
+            return check_pairs([pair], model.cache.alone(), options, glossary=self.glossary)[0]
+        except NeedsModel:
+            return None
 
     def review(
-        self, answers: Mapping[Passage, Review], placements: Mapping[Fault, Placement]
-    ) -> Review:
-        by_model = distinct(
-            finding
-            for excerpt in self.excerpts
-            for finding in self._model_findings(excerpt, answers[excerpt.passage])
-        )
-        certain = self._by_rules
-        if terms := self.terms:
-            by_terms = distinct(
-                self._vetted(*found) for found in terms.findings(placements, by_model)
-            )
-            by_model = [part for finding in by_model for part in terms.outrank(finding, by_terms)]
-            certain = certain + by_terms
-        findings = sorted(certain + by_model, key=lambda finding: (finding.start, finding.end))
-        score, approved = self._score(answers, certain), terms.approved if terms else ()
-        return Review(tuple(findings), score, approved, self._rewriting(answers))
+        self,
+        pairs: Sequence[Pair],
+        model: Model | None = None,
+        suggest: bool = True,
+        should_stop: ShouldStop = never,
+    ) -> list[Review]:
+        """By the rules, the glossary, and the model if it is loaded. The memory has no part."""
+        reviewer = model.reviewer if model else None
+        if model and reviewer and self.settings.cache:
+            reviewer = model.cache.around(reviewer)
+        options = replace(self.settings.review_options, suggest=suggest)
+        return check_pairs(pairs, reviewer, options, should_stop, self.glossary)
 
-    def _rewriting(self, answers: Mapping[Passage, Review]) -> tuple[Edit, ...] | None:
-        if all(answers[excerpt.passage].rewriting is None for excerpt in self.excerpts):
+    def advise(self, pair: Pair, review: Review, place: str = "") -> Review:
+        """Lays the memory over a review, which runs no model. Raises `StoreError`."""
+        memory = self._resources.memory(self.settings.memory)
+        return memory.advise(pair, review, place, self.glossary) if memory else review
+
+    def _open(self, path: Path) -> OpenedFile:
+        opened = open_file(path, ReadOptions(self.settings.source_lang, self.settings.target_lang))
+        for problem in opened.document.problems:
+            raise FormatError(opened.document.describe(problem))
+        for note in opened.document.notes:
+            self._observer.warn(f"{path}: {note}")
+        return opened
+
+    def _unadvised(
+        self, pairs: Sequence[Pair], name: str, with_model: bool, should_stop: ShouldStop
+    ) -> list[Checked]:
+        by_languages: dict[Languages, list[Pair]] = {}
+        for pair in dict.fromkeys(pairs):
+            by_languages.setdefault(pair.languages, []).append(pair)
+        found: dict[Pair, Checked] = {}
+        for languages, group in by_languages.items():
+            for warning in self.glossary.warnings(*languages):
+                self._observer.warn(warning)
+            model = self._explained_model(languages) if with_model else None
+            by_model = model and self._with_model(group, model, name, should_stop)
+            found |= by_model or self._in_steps(group, None, name, should_stop)
+        return [found[pair] for pair in pairs]
+
+    def _explained_model(self, languages: Languages) -> Model | None:
+        try:
+            model = self.find_model(languages)
+        except ModelError as error:
+            self._observer.fail(error)
             return None
-        kept: list[Edit] = []
-        for excerpt in self.excerpts:
-            for found in answers[excerpt.passage].rewriting or ():
-                edit = original_edit(excerpt.message.target, moved(found, excerpt.target_start))
-                # Branches that share their text have each rewritten it.
-                if edit and not any(edit == other or edit.overlaps(other) for other in kept):
-                    kept.append(edit)
-        return tuple(kept)
+        if model is None:
+            self._observer.lack_model(no_model_message(*languages, self.settings.model), languages)
+        elif message := missing_parser_message(model.bundle.manifest):
+            self._observer.warn(message)
+        return model
 
-    def _score(self, answers: Mapping[Passage, Review], certain: Sequence[Finding]) -> float:
-        """The passages' mean by length, and at least one word for each finding of a rule."""
-        passages = [excerpt.passage for excerpt in self.excerpts]
-        length = sum(len(passage.target) for passage in passages)
-        by_model = sum(answers[p].score * (len(p.target) / length) for p in passages)
-        words = max(1, len(self._pair.target.split()))
-        return min(1.0, max(by_model, sum(finding.confidence for finding in certain) / words))
+    def _with_model(
+        self, pairs: Sequence[Pair], model: Model, name: str, should_stop: ShouldStop
+    ) -> dict[Pair, Checked] | None:
+        """Loads it only at the first pair that the cache lacks. None if it fails."""
+        found = {}
+        for pair in pairs if self.settings.cache else ():
+            if (review := self.recall(pair, model)) is None:
+                break
+            found[pair] = Checked(review, model.bundle.name)
+        if len(found) == len(pairs):
+            return found
+        if not self._load(model):
+            return None
+        try:
+            return found | self._in_steps(pairs[len(found) :], model, name, should_stop)
+        except ModelError as error:
+            self._observer.fail(ModelError(f"{name}: {error}") if name else error)
+            return None
 
-    def _is_approved_number(self, finding: Finding) -> bool:
-        """As the 3 of `3D`, where the glossary has that for `spatial`."""
-        approved = self.terms.approved if self.terms else ()
-        return finding.kind is Kind.NUMBER and any(span.covers(finding) for span in approved)
+    def _load(self, model: Model) -> bool:
+        if not (model.reviewer or model.has_failed):
+            try:
+                with self._observer.loading(model.bundle):
+                    model.load()
+            except ModelError as error:
+                self._observer.fail(error)
+                model.has_failed = True
+        return model.reviewer is not None
 
-    def _model_findings(self, excerpt: Excerpt, answer: Review) -> Iterator[Finding]:
-        """Less what a rule has said, and what touches a name that was rightly copied."""
-        names, target = excerpt.message.target_identifiers(), self._pair.target
-        for found in answer.findings:
-            cautious = with_caution(found, excerpt.passage, self._pair.target_lang)
-            finding = excerpt.carried_back(cautious)
-            if finding and not any(span.covers(finding) for span in (*self._by_rules, *names)):
-                fixes = tuple(
-                    fix
-                    for fix in finding.suggestions
-                    if all(name.of(target) in fix.text for name in names if fix.overlaps(name))
-                )
-                yield self._vetted(dataclasses.replace(finding, suggestions=fixes), excerpt.message)
+    def _in_steps(
+        self, pairs: Sequence[Pair], model: Model | None, name: str, should_stop: ShouldStop
+    ) -> dict[Pair, Checked]:
+        # Longest first: like lengths batch well, and the time left is not promised too short.
+        pairs = sorted(pairs, key=lambda pair: -len(pair.target))
+        seen_by = model.reviewer.name if model and model.reviewer else None
+        found = {}
+        with self._observer.checking(name) as advance:
+            for start in range(0, len(pairs), _PAIRS_PER_STEP):
+                advance(start, len(pairs))
+                step = pairs[start : start + _PAIRS_PER_STEP]
+                reviews = zip(step, self.review(step, model, should_stop=should_stop), strict=True)
+                found |= {pair: Checked(review, seen_by) for pair, review in reviews}
+        return found
 
-    def _vetted(self, finding: Finding, message: Message) -> Finding:
-        suggestions = [
-            dataclasses.replace(fix, preferred=False) if self._is_shared(fix, message) else fix
-            for fix in finding.suggestions
-            if is_harmless(self._pair, fix)
-        ]
-        return dataclasses.replace(finding, suggestions=tuple(suggestions))
+    def _has_advice(self) -> bool:
+        try:
+            memory = self._resources.memory(self.settings.memory)
+            return bool(memory and memory.revision())
+        except StoreError as error:
+            self._leave_out(error)
+            return False
 
-    def _is_shared(self, fix: Suggestion, message: Message) -> bool:
-        """Whether other branches read these words too, and may need them as they are."""
-        return any(
-            span.start <= fix.start and fix.end <= span.end
-            for other in self._messages
-            if other is not message
-            for span in other.branch.target
-        )
+    def _advised(
+        self, pairs: Sequence[Pair], found: list[Checked], names: Sequence[str]
+    ) -> list[Checked]:
+        try:
+            return [
+                Checked(self.advise(pair, review, place), model)
+                for pair, (review, model), place in zip(pairs, found, names, strict=True)
+            ]
+        except StoreError as error:
+            self._leave_out(error)
+            return found
+
+    def _leave_out(self, error: ApeqeError) -> None:
+        self.is_complete = False
+        self._observer.fail(error)

@@ -35,6 +35,8 @@ class Finding(Span):
     """Best first. At most one is preferred."""
     source_spans: tuple[Span, ...] = ()
     """The source words that the finding is about."""
+    rule: str = ""
+    """Its name in the registry. Empty where the kind has only one rule."""
 
 
 @dataclass(frozen=True, slots=True)

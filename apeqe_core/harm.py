@@ -6,9 +6,8 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
-from apeqe_core.findings import distinct
 from apeqe_core.pairs import Pair
-from apeqe_core.rules import apply_rules
+from apeqe_core.rules.registry import apply_rules
 from apeqe_core.spans import Edit, Span, apply_edits
 from apeqe_core.text.icu import IcuError
 from apeqe_core.text.messages import Message, read_pair
@@ -49,7 +48,7 @@ def is_harmless(pair: Pair, edit: Edit) -> bool:
 def _condition(pair: Pair) -> _Condition:
     messages = read_pair(pair)
     marks = len(_MARK_BEFORE_LETTER.findall(pair.target))
-    faults = len(distinct(apply_rules(pair, messages)))
+    faults = len(apply_rules(pair))
     identifiers = [span for message in messages for span in message.target_identifiers()]
     return _Condition(_protected_texts(messages), marks, faults, identifiers)
 

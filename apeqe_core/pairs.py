@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass
 
+Languages = tuple[str | None, str | None]
+"""The source's and the target's."""
+
 
 @dataclass(frozen=True, slots=True)
 class InlineTag:
@@ -15,7 +18,7 @@ class InlineTag:
     """Whether it may stand for content (a variable, an image) rather than for formatting."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, weakref_slot=True)
 class Pair:
     """A source and its translation as plain text: escapes resolved, one `OBJECT` for each tag.
 
@@ -32,3 +35,7 @@ class Pair:
     """For a plural form, the entry's other source forms, whose placeholders it may also use."""
     flags: frozenset[str] = frozenset()
     """What the file says of the text's syntax, in gettext's words: `c-format`, `qt-format`."""
+
+    @property
+    def languages(self) -> Languages:
+        return self.source_lang, self.target_lang

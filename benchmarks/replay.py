@@ -16,12 +16,12 @@ from pathlib import Path
 import cattrs
 import click
 
-from apeqe_core.checker import check_pairs
 from apeqe_core.findings import Kind, Review
 from apeqe_core.memory import Memory
 from apeqe_core.models import Bundle, load_reviewer
 from apeqe_core.models.catalogue import open_bundle
 from apeqe_core.pairs import Pair
+from apeqe_core.pipeline import check_pairs
 from training.data.corpora import Triple, read_triples
 from training.evaluation.metrics import progress_of
 from training.progress import track

@@ -9,9 +9,9 @@ import re
 import sys
 from pathlib import Path
 
-from apeqe_core.checker import check_pairs
 from apeqe_core.formats import open_file
 from apeqe_core.pairs import Pair
+from apeqe_core.pipeline import check_pairs
 from training.data.corpora import read_triples
 
 

@@ -11,9 +11,9 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from apeqe_core.checker import check_pairs
 from apeqe_core.formats import SUFFIXES, FormatError, open_file
 from apeqe_core.pairs import Pair
+from apeqe_core.pipeline import check_pairs
 from apeqe_core.spans import apply_edits
 
 

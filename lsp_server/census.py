@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain
 
 from lsp_server.checks import Check, Stage
-from lsp_server.models import Model
+from lsp_server.models import ModelSlot
 
 
 class Census:
@@ -12,7 +12,7 @@ class Census:
 
     def __init__(self, checks: Mapping[str, Check]) -> None:
         self.checks = checks
-        self.models: dict[Model, None] = {}
+        self.models: dict[ModelSlot, None] = {}
         self.findings = 0
         self._ids = list(checks)
         self._indexes = {segment_id: n for n, segment_id in enumerate(self._ids)}
@@ -47,7 +47,7 @@ class Census:
                 continue
             check = self.checks[segment_id]
             is_due, shown = check.is_due(), check.shown
-            self.models[check.question.model] = None
+            self.models[check.request.slot] = None
             self.findings += len(shown.review.findings) - self._findings[n]
             self._findings[n] = len(shown.review.findings)
             self._flagged[n] = bool(shown.review.findings)

@@ -10,7 +10,7 @@ from apeqe_core.pairs import Pair
 from apeqe_core.reviewer import ReviewOptions
 from apeqe_core.spans import Span
 from lsp_server.difference import difference
-from lsp_server.models import Model
+from lsp_server.models import ModelSlot, ModelState
 
 _Place = TypeVar("_Place", bound=Span)
 
@@ -28,11 +28,11 @@ class Stage(IntEnum):
     COMPLETE = 3
 
 
-class Question(NamedTuple):
+class Request(NamedTuple):
     """All that a result depends on."""
 
     pair: Pair
-    model: Model
+    slot: ModelSlot
     options: ReviewOptions
     glossary: Glossary
 
@@ -47,7 +47,7 @@ _NOTHING = Answer(Review(), Stage.WAITING)
 
 @dataclass(slots=True, eq=False)
 class Check:
-    question: Question
+    request: Request
     review: Review
     stage: Stage = Stage.WAITING
     shown: Answer = _NOTHING
@@ -57,7 +57,7 @@ class Check:
 
     @property
     def pair(self) -> Pair:
-        return self.question.pair
+        return self.request.pair
 
     @property
     def next_stage(self) -> Stage:
@@ -67,7 +67,7 @@ class Check:
         """Whether the model could now add to it."""
         return (
             self.stage < Stage.COMPLETE
-            and self.question.model.reviewer is not None
+            and self.request.slot.state is ModelState.READY
             and self.failure is None
         )
 
@@ -82,19 +82,19 @@ class Check:
         self.review = replace(rules, findings=tuple(findings), score=score)
         self.stage = Stage.RULES
 
-    def succeeded_by(self, question: Question) -> "Check":
+    def succeeded_by(self, request: Request) -> "Check":
         """Keeps the findings that an edit of the target left alone, at their new places.
 
         They stand in until the new text has been checked, so that underlines do not flicker
         and one fix can be accepted right after another.
         """
-        before, after = self.pair.target, question.pair.target
-        if question._replace(pair=replace(question.pair, target=before)) != self.question:
-            return Check(question, Review())
+        before, after = self.pair.target, request.pair.target
+        if request._replace(pair=replace(request.pair, target=before)) != self.request:
+            return Check(request, Review())
         by_model = tuple(f for f in self.review.findings if f.kind in MODEL_KINDS)
         review = _carried_over(replace(self.review, findings=by_model), before, after)
         shown = Answer(_carried_over(self.shown.review, before, after), Stage.WAITING)
-        return Check(question, review, shown=shown)
+        return Check(request, review, shown=shown)
 
 
 def _carried_over(review: Review, before: str, after: str) -> Review:

@@ -18,9 +18,9 @@ from apeqe_core.settings import Settings
 from lsp_server.greeting import Pipes, greet, take_pipes
 
 if TYPE_CHECKING:
+    from apeqe_core.resources import ModelLibrary
     from lsp_server.configuration import Launch
     from lsp_server.engine import Engine
-    from lsp_server.models import ModelLibrary
 
 _LANGUAGETOOL_PORT = 8081
 _DEADLINE_SECONDS = 1.5

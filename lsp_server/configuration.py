@@ -2,13 +2,14 @@
 
 import os
 from collections.abc import Hashable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
 
+from apeqe_core.checker import Checker
 from apeqe_core.formats import ReadOptions
-from apeqe_core.glossary import Glossary, load_glossary
 from apeqe_core.project import find_project_file, project_settings, settings_stamp, usual_memory
+from apeqe_core.resources import Resources
 from apeqe_core.settings import Settings
 from lsp_server.tasks import explain
 
@@ -56,7 +57,7 @@ def _resolved(path: Path) -> Path:
 @dataclass(frozen=True)
 class Configuration:
     settings: Settings = _DEFAULTS
-    glossary: Glossary = field(default_factory=Glossary)
+    checker: Checker = field(default_factory=lambda: Checker(_DEFAULTS), compare=False)
     problems: tuple[str, ...] = ()
     origin: tuple[Choices, Hashable, Hashable] | None = None
     """The choices, and the states of the project file and the glossaries, that it came from."""
@@ -69,7 +70,9 @@ class Configuration:
         return ReadOptions(self.settings.source_lang, self.settings.target_lang, fallback=fallback)
 
 
-def up_to_date(known: Configuration, place: Place, choices: Choices) -> Configuration:
+def up_to_date(
+    known: Configuration, place: Place, choices: Choices, resources: Resources
+) -> Configuration:
     """`known` itself, unless something has changed. What cannot be read is left out."""
     # Each stamp is taken before its file is read, so that no change falls between the two.
     path, memory = place.project, place.usual_memory()
@@ -90,8 +93,8 @@ def up_to_date(known: Configuration, place: Place, choices: Choices) -> Configur
         problems.append(f"The project's settings are ignored{also}: {explain(error)}")
     origin = (choices, project_stamp, settings_stamp(None, settings))
     try:
-        glossary = load_glossary(settings.glossary)
+        checker = Checker(settings, resources)
     except Exception as error:
-        glossary = Glossary()
+        checker = Checker(replace(settings, glossary=()), resources)
         problems.append(f"Terms are not checked: {explain(error)}")
-    return Configuration(settings, glossary, tuple(problems), origin)
+    return Configuration(settings, checker, tuple(problems), origin)

@@ -6,10 +6,11 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
+from apeqe_core.checker import Checker
 from apeqe_core.findings import Review
-from apeqe_core.glossary import Glossary
-from apeqe_core.memory import Memory, open_memory
+from apeqe_core.memory import Memory
 from apeqe_core.pairs import Pair
+from apeqe_core.resources import Resources
 from apeqe_core.settings import Settings
 from lsp_server.tasks import Tasks, explain
 
@@ -24,17 +25,20 @@ class Case(NamedTuple):
     pair: Pair
     review: Review
     place: str
-    glossary: Glossary
+    checker: Checker
+
+    def advised(self) -> Review:
+        return self.checker.advise(self.pair, self.review, self.place)
 
 
 class SharedMemory:
     """No method raises: a failure becomes one of its `problems`."""
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, resources: Resources) -> None:
         self.listeners: set[Callable[[], None]] = set()
         """Called when its advice or its problems may have changed."""
         self._name = name
-        self._memory: Memory | None = None
+        self._resources = resources
         self._revision: int | None = None
         self._is_stalled = False
         self._problems: dict[str, str] = {}
@@ -62,7 +66,7 @@ class SharedMemory:
     async def advise(self, cases: Sequence[Case]) -> list[Review]:
         """The reviews as they are, if it fails or another process keeps it locked."""
         if not self.is_silent:
-            work = self._reader.submit(lambda: [self._opened().advise(*case) for case in cases])
+            work = self._reader.submit(lambda: [case.advised() for case in cases])
             try:
                 return await asyncio.wait_for(asyncio.wrap_future(work), _READ_PATIENCE_SECONDS)
             except TimeoutError:
@@ -81,9 +85,9 @@ class SharedMemory:
             self._writer.submit(lambda: None).result(_EXIT_PATIENCE_SECONDS)
 
     def _opened(self) -> Memory:
-        self._memory = self._memory or open_memory(Settings(memory=self._name))
-        assert self._memory, "it has a name, so it is not switched off"
-        return self._memory
+        memory = self._resources.memory(self._name)
+        assert memory, "it has a name, so it is not switched off"
+        return memory
 
     async def _follow(self, done: asyncio.Future[None]) -> None:
         try:
@@ -124,14 +128,15 @@ class SharedMemory:
 
 
 class MemoryPool:
-    def __init__(self) -> None:
+    def __init__(self, resources: Resources) -> None:
+        self._resources = resources
         self._opened: dict[str, SharedMemory] = {}
 
     def get(self, settings: Settings) -> SharedMemory | None:
         if settings.memory is None:
             return None
         if settings.memory not in self._opened:
-            self._opened[settings.memory] = SharedMemory(settings.memory)
+            self._opened[settings.memory] = SharedMemory(settings.memory, self._resources)
         return self._opened[settings.memory]
 
     def finish_writing(self) -> None:

@@ -4,31 +4,18 @@ import asyncio
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum, auto
-from operator import attrgetter
 
-from apeqe_core import models
+from apeqe_core.checker import Checker
 from apeqe_core.errors import ApeqeError
-from apeqe_core.heap import lasting_objects
-from apeqe_core.models import Bundle
-from apeqe_core.models.downloads import Progress, download_missing
+from apeqe_core.models import Bundle, no_model_message
 from apeqe_core.models.parsers import missing_parser_message
-from apeqe_core.reviewer import Device, Reviewer
-from apeqe_core.settings import Settings
+from apeqe_core.pairs import Languages
+from apeqe_core.resources import Model, ModelLibrary
 from lsp_server.tasks import Tasks, explain
 from lsp_server.worker import Priority, Worker, run_aside
 
 _MEGABYTE = 1_000_000
 _LONGEST_DELAY_SECONDS = 2.0
-
-
-@dataclass(frozen=True)
-class ModelLibrary:
-    """Where models come from."""
-
-    find: Callable[[str | None, str | None, str | None], Bundle | None] = models.find_bundle
-    missing_bytes: Callable[[Bundle], int] = attrgetter("missing_bytes")
-    download: Callable[[Bundle, Progress], None] = download_missing
-    load: Callable[[Bundle, Device], Reviewer] = models.load_reviewer
 
 
 class ModelState(Enum):
@@ -42,112 +29,105 @@ class ModelState(Enum):
 
 
 @dataclass(eq=False)
-class Model:
+class ModelSlot:
     state: ModelState
     message: str = ""
     """One line on the state, for the user."""
-    bundle: Bundle | None = None
-    device: Device = Device.AUTO
+    model: Model | None = None
     percent: int | None = None
     """How far the download has come."""
-    reviewer: Reviewer | None = None
+
+    @property
+    def bundle(self) -> Bundle | None:
+        return self.model.bundle if self.model else None
 
 
 class ModelPool:
     def __init__(self, library: ModelLibrary, worker: Worker) -> None:
-        self.on_change: set[Callable[[Model], None]] = set()
+        self.on_change: set[Callable[[ModelSlot], None]] = set()
         self._library = library
         self._worker = worker
         self._tasks = Tasks()
-        self._found: dict[tuple[object, Device], Model] = {}
-        self._absent: dict[str, Model] = {}
+        self._found: dict[Model, ModelSlot] = {}
+        self._absent: dict[str, ModelSlot] = {}
         self._goes_first: set[asyncio.Task[None]] = set()
 
-    def get(self, source_lang: str | None, target_lang: str | None, settings: Settings) -> Model:
+    def get(self, languages: Languages, checker: Checker) -> ModelSlot:
         """The model for a language pair. If it is on disk, it starts to load."""
         try:
-            bundle = self._library.find(source_lang, target_lang, settings.model)
+            model = checker.find_model(languages)
         except ApeqeError as error:
             return self._absence(ModelState.FAILED, _failure(error))
-        if bundle is None:
-            message = models.no_model_message(source_lang, target_lang, settings.model)
+        if model is None:
+            message = no_model_message(*languages, checker.settings.model)
             return self._absence(ModelState.NONE, message)
-        model = self._found.setdefault(
-            (bundle.folder, settings.device),
-            Model(ModelState.MISSING, bundle=bundle, device=settings.device),
-        )
-        if model.state is ModelState.MISSING:
-            self._load_if_on_disk(model, bundle)
-        return model
+        slot = self._found.setdefault(model, ModelSlot(ModelState.MISSING, model=model))
+        if slot.state is ModelState.MISSING:
+            self._load_if_on_disk(slot, model)
+        return slot
 
-    def fetch(self, model: Model) -> None:
+    def fetch(self, slot: ModelSlot) -> None:
         """Downloads what a missing or failed model lacks, and loads it. Only on the user's word."""
-        if model.bundle and model.state in (ModelState.MISSING, ModelState.FAILED):
-            self._report_download(model, model.bundle, 0)
-            self._tasks.spawn(self._download(model, model.bundle))
+        if slot.model and slot.state in (ModelState.MISSING, ModelState.FAILED):
+            self._report_download(slot, slot.model.bundle, 0)
+            self._tasks.spawn(self._download(slot, slot.model))
 
     def load_after(self, task: asyncio.Task[None]) -> None:
         """Importing torch holds up every thread, so a load lets such short work go first."""
         self._goes_first.add(task)
         task.add_done_callback(self._goes_first.discard)
 
-    def _absence(self, state: ModelState, message: str) -> Model:
-        return self._absent.setdefault(message, Model(state, message))
+    def _absence(self, state: ModelState, message: str) -> ModelSlot:
+        return self._absent.setdefault(message, ModelSlot(state, message))
 
-    def _load_if_on_disk(self, model: Model, bundle: Bundle) -> None:
-        if missing := self._library.missing_bytes(bundle):
+    def _load_if_on_disk(self, slot: ModelSlot, model: Model) -> None:
+        if missing := self._library.missing_bytes(model.bundle):
             size = max(round(missing / _MEGABYTE), 1)
-            model.message = (
-                f"The {bundle.name} model needs a one-time download of {size} MB. "
+            slot.message = (
+                f"The {model.bundle.name} model needs a one-time download of {size} MB. "
                 "Until then only the rules run."
             )
         else:
-            self._start_loading(model, bundle)
+            self._start_loading(slot, model)
 
-    async def _download(self, model: Model, bundle: Bundle) -> None:
+    async def _download(self, slot: ModelSlot, model: Model) -> None:
         loop = asyncio.get_running_loop()
 
         def progress(done: int, total: int) -> None:
             percent = 100 * done // max(total, 1)
-            if percent != model.percent:
-                loop.call_soon_threadsafe(self._report_download, model, bundle, percent)
+            if percent != slot.percent:
+                loop.call_soon_threadsafe(self._report_download, slot, model.bundle, percent)
 
         try:
-            await run_aside(lambda: self._library.download(bundle, progress))
+            await run_aside(lambda: self._library.download(model.bundle, progress))
         except Exception as error:
-            self._move(model, ModelState.FAILED, _failure(error))
+            self._move(slot, ModelState.FAILED, _failure(error))
         else:
-            self._start_loading(model, bundle)
+            self._start_loading(slot, model)
 
-    def _report_download(self, model: Model, bundle: Bundle, percent: int) -> None:
-        self._move(model, ModelState.DOWNLOADING, f"Downloading the {bundle.name} model", percent)
+    def _report_download(self, slot: ModelSlot, bundle: Bundle, percent: int) -> None:
+        self._move(slot, ModelState.DOWNLOADING, f"Downloading the {bundle.name} model", percent)
 
-    def _start_loading(self, model: Model, bundle: Bundle) -> None:
-        self._move(model, ModelState.LOADING, f"Loading the {bundle.name} model")
-        self._tasks.spawn(self._load(model, bundle))
+    def _start_loading(self, slot: ModelSlot, model: Model) -> None:
+        self._move(slot, ModelState.LOADING, f"Loading the {model.bundle.name} model")
+        self._tasks.spawn(self._load(slot, model))
 
-    async def _load(self, model: Model, bundle: Bundle) -> None:
+    async def _load(self, slot: ModelSlot, model: Model) -> None:
         if self._goes_first:
             await asyncio.wait(self._goes_first, timeout=_LONGEST_DELAY_SECONDS)
         try:
-            model.reviewer = await self._worker.run(
-                lambda _: self._load_for_good(bundle, model.device), Priority.URGENT
-            )
+            await self._worker.run(lambda _: model.load(), Priority.URGENT)
         except Exception as error:
-            self._move(model, ModelState.FAILED, _failure(error))
+            self._move(slot, ModelState.FAILED, _failure(error))
         else:
-            self._move(model, ModelState.READY, missing_parser_message(bundle.manifest) or "")
-
-    def _load_for_good(self, bundle: Bundle, device: Device) -> Reviewer:
-        with lasting_objects():
-            return self._library.load(bundle, device)
+            self._move(slot, ModelState.READY, missing_parser_message(model.bundle.manifest) or "")
 
     def _move(
-        self, model: Model, state: ModelState, message: str, percent: int | None = None
+        self, slot: ModelSlot, state: ModelState, message: str, percent: int | None = None
     ) -> None:
-        model.state, model.message, model.percent = state, message, percent
+        slot.state, slot.message, slot.percent = state, message, percent
         for listener in list(self.on_change):
-            listener(model)
+            listener(slot)
 
 
 def _failure(error: Exception) -> str:

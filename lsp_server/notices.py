@@ -6,7 +6,7 @@ from lsprotocol import types as lsp
 from pygls.exceptions import JsonRpcException
 
 from lsp_server.display import one_line
-from lsp_server.models import Model, ModelPool, ModelState
+from lsp_server.models import ModelPool, ModelSlot, ModelState
 from lsp_server.progress import ProgressBars
 from lsp_server.protocol import Connection
 from lsp_server.tasks import Tasks
@@ -28,7 +28,7 @@ class Notices:
         if self._is_news(message):
             self._connection.window_show_message(lsp.ShowMessageParams(kind, _signed(message)))
 
-    def follow(self, model: Model) -> None:
+    def follow(self, model: ModelSlot) -> None:
         """Says whatever the model's present state calls for."""
         for state in _UNDER_WAY:
             if model.state is state:
@@ -44,11 +44,11 @@ class Notices:
         elif model.state is ModelState.READY and model.message:
             self.tell(model.message, lsp.MessageType.Warning)
 
-    def unfollow(self, model: Model) -> None:
+    def unfollow(self, model: ModelSlot) -> None:
         for state in _UNDER_WAY:
             self.bars.hide((model, state))
 
-    def fetch(self, model: Model) -> None:
+    def fetch(self, model: ModelSlot) -> None:
         """The user has asked for it, so a failure is news even if it is the same as before."""
         self._told.discard(model.message)
         self._pool.fetch(model)
@@ -58,7 +58,7 @@ class Notices:
         self._told.add(message)
         return is_new
 
-    async def _offer_download(self, model: Model) -> None:
+    async def _offer_download(self, model: ModelSlot) -> None:
         question = lsp.ShowMessageRequestParams(
             lsp.MessageType.Info,
             _signed(model.message),

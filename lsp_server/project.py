@@ -5,24 +5,26 @@ import contextlib
 from collections.abc import Callable
 from functools import partial
 
+from apeqe_core.checker import Checker
+from apeqe_core.pairs import Languages
 from apeqe_core.settings import Settings
 from lsp_server.configuration import Choices, Configuration, Place, up_to_date
 from lsp_server.dismissals import Dismissals
-from lsp_server.memories import MemoryPool, SharedMemory, Write
+from lsp_server.engine import Engine
+from lsp_server.memories import SharedMemory, Write
 from lsp_server.tasks import Tasks
 from lsp_server.worker import run_aside
 
 _POLL_SECONDS = 1.0
 
-Languages = tuple[str | None, str | None]
 Listeners = list[Callable[[], None]]
 
 
 class Project:
     def __init__(
-        self, place: Place, choices: Choices, memories: MemoryPool, tell: Callable[[str], None]
+        self, place: Place, choices: Choices, engine: Engine, tell: Callable[[str], None]
     ) -> None:
-        self.configuration = Configuration()
+        self.configuration = Configuration(checker=Checker(Settings(), engine.resources))
         self.memory: SharedMemory | None = None
         self.dismissals = Dismissals(self.write)
         self.on_settings: Listeners = []
@@ -31,13 +33,17 @@ class Project:
         """Called when the memory's advice, or the `problems`, may have changed."""
         self._place = place
         self._choices = choices
-        self._memories = memories
+        self._engine = engine
         self._tell = tell
         self._glossary_warnings: dict[Languages, list[str]] = {}
         self._chosen = asyncio.Event()
         self._is_current = asyncio.Event()
         self._tasks = Tasks()
         self._tasks.spawn(self._watch())
+
+    @property
+    def checker(self) -> Checker:
+        return self.configuration.checker
 
     @property
     def settings(self) -> Settings:
@@ -64,7 +70,7 @@ class Project:
     def meet(self, languages: Languages) -> None:
         """Warns if the glossary is of no use for a language pair of the file."""
         if languages not in self._glossary_warnings:
-            self._glossary_warnings[languages] = self.configuration.glossary.warnings(*languages)
+            self._glossary_warnings[languages] = self.checker.glossary.warnings(*languages)
             self._tell_problems()
 
     def write(self, work: Write) -> None:
@@ -91,7 +97,9 @@ class Project:
         while True:
             self._chosen.clear()
             known = self.configuration
-            latest = await run_aside(partial(up_to_date, known, self._place, self._choices))
+            latest = await run_aside(
+                partial(up_to_date, known, self._place, self._choices, self._engine.resources)
+            )
             if self._chosen.is_set():
                 continue
             if latest is not known:
@@ -105,7 +113,7 @@ class Project:
 
     def _adopt(self, latest: Configuration) -> None:
         known, self.configuration = self.configuration, latest
-        self._use(self._memories.get(latest.settings))
+        self._use(self._engine.memories.get(latest.settings))
         if known.origin is None:
             self._tell_problems()
             return

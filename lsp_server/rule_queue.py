@@ -5,11 +5,10 @@ from collections.abc import Callable, Collection, Iterable
 from functools import partial
 from itertools import islice
 
-from apeqe_core.checker import check_pairs
 from apeqe_core.findings import Review
-from lsp_server.advisor import Segments
+from lsp_server.advisor import Advisor
 from lsp_server.checks import Check, Stage
-from lsp_server.tasks import Tasks
+from lsp_server.results import Results
 from lsp_server.worker import run_aside
 
 _AT_A_TIME = 200
@@ -20,13 +19,9 @@ _LARGE_GLOSSARY = 2_000
 
 
 class RuleQueue:
-    def __init__(
-        self, segments: Segments, tasks: Tasks, on_ruled: Callable[[Collection[str], bool], None]
-    ) -> None:
-        """`on_ruled` gets the ids that have new results, and whether no more are to come."""
-        self._segments = segments
-        self._tasks = tasks
-        self._on_ruled = on_ruled
+    def __init__(self, results: Results, advisor: Advisor) -> None:
+        self._results = results
+        self._advisor = advisor
         self._queued: dict[str, None] = {}
         self._under_way: dict[str, Check] = {}
         self._working: asyncio.Task[None] | None = None
@@ -41,14 +36,14 @@ class RuleQueue:
             return
         self._queued |= dict.fromkeys(ids)
         if self._working is None or self._working.done():
-            self._working = self._tasks.spawn(self._work())
+            self._working = self._results.tasks.spawn(self._work())
 
     def clear(self) -> None:
         self._queued, self._under_way = {}, {}
 
     async def _work(self) -> None:
         while self._queued:
-            open_id = self._segments.open_id
+            open_id = self._results.schedule.open_id
             ids = [open_id] if open_id in self._queued else list(islice(self._queued, _AT_A_TIME))
             for segment_id in ids:
                 del self._queued[segment_id]
@@ -62,20 +57,19 @@ class RuleQueue:
             await asyncio.sleep(0)
 
     def _waiting(self, ids: Iterable[str]) -> dict[str, Check]:
-        checks = self._segments.checks
+        checks = self._results.checks
         return {i: checks[i] for i in ids if i in checks and checks[i].stage is Stage.WAITING}
 
     def _is_heavy(self, checks: dict[str, Check]) -> bool:
         return any(
-            len(check.question.glossary) > _LARGE_GLOSSARY
+            len(check.request.glossary) > _LARGE_GLOSSARY
             or len(check.pair.source) + len(check.pair.target) > _LONG_PAIR
             for check in checks.values()
         )
 
     def _job(self, checks: dict[str, Check]) -> Callable[[], list[Review]]:
         pairs = [check.pair for check in checks.values()]
-        glossary = self._segments.project.configuration.glossary
-        return partial(check_pairs, pairs, None, glossary=glossary)
+        return partial(self._results.project.checker.review, pairs)
 
     def _finish(self, checks: dict[str, Check], reviews: list[Review]) -> None:
         """Meanwhile a segment may have been edited, or the model may have been quicker."""
@@ -85,4 +79,4 @@ class RuleQueue:
             if current.get(segment_id) is check:
                 check.add_rules(review)
                 ruled.append(segment_id)
-        self._on_ruled(ruled, not self._queued)
+        self._advisor.submit(ruled, not self._queued or self._results.schedule.open_id in ruled)

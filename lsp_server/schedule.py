@@ -29,6 +29,8 @@ class Schedule:
 
     def __init__(self) -> None:
         self._visited: deque[str] = deque(maxlen=_REMEMBERED_VISITS)
+        self.batch: Batch | None = None
+        """The one under way."""
 
     @property
     def open_id(self) -> str | None:
@@ -43,13 +45,21 @@ class Schedule:
         """The next step for the open segment, if it needs one."""
         return _step(checks, self._visited[0], Priority.URGENT) if self._visited else None
 
-    def next(self, census: Census, is_user_at_work: bool) -> Batch | None:
+    def still_wants_batch(self, checks: Mapping[str, Check]) -> bool:
+        if self.batch is None:
+            return False
+        if urgent := self.urgent(checks):
+            return self.batch == urgent
+        return any(checks.get(i) is check for i, check in self.batch.checks.items())
+
+    def advance(self, census: Census, is_user_at_work: bool) -> Batch | None:
         checks = census.checks
         steps = (_step(checks, i, Priority.BACKGROUND) for i in self._visited)
         # Searching for a segment that is left behind would hold up the underlines ahead.
         just_left = (step for step in steps if step and step.stage is Stage.UNDERLINES)
         size = _BATCH_CHARACTERS_AT_WORK if is_user_at_work else _BATCH_CHARACTERS
-        return self.urgent(checks) or next(just_left, None) or self._rest(census, size)
+        self.batch = self.urgent(checks) or next(just_left, None) or self._rest(census, size)
+        return self.batch
 
     def order(self, census: Census) -> list[str]:
         """All the ids, going round from the open segment."""
@@ -78,8 +88,8 @@ def _fill(candidates: Iterable[tuple[str, Check]], characters: int) -> dict[str,
     chosen: dict[str, Check] = {}
     model, size = None, 0
     for segment_id, check in candidates:
-        model = model or check.question.model
-        if check.question.model is model:
+        model = model or check.request.slot
+        if check.request.slot is model:
             chosen[segment_id] = check
             size += len(check.pair.source) + len(check.pair.target)
             if size >= characters:

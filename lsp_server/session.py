@@ -6,21 +6,22 @@ from pathlib import Path
 from lsprotocol import types as lsp
 from pygls.uris import to_fs_path
 
+from apeqe_core.checker import Checker
 from apeqe_core.errors import ApeqeError
-from apeqe_core.pairs import Pair
+from apeqe_core.pairs import Languages
 from apeqe_core.positions import Lines
 from apeqe_core.settings import Settings, SettingsError, setting_name
 from lsp_server.capabilities import Capabilities
-from lsp_server.checklist import Checklist, Listener
-from lsp_server.checks import Question
+from lsp_server.checklist import Checklist
 from lsp_server.configuration import Launch, Place
 from lsp_server.engine import Engine
-from lsp_server.models import Model
+from lsp_server.models import ModelSlot
 from lsp_server.notices import Notices
 from lsp_server.open_document import OpenDocument
-from lsp_server.project import Languages, Project
+from lsp_server.project import Project
 from lsp_server.protocol import Connection
 from lsp_server.publisher import Publisher
+from lsp_server.reporter import Listener
 from lsp_server.snapshot import Snapshot
 from lsp_server.tasks import Tasks
 
@@ -42,7 +43,8 @@ class Session:
         self._chosen: dict[str, object] = {}
         self._notices = Notices(connection, engine.models, self.tasks)
         self._publishers: dict[str, Publisher] = {}
-        self._models: dict[tuple[Languages, Settings], Model] = {}
+        self._models: dict[tuple[Languages, Settings], ModelSlot] = {}
+        self._checkers: dict[Settings, Checker] = {}
         engine.models.on_change.add(self._model_changed)
 
     def start(self, capabilities: Capabilities) -> None:
@@ -73,8 +75,8 @@ class Session:
         self._publishers[uri] = Publisher(
             self._connection, self._notices.bars, self.documents[uri], self.capabilities.status
         )
-        for key in list(self._models):  # The user may have installed one meanwhile.
-            self._find_model(*key)
+        for languages, settings in list(self._models):  # One may have been installed meanwhile.
+            self._find_model(languages, self._checkers[settings])
 
     def document(self, uri: str) -> OpenDocument:
         if uri not in self.documents:
@@ -91,18 +93,16 @@ class Session:
     def project(self, path: Path | None) -> Project:
         """The caller closes it."""
         choices = {**self._launch.flags, **self._chosen}
-        project = Project(Place(path, self._launch), choices, self.engine.memories, self._warn)
+        project = Project(Place(path, self._launch), choices, self.engine, self._warn)
         project.on_settings.append(self._refresh)
         return project
 
     def checklist(self, project: Project, listener: Listener) -> Checklist:
         return Checklist(self, project, listener)
 
-    def question(self, pair: Pair, project: Project) -> Question:
-        languages, settings = (pair.source_lang, pair.target_lang), project.settings
-        project.meet(languages)
-        model = self._models.get((languages, settings)) or self._find_model(languages, settings)
-        return Question(pair, model, settings.review_options, project.configuration.glossary)
+    def slot(self, languages: Languages, project: Project) -> ModelSlot:
+        found = self._models.get((languages, project.checker.settings))
+        return found or self._find_model(languages, project.checker)
 
     def tell_failure(self, message: str) -> None:
         self._notices.tell(message, lsp.MessageType.Error)
@@ -134,8 +134,9 @@ class Session:
     def _warn(self, message: str) -> None:
         self._notices.tell(message, lsp.MessageType.Warning)
 
-    def _find_model(self, languages: Languages, settings: Settings) -> Model:
-        model = self._models[languages, settings] = self.engine.models.get(*languages, settings)
+    def _find_model(self, languages: Languages, checker: Checker) -> ModelSlot:
+        model = self.engine.models.get(languages, checker)
+        self._models[languages, checker.settings], self._checkers[checker.settings] = model, checker
         self._notices.follow(model)
         return model
 
@@ -146,7 +147,7 @@ class Session:
         for model in before - set(self._models.values()):
             self._notices.unfollow(model)
 
-    def _model_changed(self, model: Model) -> None:
+    def _model_changed(self, model: ModelSlot) -> None:
         if model in self._models.values():
             self._notices.follow(model)
             for checklist in self.checklists:

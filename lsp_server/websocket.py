@@ -12,11 +12,11 @@ from typing import NoReturn
 
 from websockets.asyncio.server import serve
 
-from apeqe_core.errors import ApeqeError
 from lsp_server.engine import Engine
+from lsp_server.loopback import LOOPBACK, listen
 from lsp_server.server import Server
 from lsp_server.websocket_client import converse
-from lsp_server.websocket_gate import LOOPBACK, Gate
+from lsp_server.websocket_gate import Gate
 
 MAX_MESSAGE_BYTES = 256 * 2**20
 """Room for the largest file that can be read. A longer message ends its connection."""
@@ -26,15 +26,6 @@ _CLOSE_SECONDS = 1
 # The library logs a traceback for every broken handshake, and whole frames when debugging.
 _LIBRARY_LOG = logging.getLogger("websockets.server")
 _LIBRARY_LOG.setLevel(logging.CRITICAL + 1)
-
-
-def listen(port: int) -> socket.socket:
-    """Port 0 is any free one."""
-    try:
-        return socket.create_server((LOOPBACK, port))
-    except OSError as error:
-        reason = os.strerror(error.errno) if error.errno else error
-        raise ApeqeError(f"cannot listen on port {port}: {reason}") from None
 
 
 def serve_clients(engine: Engine, make_server: Callable[[], Server], port: int = 0) -> None:

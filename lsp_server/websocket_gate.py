@@ -11,7 +11,7 @@ from websockets.asyncio.server import ServerConnection
 from websockets.datastructures import Headers
 from websockets.http11 import Request, Response
 
-LOOPBACK = "127.0.0.1"
+from lsp_server.loopback import LOOPBACK
 
 
 class Resource(NamedTuple):

@@ -6,11 +6,8 @@ from dataclasses import replace
 from apeqe_core.cache.entries import placement_entry, read_placement, read_review, review_entry
 from apeqe_core.cache.identity import model_identity
 from apeqe_core.cache.store import Store
-from apeqe_core.checker import check_pairs
 from apeqe_core.findings import Review
-from apeqe_core.glossary import Glossary
 from apeqe_core.models import Bundle
-from apeqe_core.pairs import Pair
 from apeqe_core.reviewer import (
     Demand,
     Device,
@@ -37,18 +34,12 @@ class ModelCache:
         """A reviewer that asks the model only what is new, and keeps its answers."""
         return _CachedReviewer(model.name, self._store, self._identity, model)
 
-    def recall(
-        self, pair: Pair, options: ReviewOptions, glossary: Glossary | None = None
-    ) -> Review | None:
-        """The pair's review, unless that needs the model."""
-        reviewer = _CachedReviewer(self._name, self._store, self._identity, None)
-        try:
-            return check_pairs([pair], reviewer, options, glossary=glossary)[0]
-        except _NeedsModel:
-            return None
+    def alone(self) -> Reviewer:
+        """A reviewer without the model, which raises `NeedsModel` at anything new."""
+        return _CachedReviewer(self._name, self._store, self._identity, None)
 
 
-class _NeedsModel(Exception):
+class NeedsModel(Exception):
     pass
 
 
@@ -104,7 +95,7 @@ class _CachedReviewer:
 
     def _asked(self) -> Reviewer:
         if self._model is None:
-            raise _NeedsModel
+            raise NeedsModel
         return self._model
 
 

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import filterfalse
 
-from apeqe_core.checker import check_pairs
 from apeqe_core.findings import Finding, Kind, Review, Suggestion
 from apeqe_core.glossary import Glossary
 from apeqe_core.harm import is_harmless
@@ -16,6 +15,7 @@ from apeqe_core.memory.records import Records
 from apeqe_core.memory.reminders import find_reminders
 from apeqe_core.memory.varieties import Languages
 from apeqe_core.pairs import Pair
+from apeqe_core.pipeline import check_pairs
 from apeqe_core.spans import apply_edits
 
 _MAX_SUGGESTIONS = 3

@@ -3,18 +3,37 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import filterfalse
 
 from apeqe_core.findings import Finding, Kind
-from apeqe_core.rules.differences import MAX_FINDINGS, Differences, Item
+from apeqe_core.pairs import Pair
 from apeqe_core.rules.number_fixes import CENTURY, SCALE, Quantity, number_fix
 from apeqe_core.rules.number_words import is_spelled_in
 from apeqe_core.rules.numerals import Numeral, find_numerals
+from apeqe_core.rules.rule import MAX_FINDINGS, Family, Item, Rule, Severity, end_of
 from apeqe_core.rules.units import is_about, metric_amounts
 from apeqe_core.text.messages import Message
 from apeqe_core.text.reading import Reading
 
-_REPORT = Differences(Kind.NUMBER, confidence=0.9)
+_rule = partial(Rule, kind=Kind.NUMBER, severity=Severity.WARNING, confidence=0.9)
+_MISSING = _rule(
+    "number-missing",
+    finds="A number that the translation lacks",
+    message="The translation lacks {wanted}.",
+)
+_ADDED = _rule(
+    "number-added",
+    finds="A number that the source lacks",
+    message="The source does not have {found} here.",
+)
+_CHANGED = _rule(
+    "number-changed",
+    finds="Another number than the source's",
+    fix="A guess",
+    message="The source has {wanted}, not {found}.",
+)
+
 _CLOCK = re.compile(r"\d:00|\d\.00 ?(?:Uhr|h\b|[ap]\.?m)")
 
 
@@ -47,12 +66,8 @@ class _Side:
         return before.isascii() and before.isalpha()
 
 
-def check_numbers(
-    message: Message,
-    other_forms: Sequence[Reading],
-    source_lang: str | None,
-    target_lang: str | None,
-) -> Iterator[Finding]:
+def _check(pair: Pair, message: Message, other_forms: Sequence[Reading]) -> Iterator[Finding]:
+    source_lang, target_lang = pair.languages
     # A target often keeps the source's separators, so both of its readings count.
     source = _Side(message.source, source_lang, find_numerals(message.source.text, source_lang))
     target = _Side(message.target, target_lang, find_numerals(message.target.text))
@@ -170,13 +185,16 @@ def _differences(
     if len(missing) != len(added):
         # A name may be translated by one without digits, so only a changed digit counts there.
         for numeral in filterfalse(source.is_in_name, missing):
-            yield _REPORT.missing(source.item(numeral), message)
+            yield _MISSING.finding(end_of(message), source.item(numeral))
         for numeral in filterfalse(target.is_in_name, added):
-            yield _REPORT.added(target.item(numeral))
+            yield _ADDED.finding(target.item(numeral))
         return
     for wanted, found in zip(missing, added, strict=True):
         item = target.item(found, noun="")
         quantities = source.quantity(wanted), target.quantity(found)
         is_interrupted = any(hidden.overlaps(item) for hidden in target.reading.protected)
         fix = None if is_interrupted else number_fix(*quantities, item, len(missing) == 1)
-        yield _REPORT.changed(source.item(wanted), item, *filter(None, [fix]))
+        yield _CHANGED.finding(item, source.item(wanted), fix)
+
+
+FAMILY = Family((_MISSING, _ADDED, _CHANGED), _check)

@@ -4,16 +4,41 @@ import dataclasses
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 from apeqe_core.findings import Finding, Kind
-from apeqe_core.rules.differences import MAX_FINDINGS, Differences, Item
+from apeqe_core.pairs import Pair
 from apeqe_core.rules.repairs import replace_stand_in, restore_mangled
+from apeqe_core.rules.rule import MAX_FINDINGS, Family, Item, Rule, Severity, end_of
 from apeqe_core.text.markup import is_line_break
 from apeqe_core.text.messages import Message
 from apeqe_core.text.protected import Protected, Role
 from apeqe_core.text.reading import Reading
 
-_REPORT = Differences(Kind.PLACEHOLDER, confidence=1.0)
+_rule = partial(Rule, kind=Kind.PLACEHOLDER, severity=Severity.ERROR)
+_MISSING = _rule(
+    "placeholder-missing",
+    finds="A placeholder or tag that the translation lacks",
+    message="The translation lacks {wanted}.",
+)
+_ADDED = _rule(
+    "placeholder-added",
+    finds="A placeholder or tag that the source lacks",
+    message="The source does not have {found} here.",
+)
+_CHANGED = _rule(
+    "placeholder-changed",
+    finds="A placeholder or tag in the place of another",
+    fix="Safe for a misspelt placeholder, else a guess",
+    message="The source has {wanted}, not {found}.",
+)
+_OUT_OF_TURN = _rule(
+    "placeholder-order",
+    finds="Unnumbered printf placeholders whose types are out of order",
+    message="The source has {wanted} at this turn, not {found}. "
+    "To reorder placeholders, number them, as in %2$s.",
+)
+
 _IN_TURN = re.compile(r"%(?:[a-zA-Z@]{1,3}|<PRI\w+>)|\{\}")
 """The keys of placeholders that take the next argument."""
 _BY_POSITION = re.compile(r"%\d+\$.*|\{\d+\}")
@@ -22,9 +47,7 @@ _FREE_TO_ADD = ("#", "<sup>", "</sup>")
 _DATE_FIELDS = frozenset(f"%{letter}" for letter in "YyHIMbB")
 
 
-def check_placeholders(
-    message: Message, other_forms: Sequence[Reading], source_lang: str | None
-) -> Iterator[Finding]:
+def _check(pair: Pair, message: Message, other_forms: Sequence[Reading]) -> Iterator[Finding]:
     wanted, found = _codes(message.source), _codes(message.target)
     if not (wanted or found):
         return
@@ -44,7 +67,7 @@ def check_placeholders(
             (code for code in missing[:MAX_FINDINGS] if _may_be_count(code, missing)), None
         )
         missing = [code for code in missing if code is not count]
-    yield from _differences(message, missing[:MAX_FINDINGS], added[:MAX_FINDINGS], source_lang)
+    yield from _differences(message, missing[:MAX_FINDINGS], added[:MAX_FINDINGS], pair.source_lang)
     if not (missing or added):
         yield from _out_of_turn(wanted, found)
 
@@ -105,18 +128,18 @@ def _differences(
             missing = [other for other in missing if other is not code]
             added = [other for other in added if not mend.covers(other)]
             found = Item(mend.start, mend.end, f"“{mend.of(message.target.original)}”")
-            yield _REPORT.changed(_item(code), found, mend)
+            yield _CHANGED.finding(found, _item(code), mend)
     for code in missing:
         is_text = code.role is Role.PLACEHOLDER
         stand_in = next((other for other in added if other.role is code.role), None)
         if stand_in and (is_text or is_alone):
             added = [other for other in added if other is not stand_in]
             fix = replace_stand_in(code, stand_in, message, language, is_alone) if is_text else None
-            yield _REPORT.changed(_item(code), _item(stand_in), *filter(None, [fix]))
+            yield _CHANGED.finding(_item(stand_in), _item(code), fix)
         else:
-            yield _REPORT.missing(_item(code), message)
+            yield _MISSING.finding(end_of(message), _item(code))
     for code in added:
-        yield _REPORT.added(_item(code))
+        yield _ADDED.finding(_item(code))
 
 
 def _out_of_turn(wanted: list[Protected], found: list[Protected]) -> Iterator[Finding]:
@@ -125,14 +148,13 @@ def _out_of_turn(wanted: list[Protected], found: list[Protected]) -> Iterator[Fi
         return
     for source, target in zip(sources, targets, strict=True):
         if source.key != target.key:
-            text = (
-                f"The source has {source.label} at this turn, not {target.label}. "
-                "To reorder placeholders, number them, as in %2$s."
-            )
-            yield _REPORT.finding(target, text, source)
+            yield _OUT_OF_TURN.finding(*(Item(c.start, c.end, c.label) for c in (target, source)))
             return
 
 
 def _item(code: Protected) -> Item:
     noun = "placeholder" if code.role is Role.PLACEHOLDER else "tag"
     return Item(code.start, code.end, f"the {noun} {code.label}")
+
+
+FAMILY = Family((_MISSING, _ADDED, _CHANGED, _OUT_OF_TURN), _check)

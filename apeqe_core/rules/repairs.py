@@ -8,7 +8,7 @@ from itertools import islice
 from apeqe_core.findings import Suggestion
 from apeqe_core.languages import base_language
 from apeqe_core.morphology.lexicon import lemma
-from apeqe_core.rules.differences import MAX_FINDINGS
+from apeqe_core.rules.rule import MAX_FINDINGS
 from apeqe_core.spans import Span
 from apeqe_core.text.messages import Message
 from apeqe_core.text.protected import Protected, Role

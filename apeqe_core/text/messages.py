@@ -4,6 +4,7 @@ import dataclasses
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from apeqe_core.pairs import InlineTag, Pair
 from apeqe_core.spans import OBJECT, Span
@@ -39,7 +40,8 @@ class Message:
         return [self.target.origin(span) for span in self.identifiers.target]
 
 
-def read_pair(pair: Pair) -> list[Message]:
+@lru_cache(maxsize=8)
+def read_pair(pair: Pair) -> Sequence[Message]:
     """Raises `IcuError` if the target's plural or select syntax is broken."""
     return [_read_branch(pair, branch) for branch in find_branches(pair)]
 

@@ -16,8 +16,9 @@ from lsp_server import websocket
 from lsp_server.bilingual.shared_file import SharedFile
 from lsp_server.configuration import Launch
 from lsp_server.engine import Engine
+from lsp_server.loopback import LOOPBACK, listen
 from lsp_server.server import Server, create_server
-from lsp_server.websocket_gate import LOOPBACK, Gate, Resource
+from lsp_server.websocket_gate import Gate, Resource
 
 _STATIC = Path(__file__).parent / "static"
 # Not from `mimetypes`, which on Windows believes the registry that scripts are plain text.
@@ -41,7 +42,7 @@ def edit_file(
     """Prints the page's address and serves it until Ctrl+C. Raises `ApeqeError` if it cannot."""
     options = ReadOptions(settings.source_lang, settings.target_lang, encoding=encoding)
     file = SharedFile(path, options)
-    listener = _listen_for(file) if port is None else websocket.listen(port)
+    listener = _listen_for(file) if port is None else listen(port)
     gate = Gate(listener.getsockname()[1], _resources())
     address = f"http://{LOOPBACK}:{gate.port}/#token={gate.token}&file={file.id}"
     engine, launch = Engine(), Launch(_flags(path, settings), anchor=path)
@@ -75,8 +76,8 @@ def _flags(path: Path, settings: Settings) -> dict[str, object]:
 def _listen_for(file: SharedFile) -> socket.socket:
     """A file gets the same port each time, as a browser keeps unsent typing by address."""
     with contextlib.suppress(ApeqeError):
-        return websocket.listen(_PORTS[int(file.id, 16) % len(_PORTS)])
-    return websocket.listen(0)
+        return listen(_PORTS[int(file.id, 16) % len(_PORTS)])
+    return listen(0)
 
 
 def _resources() -> dict[str, Resource]:

@@ -43,7 +43,7 @@ def _matches(check: Check) -> list[tuple[str, Json]]:
         _match(target, finding, finding.kind, _message(finding, target))
         for finding in check.shown.review.findings
     ]
-    model = check.question.model
+    model = check.request.slot
     is_coming = model.state in (ModelState.LOADING, ModelState.READY) and not check.failure
     if check.shown.stage < (Stage.UNDERLINES if is_coming else Stage.RULES):
         matches.insert(0, _match(target, Span(0, 0), "pending", _NOT_YET))

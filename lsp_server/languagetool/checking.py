@@ -5,12 +5,12 @@ import contextlib
 from collections.abc import Callable
 from copy import copy
 
-from apeqe_core.pairs import Pair
+from apeqe_core.pairs import Languages, Pair
 from lsp_server.checklist import Checklist
-from lsp_server.checks import Check, Question
+from lsp_server.checks import Check
 from lsp_server.configuration import Launch, Place
 from lsp_server.engine import Engine
-from lsp_server.models import Model, ModelState
+from lsp_server.models import ModelSlot, ModelState
 from lsp_server.project import Project
 
 _ID = "only"
@@ -33,9 +33,9 @@ class DeadlineChecker:
 
     async def start(self) -> None:
         """Comes first, on the event loop."""
-        launch, memories = self._launch, self.engine.memories
+        launch = self._launch
         self._project = Project(
-            Place(launch.anchor, launch), launch.flags, memories, self.tell_failure
+            Place(launch.anchor, launch), launch.flags, self.engine, self.tell_failure
         )
         await self._project.ready()
         self._project.on_settings.append(self._tell_memory)
@@ -52,12 +52,10 @@ class DeadlineChecker:
         self._answered.append(checklist)
         return copy(checklist.checks[_ID])
 
-    def question(self, pair: Pair, project: Project) -> Question:
-        languages, settings = (pair.source_lang, pair.target_lang), project.settings
-        project.meet(languages)
-        model = self.engine.models.get(*languages, settings)
-        self._explain(model)
-        return Question(pair, model, settings.review_options, project.configuration.glossary)
+    def slot(self, languages: Languages, project: Project) -> ModelSlot:
+        slot = self.engine.models.get(languages, project.checker)
+        self._explain(slot)
+        return slot
 
     def tell_failure(self, message: str) -> None:
         if message not in self._told:
@@ -77,12 +75,12 @@ class DeadlineChecker:
                 checklist.close()
         self._answered = same
 
-    def _model_changed(self, model: Model) -> None:
+    def _model_changed(self, model: ModelSlot) -> None:
         self._explain(model)
         for checklist in self.checklists:
             checklist.resume()
 
-    def _explain(self, model: Model) -> None:
+    def _explain(self, model: ModelSlot) -> None:
         if model.state is ModelState.MISSING and model.bundle:
             self.tell_failure(f"{model.message} Run: apeqe models install {model.bundle.name}")
         elif model.state in (ModelState.NONE, ModelState.FAILED):

@@ -3,10 +3,10 @@ from dataclasses import replace
 import pytest
 
 import apeqe_core
-from apeqe_core.cache import ModelCache, Store
-from apeqe_core.checker import check_pairs
+from apeqe_core.cache import ModelCache, NeedsModel, Store
 from apeqe_core.findings import Finding, Kind, Review, Suggestion
 from apeqe_core.models import find_bundle
+from apeqe_core.pipeline import check_pairs
 from apeqe_core.reviewer import Device, Placement, ReviewOptions, Sensitivity, Tagger, never
 from apeqe_core.spans import Span
 from tests.checking.scripted import pair
@@ -43,13 +43,20 @@ def cache(bundle=BUNDLE, device=Device.CPU):
     return ModelCache(Store(), bundle, device)
 
 
+def recall(checked, options, terms=None, **model):
+    try:
+        return check_pairs([checked], cache(**model).alone(), options, glossary=terms)[0]
+    except NeedsModel:
+        return None
+
+
 def check(checked=DRIVE, options=FULL, terms=None, model=None):
     return check_pairs([checked], cache().around(model or Model()), options, glossary=terms)[0]
 
 
 def test_what_is_recalled_is_what_the_model_said():
-    assert cache().recall(DRIVE, FULL) is None
-    assert check() == cache().recall(DRIVE, FULL) == check_pairs([DRIVE], Model())[0]
+    assert recall(DRIVE, FULL) is None
+    assert check() == recall(DRIVE, FULL) == check_pairs([DRIVE], Model())[0]
 
 
 def test_the_model_is_asked_only_what_is_new():
@@ -61,10 +68,10 @@ def test_the_model_is_asked_only_what_is_new():
 
 def test_suggestions_serve_for_underlines_but_not_the_other_way():
     underlined = check(options=UNDERLINES)
-    assert (cache().recall(DRIVE, UNDERLINES), cache().recall(DRIVE, FULL)) == (underlined, None)
+    assert (recall(DRIVE, UNDERLINES), recall(DRIVE, FULL)) == (underlined, None)
     complete = check()
     assert check(options=UNDERLINES) == underlined
-    assert cache().recall(DRIVE, FULL) == complete != underlined
+    assert recall(DRIVE, FULL) == complete != underlined
 
 
 @pytest.mark.parametrize(
@@ -72,29 +79,29 @@ def test_suggestions_serve_for_underlines_but_not_the_other_way():
 )
 def test_other_options_ask_again(options):
     check()
-    assert cache().recall(DRIVE, options) is None
+    assert recall(DRIVE, options) is None
 
 
 def test_another_source_model_device_or_version_asks_again(monkeypatch):
     check()
-    assert cache().recall(replace(DRIVE, source="Open the ride."), FULL) is None
+    assert recall(replace(DRIVE, source="Open the ride."), FULL) is None
     thresholds = replace(BUNDLE.manifest.gap_thresholds, low=0.123)
     retuned = replace(BUNDLE, manifest=replace(BUNDLE.manifest, gap_thresholds=thresholds))
-    assert cache(retuned).recall(DRIVE, FULL) is None
-    assert cache(device=Device.CUDA).recall(DRIVE, FULL) is None
+    assert recall(DRIVE, FULL, bundle=retuned) is None
+    assert recall(DRIVE, FULL, device=Device.CUDA) is None
     monkeypatch.setattr(apeqe_core, "__version__", "99")
-    assert cache().recall(DRIVE, FULL) is None
+    assert recall(DRIVE, FULL) is None
 
 
 def test_the_glossary_applies_to_what_is_recalled():
     assert check().findings
-    assert cache().recall(DRIVE, FULL, glossary("open,öffnen\ndrive,Fahrt")).findings == ()
+    assert recall(DRIVE, FULL, glossary("open,öffnen\ndrive,Fahrt")).findings == ()
 
 
 def test_a_written_term_is_recalled_until_the_glossary_has_another():
     first, second = glossary("drive,Laufwerk"), glossary("drive,Antrieb")
     review = check(terms=first)
     assert "Laufwerk" in review.post_edit(DRIVE.target)
-    assert cache().recall(DRIVE, FULL, first) == review
-    assert cache().recall(DRIVE, FULL, second) is None
+    assert recall(DRIVE, FULL, first) == review
+    assert recall(DRIVE, FULL, second) is None
     assert "Antrieb" in check(terms=second).post_edit(DRIVE.target)

@@ -2,9 +2,9 @@
 
 import re
 
-from apeqe_core.checker import check_pairs
 from apeqe_core.findings import Finding, Kind, Review, Suggestion
 from apeqe_core.pairs import InlineTag, Pair
+from apeqe_core.pipeline import check_pairs
 from apeqe_core.reviewer import never
 from apeqe_core.spans import OBJECT, apply_edits
 

@@ -5,9 +5,9 @@ import unicodedata
 
 import pytest
 
-from apeqe_core.checker import check_pairs
 from apeqe_core.errors import Stopped
 from apeqe_core.findings import Review
+from apeqe_core.pipeline import check_pairs
 from apeqe_core.spans import OBJECT, Span
 from tests.checking.scripted import Scripted, doubt, fixed, offered, pair, replacing, review_of
 

@@ -1,9 +1,9 @@
 """A glossary from a few lines of text, and what a check with it says."""
 
-from apeqe_core.checker import check_pairs
 from apeqe_core.findings import Kind
 from apeqe_core.glossary import Glossary
 from apeqe_core.glossary.table import read_table
+from apeqe_core.pipeline import check_pairs
 from apeqe_core.reviewer import ReviewOptions
 from apeqe_core.spans import apply_edits
 

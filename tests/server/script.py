@@ -129,8 +129,8 @@ def command(folder: Path) -> list[str]:
 
 
 if __name__ == "__main__":
+    from apeqe_core.resources import ModelLibrary
     from lsp_server.cli import main
-    from lsp_server.models import ModelLibrary
 
     model = ScriptedModel(Script(Path(sys.argv[1])))
     library = ModelLibrary(model.find, model.missing_bytes, model.download, model.load)

@@ -2,6 +2,7 @@
 
 import pytest
 
+from apeqe_core.resources import Resources
 from lsp_server.configuration import Configuration, Launch, Place, up_to_date
 from tests.memory.teaching import memory_of
 from tests.server.texts import po
@@ -118,7 +119,7 @@ def test_text_goes_into_no_memory_but_the_projects(
 def test_a_websocket_servers_files_keep_their_own_memories_within_its_folder(tmp_path):
     def memory(path, is_chosen=False):
         place = Place(path, Launch(anchor=tmp_path / "clients", is_anchor_chosen=is_chosen))
-        return up_to_date(Configuration(), place, {}).settings.memory
+        return up_to_date(Configuration(), place, {}, Resources()).settings.memory
 
     (tmp_path / "clients").mkdir()
     files = [tmp_path / "clients" / client / "de.po" for client in "ab"]

@@ -3,6 +3,7 @@
 import re
 
 from apeqe_core.findings import Review
+from apeqe_core.resources import ModelLibrary, Resources
 from editor_clients.terminal import checking, cli
 from tests.checking.scripted import Scripted, doubt
 
@@ -17,5 +18,6 @@ def judge(passage):
 
 if __name__ == "__main__":
     checking.download_with_progress = lambda terminal, backbone: None
-    checking.load_reviewer = lambda bundle, device: Scripted(judge)
+    library = ModelLibrary(load=lambda bundle, device: Scripted(judge))
+    checking.Resources = lambda: Resources(library)
     cli.main()

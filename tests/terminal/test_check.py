@@ -35,6 +35,8 @@ def test_the_json_report(tmp_path):
         "findings": [
             {
                 "kind": "word",
+                "rule": "doubtful-word",
+                "severity": "warning",
                 "start": 0,
                 "end": 6,
                 "confidence": 0.9,

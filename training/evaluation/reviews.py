@@ -9,9 +9,9 @@ from statistics import StatisticsError, correlation
 from sacrebleu.metrics.bleu import BLEU
 from sacrebleu.metrics.ter import TER
 
-from apeqe_core.checker import check_pairs
 from apeqe_core.findings import Review
 from apeqe_core.pairs import Pair
+from apeqe_core.pipeline import check_pairs
 from apeqe_core.reviewer import Reviewer, ReviewOptions
 from training.data.corpora import Triple, words_of
 from training.evaluation.metrics import Confusion, confusion, mcc_interval, progress_of, total

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from apeqe_core.errors import ApeqeError
 from apeqe_core.formats import Document
-from editor_clients.terminal.checking import FileChecker, why_nothing_was_checked
+from editor_clients.terminal.checking import TerminalObserver, check_file, why_nothing_was_checked
 from editor_clients.terminal.console import Terminal
 from editor_clients.terminal.exits import Exit
 from editor_clients.terminal.inputs import open_all
@@ -22,7 +22,7 @@ _PROBLEMS_TOLD = 5
 def check_files(paths: Sequence[Path], request: Request, report: str, terminal: Terminal) -> Exit:
     if request.source and (len(paths) > 1 or paths[0].is_dir()):
         raise ApeqeError("--source goes with exactly one file, its translation")
-    checker = FileChecker(terminal)
+    observer = TerminalObserver(terminal)
     results: list[FileResult] = []
     unread: list[UnreadFile] = []
     for found in open_all(paths, request, terminal):
@@ -31,7 +31,7 @@ def check_files(paths: Sequence[Path], request: Request, report: str, terminal: 
             continue
         opened, settings = found
         _tell_problems(opened.document, terminal)
-        result = checker.check(opened, settings)
+        result = check_file(observer.checker(settings), opened)
         results.append(result)
         if not (result.checked or opened.document.problems):
             terminal.warn(why_nothing_was_checked(result))

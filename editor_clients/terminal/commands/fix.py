@@ -11,7 +11,7 @@ from apeqe_core.findings import Review, Suggestion
 from apeqe_core.formats import Document, EditError, OpenedFile, Segment, save_file
 from apeqe_core.models.catalogue import open_bundle
 from apeqe_core.settings import Settings
-from editor_clients.terminal.checking import FileChecker, why_nothing_was_checked
+from editor_clients.terminal.checking import TerminalObserver, check_file, why_nothing_was_checked
 from editor_clients.terminal.console import Terminal, visible
 from editor_clients.terminal.exits import Exit
 from editor_clients.terminal.inputs import open_requested
@@ -43,10 +43,10 @@ def fix_file(path: Path, request: Request, options: FixOptions, terminal: Termin
     settings = request.settings_for(path)
     opened = _opened_for_writing(path, request, settings, terminal)
     document = opened.document
+    checker = TerminalObserver(terminal).checker(settings)
     # No fix of a model's is safe, so without guesses none is loaded.
-    checker = FileChecker(terminal, with_models=options.wants_guesses)
-    result = checker.check(opened, settings)
-    if not checker.knowledge.is_complete:
+    result = check_file(checker, opened, with_model=options.wants_guesses)
+    if not checker.is_complete:
         # Without them, a fix might replace an approved term, or make a dismissed change.
         terminal.err.print("Nothing was written.")
         return Exit.ERROR

@@ -4,6 +4,7 @@ import json
 from collections.abc import Sequence
 
 from apeqe_core.findings import Finding
+from apeqe_core.rules.registry import rule_of
 from editor_clients.terminal.results import CheckedSegment, FileResult, UnreadFile
 
 _DECIMALS = 4
@@ -47,8 +48,11 @@ def _segment(segment: CheckedSegment) -> dict[str, object]:
 
 
 def _finding(finding: Finding) -> dict[str, object]:
+    rule = rule_of(finding)
     return {
         "kind": finding.kind,
+        "rule": rule.name,
+        "severity": rule.severity,
         "start": finding.start,
         "end": finding.end,
         "confidence": round(finding.confidence, _DECIMALS),

@@ -1,0 +1,69 @@
+"""The one shape of all rules."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+
+from apeqe_core.findings import Finding, Kind, Suggestion
+from apeqe_core.pairs import Pair
+from apeqe_core.spans import Span
+from apeqe_core.text.messages import Message
+from apeqe_core.text.reading import Reading
+
+MAX_FINDINGS = 100
+"""Of one rule in one message. Past that, the two texts have little to do with each other."""
+
+
+class Severity(StrEnum):
+    ERROR = "error"
+    """The text is certainly broken."""
+    WARNING = "warning"
+
+
+@dataclass(frozen=True, slots=True)
+class Item(Span):
+    """A span of the pair's source or target."""
+
+    name: str
+    """Such as `the number 5`."""
+
+
+@dataclass(frozen=True, slots=True)
+class Rule:
+    name: str
+    """Never changes, as scripts rely on it."""
+    kind: Kind
+    severity: Severity
+    finds: str
+    """For the docs, as is `fix`."""
+    fix: str = "None"
+    message: str = ""
+    """With `{wanted}` for the source's item and `{found}` for the target's."""
+    confidence: float = 1.0
+    """Fixed, not measured."""
+
+    def finding(
+        self, found: Item, wanted: Item | None = None, fix: Suggestion | None = None
+    ) -> Finding:
+        text = self.message.format(found=found.name, wanted=wanted and wanted.name)
+        sources = (Span(wanted.start, wanted.end),) if wanted else ()
+        fixes = (fix,) if fix else ()
+        return Finding(
+            found.start, found.end, self.kind, self.confidence, text, fixes, sources, self.name
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class Family:
+    """Rules that are applied together."""
+
+    rules: tuple[Rule, ...]
+    check: Callable[[Pair, Message, Sequence[Reading]], Iterable[Finding]]
+    """Takes one message of a pair, and the pair's other source forms."""
+
+
+def end_of(message: Message) -> Item:
+    """Where something missing is marked, as nothing says where it belongs."""
+    end = len(message.target.text)
+    at = message.target.origin(Span(end, end)).end
+    return Item(at, at, "")
