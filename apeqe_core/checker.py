@@ -76,7 +76,7 @@ class Checker:
     def find_model(self, languages: Languages) -> Model | None:
         """It may not be loaded yet. Raises `ModelError` if the one that is named is unusable."""
         bundle = self._resources.library.find(*languages, self.settings.model)
-        return bundle and self._resources.model(bundle, self.settings.device)
+        return self._resources.model(bundle, self.settings.device) if bundle else None
 
     def recall(self, pair: Pair, model: Model, suggest: bool = True) -> Review | None:
         """What `review` would give, if the cache on disk has all the model's answers."""
@@ -175,7 +175,7 @@ class Checker:
         # Longest first: like lengths batch well, and the time left is not promised too short.
         pairs = sorted(pairs, key=lambda pair: -len(pair.target))
         seen_by = model.reviewer.name if model and model.reviewer else None
-        found = {}
+        found: dict[Pair, Checked] = {}
         with self._observer.checking(name) as advance:
             for start in range(0, len(pairs), _PAIRS_PER_STEP):
                 advance(start, len(pairs))

@@ -15,12 +15,12 @@ from apeqe_core.errors import ApeqeError
 from apeqe_core.heap import lasting_objects
 from apeqe_core.reviewer import Sensitivity
 from apeqe_core.settings import Settings
-from lsp_server.greeting import Pipes, greet, take_pipes
+from lsp_server.transport.handshake import Pipes, answer_initialize, take_pipes
 
 if TYPE_CHECKING:
     from apeqe_core.resources import ModelLibrary
-    from lsp_server.configuration import Launch
-    from lsp_server.engine import Engine
+    from lsp_server.checking.configuration import Launch
+    from lsp_server.checking.engine import Engine
 
 _LANGUAGETOOL_PORT = 8081
 _DEADLINE_SECONDS = 1.5
@@ -98,10 +98,10 @@ def main(
     except ApeqeError as error:
         _tell(str(error))
         sys.exit(2)
-    pipes = None if ws or languagetool else greet(take_pipes())
+    pipes = None if ws or languagetool else answer_initialize(take_pipes())
     with lasting_objects():
-        from lsp_server.configuration import Launch
-        from lsp_server.engine import Engine
+        from lsp_server.checking.configuration import Launch
+        from lsp_server.checking.engine import Engine
     anchor = None if pipes else project or Path.cwd()
     engine, launch = Engine(library), Launch(flags, anchor, is_anchor_chosen=project is not None)
     try:
@@ -121,10 +121,10 @@ def main(
 def _serve_editors(engine: Engine, launch: Launch, pipes: Pipes | None, port: int) -> int:
     with lasting_objects():
         from lsp_server.server import create_server
-        from lsp_server.stdio import serve_stdio
+        from lsp_server.transport.stdio import serve_stdio
     if pipes:
         return serve_stdio(create_server(engine, launch), pipes)
-    from lsp_server.websocket import serve_clients
+    from lsp_server.transport.websocket import serve_clients
 
     serve_clients(engine, lambda: create_server(engine, launch), port)
     return 0

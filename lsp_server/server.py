@@ -8,16 +8,16 @@ from lsprotocol import types as lsp
 from pygls.exceptions import JsonRpcException
 
 from apeqe_core.errors import ApeqeError
-from lsp_server import requests
-from lsp_server.actions import FixParams
 from lsp_server.bilingual import features as bilingual
-from lsp_server.capabilities import read_capabilities
-from lsp_server.configuration import Launch
-from lsp_server.conversions import to_offset
-from lsp_server.engine import Engine
-from lsp_server.greeting import APPLY_FIX, DISMISS, DOWNLOAD_MODEL, RESTORE
-from lsp_server.protocol import Connection
-from lsp_server.session import Session
+from lsp_server.checking.configuration import Launch
+from lsp_server.checking.engine import Engine
+from lsp_server.documents.conversions import to_offset
+from lsp_server.features import requests
+from lsp_server.features.actions import FixParams
+from lsp_server.features.capabilities import read_capabilities
+from lsp_server.features.session import Session
+from lsp_server.transport.handshake import APPLY_FIX, DISMISS, DOWNLOAD_MODEL, RESTORE
+from lsp_server.transport.protocol import Connection
 
 CURSOR = "apeqe/cursor"
 

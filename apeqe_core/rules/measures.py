@@ -92,7 +92,7 @@ def _scales(locale: Locale) -> Iterator[tuple[str, str]]:
 
 
 def _units(locale: Locale) -> Iterator[tuple[str, str]]:
-    for unit in locale.unit_display_names:
+    for unit in map(str, locale.unit_display_names):
         for length in _LENGTHS:
             for amount in _AMOUNTS:
                 written = format_unit(amount, unit, length, locale=locale)

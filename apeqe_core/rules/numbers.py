@@ -13,8 +13,8 @@ from apeqe_core.rules.number_words import is_spelled_in
 from apeqe_core.rules.numerals import Numeral, find_numerals
 from apeqe_core.rules.rule import MAX_FINDINGS, Family, Item, Rule, Severity, end_of
 from apeqe_core.rules.units import is_about, metric_amounts
+from apeqe_core.text.masked_text import MaskedText
 from apeqe_core.text.messages import Message
-from apeqe_core.text.reading import Reading
 
 _rule = partial(Rule, kind=Kind.NUMBER, severity=Severity.WARNING, confidence=0.9)
 _MISSING = _rule(
@@ -39,34 +39,34 @@ _CLOCK = re.compile(r"\d:00|\d\.00 ?(?:Uhr|h\b|[ap]\.?m)")
 
 @dataclass(frozen=True, slots=True)
 class _Side:
-    reading: Reading
+    masked: MaskedText
     language: str | None
     numerals: list[Numeral]
 
     def item(self, numeral: Numeral, noun: str = "the number ") -> Item:
-        span = self.reading.origin(numeral)
-        return Item(span.start, span.end, noun + numeral.of(self.reading.text))
+        span = self.masked.origin(numeral)
+        return Item(span.start, span.end, noun + numeral.of(self.masked.text))
 
     def quantity(self, numeral: Numeral) -> Quantity:
-        return Quantity(numeral, self.reading.text, self.language)
+        return Quantity(numeral, self.masked.text, self.language)
 
     def is_followed_by(self, numeral: Numeral, pattern: re.Pattern[str]) -> bool:
-        return bool(pattern.match(self.reading.text, numeral.end))
+        return bool(pattern.match(self.masked.text, numeral.end))
 
     def in_metric(self, numeral: Numeral) -> list[float]:
         return [
             amount
             for value in numeral.values
-            for amount in metric_amounts(float(value), self.reading.text, numeral.end)
+            for amount in metric_amounts(float(value), self.masked.text, numeral.end)
         ]
 
     def is_in_name(self, numeral: Numeral) -> bool:
         """As in MP3."""
-        before = self.reading.text[numeral.start - 1 : numeral.start]
+        before = self.masked.text[numeral.start - 1 : numeral.start]
         return before.isascii() and before.isalpha()
 
 
-def _check(pair: Pair, message: Message, other_forms: Sequence[Reading]) -> Iterator[Finding]:
+def _check(pair: Pair, message: Message, other_forms: Sequence[MaskedText]) -> Iterator[Finding]:
     source_lang, target_lang = pair.languages
     # A target often keeps the source's separators, so both of its readings count.
     source = _Side(message.source, source_lang, find_numerals(message.source.text, source_lang))
@@ -123,7 +123,7 @@ def _is_said_otherwise(numeral: Numeral, side: _Side, other: _Side, rivals: list
         return True
     if any(_is_time(value, numeral, side, other) for value in numeral.values):
         return True
-    if any(is_spelled_in(other.reading.text, value, other.language) for value in numeral.values):
+    if any(is_spelled_in(other.masked.text, value, other.language) for value in numeral.values):
         return True
     return len(numeral.groups) > 1 and _is_said_in_groups(numeral, side, other)
 
@@ -137,7 +137,7 @@ def _is_said_in_groups(numeral: Numeral, side: _Side, other: _Side) -> bool:
     return all(
         group in wholes
         or _is_time(group, numeral, side, other)
-        or (numeral.is_date and is_spelled_in(other.reading.text, group, other.language))
+        or (numeral.is_date and is_spelled_in(other.masked.text, group, other.language))
         for group in numeral.groups
     )
 
@@ -159,9 +159,9 @@ def _is_converted(one: Numeral, side: _Side, another: Numeral, other: _Side) -> 
 
 def _is_time(value: str, numeral: Numeral, side: _Side, other: _Side) -> bool:
     """Whether the other side has it as an hour, a year or a century."""
-    if value == "0" and _CLOCK.search(side.reading.text):
+    if value == "0" and _CLOCK.search(side.masked.text):
         return True
-    centuries = bool(CENTURY.search(side.reading.text + other.reading.text))
+    centuries = bool(CENTURY.search(side.masked.text + other.masked.text))
     return any(
         _is_same_time(value, group, numeral.is_clock_hour or candidate.is_clock_hour, centuries)
         for candidate in other.numerals
@@ -192,7 +192,7 @@ def _differences(
     for wanted, found in zip(missing, added, strict=True):
         item = target.item(found, noun="")
         quantities = source.quantity(wanted), target.quantity(found)
-        is_interrupted = any(hidden.overlaps(item) for hidden in target.reading.protected)
+        is_interrupted = any(hidden.overlaps(item) for hidden in target.masked.protected)
         fix = None if is_interrupted else number_fix(*quantities, item, len(missing) == 1)
         yield _CHANGED.finding(item, source.item(wanted), fix)
 

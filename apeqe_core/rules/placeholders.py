@@ -11,9 +11,9 @@ from apeqe_core.pairs import Pair
 from apeqe_core.rules.repairs import replace_stand_in, restore_mangled
 from apeqe_core.rules.rule import MAX_FINDINGS, Family, Item, Rule, Severity, end_of
 from apeqe_core.text.markup import is_line_break
+from apeqe_core.text.masked_text import MaskedText
 from apeqe_core.text.messages import Message
 from apeqe_core.text.protected import Protected, Role
-from apeqe_core.text.reading import Reading
 
 _rule = partial(Rule, kind=Kind.PLACEHOLDER, severity=Severity.ERROR)
 _MISSING = _rule(
@@ -47,7 +47,7 @@ _FREE_TO_ADD = ("#", "<sup>", "</sup>")
 _DATE_FIELDS = frozenset(f"%{letter}" for letter in "YyHIMbB")
 
 
-def _check(pair: Pair, message: Message, other_forms: Sequence[Reading]) -> Iterator[Finding]:
+def _check(pair: Pair, message: Message, other_forms: Sequence[MaskedText]) -> Iterator[Finding]:
     wanted, found = _codes(message.source), _codes(message.target)
     if not (wanted or found):
         return
@@ -72,11 +72,11 @@ def _check(pair: Pair, message: Message, other_forms: Sequence[Reading]) -> Iter
         yield from _out_of_turn(wanted, found)
 
 
-def _codes(reading: Reading) -> list[Protected]:
+def _codes(masked: MaskedText) -> list[Protected]:
     """Without line breaks, which are the translator's to place."""
     return [
         code
-        for item in reading.protected
+        for item in masked.protected
         for code in (item, *item.holds)
         if code.role in (Role.TAG, Role.MARKUP, Role.PLACEHOLDER) and not is_line_break(code)
     ]
@@ -148,7 +148,8 @@ def _out_of_turn(wanted: list[Protected], found: list[Protected]) -> Iterator[Fi
         return
     for source, target in zip(sources, targets, strict=True):
         if source.key != target.key:
-            yield _OUT_OF_TURN.finding(*(Item(c.start, c.end, c.label) for c in (target, source)))
+            own, other = (Item(code.start, code.end, code.label) for code in (target, source))
+            yield _OUT_OF_TURN.finding(own, other)
             return
 
 

@@ -7,8 +7,8 @@ from enum import StrEnum
 from apeqe_core.findings import Finding, Kind, Suggestion
 from apeqe_core.pairs import Pair
 from apeqe_core.spans import Span
+from apeqe_core.text.masked_text import MaskedText
 from apeqe_core.text.messages import Message
-from apeqe_core.text.reading import Reading
 
 MAX_FINDINGS = 100
 """Of one rule in one message. Past that, the two texts have little to do with each other."""
@@ -58,7 +58,7 @@ class Family:
     """Rules that are applied together."""
 
     rules: tuple[Rule, ...]
-    check: Callable[[Pair, Message, Sequence[Reading]], Iterable[Finding]]
+    check: Callable[[Pair, Message, Sequence[MaskedText]], Iterable[Finding]]
     """Takes one message of a pair, and the pair's other source forms."""
 
 

@@ -13,9 +13,9 @@ from apeqe_core.text.branches import Branch, find_branches
 from apeqe_core.text.icu import Count
 from apeqe_core.text.identifiers import Identifiers, find_identifiers
 from apeqe_core.text.markup import find_escapes, find_markup, find_tags
+from apeqe_core.text.masked_text import MaskedText
 from apeqe_core.text.placeholders import declares_printf, find_placeholders
 from apeqe_core.text.protected import Protected, Role
-from apeqe_core.text.reading import Reading
 from apeqe_core.text.signs import Side, find_signs
 from apeqe_core.text.verbatim import find_code, find_verbatim
 
@@ -30,8 +30,8 @@ _SIGN_OF_SYNTAX = re.compile(
 class Message:
     """A pair's text, or one branch of its plural or select, ready to be checked."""
 
-    source: Reading
-    target: Reading
+    source: MaskedText
+    target: MaskedText
     branch: Branch
     identifiers: Identifiers
 
@@ -46,10 +46,10 @@ def read_pair(pair: Pair) -> Sequence[Message]:
     return [_read_branch(pair, branch) for branch in find_branches(pair)]
 
 
-def read_other_source(pair: Pair, text: str) -> Reading:
+def read_other_source(pair: Pair, text: str) -> MaskedText:
     """Reads one of the pair's `other_sources`."""
     side = Side(text, pair.source_lang, True, pair.target)
-    return Reading(text, _Scan(pair, side, (), [Span(0, len(text))]).found)
+    return MaskedText(text, _Scan(pair, side, (), [Span(0, len(text))]).found)
 
 
 def _read_branch(pair: Pair, branch: Branch) -> Message:
@@ -60,8 +60,8 @@ def _read_branch(pair: Pair, branch: Branch) -> Message:
     target = _Scan(pair, target_side, pair.target_tags, branch.target)
     in_source = list(find_candidates(pair.source, source.free))
     in_target = list(find_candidates(pair.target, target.free))
-    original = Reading(pair.source, source.found + choose_accelerators(in_source, in_target))
-    translation = Reading(pair.target, target.found + choose_accelerators(in_target, in_source))
+    original = MaskedText(pair.source, source.found + choose_accelerators(in_source, in_target))
+    translation = MaskedText(pair.target, target.found + choose_accelerators(in_target, in_source))
     return Message(original, translation, branch, find_identifiers(original.text, translation.text))
 
 

@@ -8,8 +8,8 @@ from typing import TypeVar
 from apeqe_core.findings import Finding, Suggestion
 from apeqe_core.reviewer import Passage
 from apeqe_core.spans import OBJECT, Edit, Span
+from apeqe_core.text.masked_text import MaskedText
 from apeqe_core.text.messages import Message
-from apeqe_core.text.reading import Reading
 from apeqe_core.text.rewording import original_edit
 from apeqe_core.text.splitting import split_message
 
@@ -51,8 +51,8 @@ def carried_back(message: Message, finding: Finding) -> Finding | None:
     )
 
 
-def _suggestion(reading: Reading, offered: Suggestion) -> Suggestion | None:
-    edit = original_edit(reading, Edit(offered.start, offered.end, offered.text))
+def _suggestion(masked: MaskedText, offered: Suggestion) -> Suggestion | None:
+    edit = original_edit(masked, Edit(offered.start, offered.end, offered.text))
     return Suggestion(edit.start, edit.end, edit.text, offered.preferred) if edit else None
 
 
@@ -68,15 +68,15 @@ def moved(span: _Place, by: int) -> _Place:
     return dataclasses.replace(span, start=span.start + by, end=span.end + by)
 
 
-def _underlined(reading: Reading, span: Span) -> Span | None:
+def _underlined(masked: MaskedText, span: Span) -> Span | None:
     """The span in the original, without objects at its ends, and within one branch."""
     if span.start == span.end:
-        return reading.origin(span)
-    text = span.of(reading.text)
+        return masked.origin(span)
+    text = span.of(masked.text)
     start = span.end - len(text.lstrip(OBJECT + " "))
     end = span.start + len(text.rstrip(OBJECT + " "))
     if start >= end:
         return None
-    found = reading.origin(Span(start, end))
-    syntax = reading.syntax_within(found)
+    found = masked.origin(Span(start, end))
+    syntax = masked.syntax_within(found)
     return Span(found.start, syntax.start) if syntax else found

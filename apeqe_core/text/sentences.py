@@ -11,7 +11,7 @@ from itertools import pairwise
 
 from apeqe_core.spans import OBJECT, Span
 from apeqe_core.text.markup import is_block
-from apeqe_core.text.reading import Reading
+from apeqe_core.text.masked_text import MaskedText
 
 _STOP = re.compile(
     r"""(?<!\S)(?P<word>\S*?)(?P<stop>[.!?])["'”“’»«)\]]*\ (?=["'„“‘«»¿¡(]?(?P<next>[\w\ufffc]))"""
@@ -31,12 +31,12 @@ _NOT_A_LAST_WORD = re.compile(
 )
 
 
-def sentence_spans(reading: Reading) -> list[Span]:
+def sentence_spans(masked: MaskedText) -> list[Span]:
     """Spans of `reading.text`, without the spaces between them."""
-    text = reading.text
+    text = masked.text
     starts = {match.end() for match in _STOP.finditer(text) if _ends_sentence(match)}
     starts |= {match.end() for match in _IDEOGRAPHIC_STOP.finditer(text)}
-    starts |= _paragraph_starts(reading)
+    starts |= _paragraph_starts(masked)
     edges = [0, *sorted(starts), len(text)]
     return [
         Span(start, end - (text[end - 1] == " ")) for start, end in pairwise(edges) if start < end
@@ -53,8 +53,8 @@ def _ends_sentence(match: re.Match[str]) -> bool:
     return match["stop"] != "." or word == OBJECT or not _NOT_A_LAST_WORD.fullmatch(word)
 
 
-def _paragraph_starts(reading: Reading) -> set[int]:
-    marks = [item.start for item in reading.protected if is_block(item)]
-    marks += [match.start() for match in _BLANK_LINE.finditer(reading.original)]
-    gaps = (bisect_right(reading.ends, mark) for mark in marks)
-    return {gap + 1 for gap in gaps if reading.text[gap : gap + 1] == " "}
+def _paragraph_starts(masked: MaskedText) -> set[int]:
+    marks = [item.start for item in masked.protected if is_block(item)]
+    marks += [match.start() for match in _BLANK_LINE.finditer(masked.original)]
+    gaps = (bisect_right(masked.ends, mark) for mark in marks)
+    return {gap + 1 for gap in gaps if masked.text[gap : gap + 1] == " "}

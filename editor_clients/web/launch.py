@@ -12,13 +12,13 @@ from apeqe_core.errors import ApeqeError
 from apeqe_core.formats import ReadOptions
 from apeqe_core.project import project_settings
 from apeqe_core.settings import Settings
-from lsp_server import websocket
 from lsp_server.bilingual.shared_file import SharedFile
-from lsp_server.configuration import Launch
-from lsp_server.engine import Engine
-from lsp_server.loopback import LOOPBACK, listen
+from lsp_server.checking.configuration import Launch
+from lsp_server.checking.engine import Engine
 from lsp_server.server import Server, create_server
-from lsp_server.websocket_gate import Gate, Resource
+from lsp_server.transport import websocket
+from lsp_server.transport.loopback import LOOPBACK, listen
+from lsp_server.transport.websocket_gate import Gate, Resource
 
 _STATIC = Path(__file__).parent / "static"
 # Not from `mimetypes`, which on Windows believes the registry that scripts are plain text.

@@ -17,9 +17,9 @@ from lsp_server.bilingual.messages import (
 )
 from lsp_server.bilingual.shared_file import SharedFile
 from lsp_server.bilingual.view import View
-from lsp_server.protocol import Connection
-from lsp_server.session import Session
-from lsp_server.snapshot import Snapshot
+from lsp_server.documents.snapshot import Snapshot
+from lsp_server.features.session import Session
+from lsp_server.transport.protocol import Connection
 
 _V = TypeVar("_V", bound=View)
 

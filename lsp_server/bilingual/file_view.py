@@ -7,10 +7,10 @@ from lsp_server.bilingual.messages import Change, ChangeV1, Content, State
 from lsp_server.bilingual.shared_file import SharedFile
 from lsp_server.bilingual.view import View
 from lsp_server.bilingual.working_copy import WorkingCopy
-from lsp_server.project import Project
-from lsp_server.protocol import Connection
-from lsp_server.session import Session
-from lsp_server.teacher import Teacher, Version
+from lsp_server.checking.project import Project
+from lsp_server.documents.teacher import Teacher, Version
+from lsp_server.features.session import Session
+from lsp_server.transport.protocol import Connection
 
 
 class FileView(View):

@@ -5,12 +5,12 @@ from apeqe_core.formats import Document, Segment
 from lsp_server.bilingual.drafts import Drafts
 from lsp_server.bilingual.messages import Change, Edits
 from lsp_server.bilingual.view import View
-from lsp_server.conversions import to_text_edits
 from lsp_server.difference import difference
-from lsp_server.open_document import OpenDocument
-from lsp_server.protocol import Connection
-from lsp_server.session import Session
-from lsp_server.snapshot import Snapshot
+from lsp_server.documents.conversions import to_text_edits
+from lsp_server.documents.open_document import OpenDocument
+from lsp_server.documents.snapshot import Snapshot
+from lsp_server.features.session import Session
+from lsp_server.transport.protocol import Connection
 
 
 def _document_of(snapshot: Snapshot) -> Document:

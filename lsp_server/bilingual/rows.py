@@ -8,8 +8,8 @@ from lsp_server.bilingual import messages
 from lsp_server.bilingual.drafts import Drafts
 from lsp_server.bilingual.merge import state_of
 from lsp_server.bilingual.messages import Row, Text
-from lsp_server.checks import Check, Stage
-from lsp_server.dismissals import finding_key
+from lsp_server.checking.checks import Check, Stage
+from lsp_server.checking.dismissals import finding_key
 
 
 def make_row(segment: Segment, drafts: Drafts, check: Check | None, include_all: bool) -> Row:

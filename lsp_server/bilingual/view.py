@@ -8,10 +8,10 @@ from apeqe_core.pairs import Pair
 from lsp_server.bilingual.drafts import Drafts
 from lsp_server.bilingual.messages import Change, Checking, Content, Outline, Row, State, Update
 from lsp_server.bilingual.rows import make_row
-from lsp_server.project import Project
-from lsp_server.protocol import Connection
-from lsp_server.session import Session
-from lsp_server.teacher import Teacher, Version
+from lsp_server.checking.project import Project
+from lsp_server.documents.teacher import Teacher, Version
+from lsp_server.features.session import Session
+from lsp_server.transport.protocol import Connection
 
 DOCUMENT = "apeqe/bilingual/document"
 ROWS = "apeqe/bilingual/rows"

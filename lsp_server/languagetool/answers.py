@@ -11,9 +11,9 @@ from apeqe_core import __version__
 from apeqe_core.findings import Finding
 from apeqe_core.positions import Encoding, width
 from apeqe_core.spans import Span
-from lsp_server.checks import Check, Stage
-from lsp_server.display import fix_title, one_line
-from lsp_server.models import ModelState
+from lsp_server.checking.checks import Check, Stage
+from lsp_server.checking.models import ModelState
+from lsp_server.features.display import fix_title, one_line
 
 Json = dict[str, object]
 

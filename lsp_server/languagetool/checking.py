@@ -6,12 +6,12 @@ from collections.abc import Callable
 from copy import copy
 
 from apeqe_core.pairs import Languages, Pair
-from lsp_server.checklist import Checklist
-from lsp_server.checks import Check
-from lsp_server.configuration import Launch, Place
-from lsp_server.engine import Engine
-from lsp_server.models import ModelSlot, ModelState
-from lsp_server.project import Project
+from lsp_server.checking.checklist import Checklist
+from lsp_server.checking.checks import Check
+from lsp_server.checking.configuration import Launch, Place
+from lsp_server.checking.engine import Engine
+from lsp_server.checking.models import ModelSlot, ModelState
+from lsp_server.checking.project import Project
 
 _ID = "only"
 

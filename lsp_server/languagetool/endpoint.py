@@ -12,8 +12,8 @@ from apeqe_core.languages import normalize_language
 from apeqe_core.pairs import Pair
 from lsp_server.languagetool import answers
 from lsp_server.languagetool.checking import DeadlineChecker
-from lsp_server.loopback import LOOPBACK, listen
 from lsp_server.tasks import explain
+from lsp_server.transport.loopback import LOOPBACK, listen
 
 _LARGEST_BODY = 200_000
 

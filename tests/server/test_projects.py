@@ -3,7 +3,7 @@
 import pytest
 
 from apeqe_core.resources import Resources
-from lsp_server.configuration import Configuration, Launch, Place, up_to_date
+from lsp_server.checking.configuration import Configuration, Launch, Place, up_to_date
 from tests.memory.teaching import memory_of
 from tests.server.texts import po
 

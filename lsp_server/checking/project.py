@@ -1,0 +1,134 @@
+"""One file's settings, glossary and memory, kept up to date for as long as it is open."""
+
+import asyncio
+import contextlib
+from collections.abc import Callable
+from functools import partial
+
+from apeqe_core.checker import Checker
+from apeqe_core.pairs import Languages
+from apeqe_core.settings import Settings
+from lsp_server.checking.configuration import Choices, Configuration, Place, up_to_date
+from lsp_server.checking.dismissals import Dismissals
+from lsp_server.checking.engine import Engine
+from lsp_server.checking.memories import SharedMemory, Write
+from lsp_server.tasks import Tasks
+from lsp_server.worker import run_aside
+
+_POLL_SECONDS = 1.0
+
+Listeners = list[Callable[[], None]]
+
+
+class Project:
+    def __init__(
+        self, place: Place, choices: Choices, engine: Engine, tell: Callable[[str], None]
+    ) -> None:
+        self.configuration = Configuration(checker=Checker(Settings(), engine.resources))
+        self.memory: SharedMemory | None = None
+        self.dismissals = Dismissals(self.write)
+        self.on_settings: Listeners = []
+        """Called when the settings or the glossary have changed."""
+        self.on_advice: Listeners = []
+        """Called when the memory's advice, or the `problems`, may have changed."""
+        self._place = place
+        self._choices = choices
+        self._engine = engine
+        self._tell = tell
+        self._glossary_warnings: dict[Languages, list[str]] = {}
+        self._chosen = asyncio.Event()
+        self._is_current = asyncio.Event()
+        self._tasks = Tasks()
+        self._tasks.spawn(self._watch())
+
+    @property
+    def checker(self) -> Checker:
+        return self.configuration.checker
+
+    @property
+    def settings(self) -> Settings:
+        return self.configuration.settings
+
+    @property
+    def problems(self) -> list[str]:
+        """What the user should know, one line each. None of it stops the checking."""
+        return [
+            *self.configuration.problems,
+            *(line for lines in self._glossary_warnings.values() for line in lines),
+            *(self.memory.problems if self.memory else ()),
+        ]
+
+    async def ready(self) -> None:
+        """Waits until the latest choices apply."""
+        await self._is_current.wait()
+
+    def choose(self, choices: Choices) -> None:
+        self._choices = choices
+        self._is_current.clear()
+        self._chosen.set()
+
+    def meet(self, languages: Languages) -> None:
+        """Warns if the glossary is of no use for a language pair of the file."""
+        if languages not in self._glossary_warnings:
+            self._glossary_warnings[languages] = self.checker.glossary.warnings(*languages)
+            self._tell_problems()
+
+    def write(self, work: Write) -> None:
+        if self.memory:
+            self.memory.write(work)
+
+    def confirm(self, segment: tuple[str, str], target: str | None) -> None:
+        """Ends all doubts about a segment while it has this target, with a memory or without."""
+        if self.dismissals.confirmed.get(segment) != target:
+            self.dismissals.confirmed[segment] = target
+            self.advice_changed()
+
+    def advice_changed(self) -> None:
+        self._tell_problems()
+        for listener in list(self.on_advice):
+            listener()
+
+    def close(self) -> None:
+        self._tasks.cancel()
+        self._use(None)
+        self._is_current.set()
+
+    async def _watch(self) -> None:
+        while True:
+            self._chosen.clear()
+            known = self.configuration
+            latest = await run_aside(
+                partial(up_to_date, known, self._place, self._choices, self._engine.resources)
+            )
+            if self._chosen.is_set():
+                continue
+            if latest is not known:
+                self._adopt(latest)
+            if known.origin is None and self.memory:
+                await self.memory.catch_up()
+            if not self._chosen.is_set():
+                self._is_current.set()
+            with contextlib.suppress(TimeoutError):
+                await asyncio.wait_for(self._chosen.wait(), _POLL_SECONDS)
+
+    def _adopt(self, latest: Configuration) -> None:
+        known, self.configuration = self.configuration, latest
+        self._use(self._engine.memories.get(latest.settings))
+        if known.origin is None:
+            self._tell_problems()
+            return
+        self._glossary_warnings.clear()
+        for listener in list(self.on_settings):
+            listener()
+        self.advice_changed()
+
+    def _use(self, memory: SharedMemory | None) -> None:
+        if self.memory:
+            self.memory.listeners.discard(self.advice_changed)
+        self.memory = memory
+        if memory:
+            memory.listeners.add(self.advice_changed)
+
+    def _tell_problems(self) -> None:
+        for problem in self.problems:
+            self._tell(problem)

@@ -1,0 +1,1 @@
+"""The texts that an editor holds, read as bilingual files, and what their changes teach."""

@@ -1,0 +1,51 @@
+"""Findings, and what could not be read, as diagnostics."""
+
+from lsprotocol import types as lsp
+
+from apeqe_core.findings import Finding
+from apeqe_core.formats import Document, Segment
+from apeqe_core.positions import Lines
+from apeqe_core.spans import Span
+from lsp_server.checking.checks import DOUBTS
+from lsp_server.documents.conversions import to_range
+from lsp_server.documents.snapshot import Snapshot
+from lsp_server.features.display import one_line
+
+_SOURCE = "apeqe"
+
+
+def unreadable_places(snapshot: Snapshot) -> list[lsp.Diagnostic]:
+    lines, document = snapshot.lines, snapshot.document
+    if misdecoding := snapshot.misdecoding:
+        start = misdecoding.offset_in(lines.text) or 0
+        diagnostic = _unreadable(lines, Span(start, start + 1), misdecoding.message)
+        diagnostic.code, diagnostic.data = "encoding", {"encoding": misdecoding.encoding}
+        return [diagnostic]
+    if document is None:
+        return [_unreadable(lines, Span(0, 0), snapshot.refusal)] if snapshot.is_bilingual else []
+    return [_unreadable(lines, problem, problem.message) for problem in document.problems]
+
+
+def to_diagnostic(
+    lines: Lines, document: Document, segment: Segment, finding: Finding
+) -> lsp.Diagnostic:
+    """A fact is a warning, and a doubt is information."""
+    is_doubt = finding.kind in DOUBTS
+    return lsp.Diagnostic(
+        range=to_range(lines, document.file_span(segment, finding)),
+        message=one_line(finding.message),
+        severity=lsp.DiagnosticSeverity.Information if is_doubt else lsp.DiagnosticSeverity.Warning,
+        code=finding.kind.value,
+        source=_SOURCE,
+        data={"segment": segment.id, "confidence": round(finding.confidence, 3)},
+    )
+
+
+def _unreadable(lines: Lines, span: Span, message: str) -> lsp.Diagnostic:
+    return lsp.Diagnostic(
+        range=to_range(lines, span),
+        message=one_line(f"Not checked: {message}"),
+        severity=lsp.DiagnosticSeverity.Error,
+        code="unreadable",
+        source=_SOURCE,
+    )

@@ -1,0 +1,1 @@
+"""How messages reach the server: standard input, websockets, and JSON-RPC over both."""
