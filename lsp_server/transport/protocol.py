@@ -95,7 +95,7 @@ class _Protocol(LanguageServerProtocol):
         self._write(f'{{"jsonrpc":"2.0","method":"{method}","params":{params}}}')
 
     def _write(self, message: str) -> None:
-        if self.writer:
+        if self.writer is not None:
             self.writer.write(message.encode())
 
 
