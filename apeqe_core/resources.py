@@ -9,8 +9,9 @@ from pathlib import Path
 from apeqe_core.cache import ModelCache, Store
 from apeqe_core.heap import lasting_objects
 from apeqe_core.memory import Memory, open_memory
-from apeqe_core.models import Bundle, find_bundle, load_reviewer
+from apeqe_core.models import Bundle, find_bundle
 from apeqe_core.models.downloads import Progress, download_missing
+from apeqe_core.neural.loading import load_reviewer
 from apeqe_core.reviewer import Device, Reviewer
 from apeqe_core.settings import Settings
 

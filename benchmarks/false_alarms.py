@@ -11,8 +11,8 @@ from collections import defaultdict
 from pathlib import Path
 
 from apeqe_core.formats import open_file
-from apeqe_core.models import load_reviewer
 from apeqe_core.models.catalogue import open_bundle
+from apeqe_core.neural.loading import load_reviewer
 from apeqe_core.pipeline import check_pairs
 from apeqe_core.reviewer import ReviewOptions, Sensitivity
 

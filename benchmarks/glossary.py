@@ -16,7 +16,8 @@ from typing import NamedTuple
 from apeqe_core.findings import Finding, Kind, Review
 from apeqe_core.glossary import Glossary, load_glossary
 from apeqe_core.glossary.entries import Contents, Status, Term
-from apeqe_core.models import find_bundle, load_reviewer
+from apeqe_core.models import find_bundle
+from apeqe_core.neural.loading import load_reviewer
 from apeqe_core.pairs import Pair
 from apeqe_core.pipeline import check_pairs
 from apeqe_core.reviewer import Reviewer

@@ -17,8 +17,8 @@ from pathlib import Path
 
 from apeqe_core.findings import Review
 from apeqe_core.formats import open_file
-from apeqe_core.models import load_reviewer
 from apeqe_core.models.catalogue import open_bundle
+from apeqe_core.neural.loading import load_reviewer
 from apeqe_core.pairs import Pair
 from apeqe_core.pipeline import check_pairs
 from apeqe_core.reviewer import ReviewOptions

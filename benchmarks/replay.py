@@ -18,8 +18,9 @@ import click
 
 from apeqe_core.findings import Kind, Review
 from apeqe_core.memory import Memory
-from apeqe_core.models import Bundle, load_reviewer
+from apeqe_core.models import Bundle
 from apeqe_core.models.catalogue import open_bundle
+from apeqe_core.neural.loading import load_reviewer
 from apeqe_core.pairs import Pair
 from apeqe_core.pipeline import check_pairs
 from training.data.corpora import Triple, read_triples

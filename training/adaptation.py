@@ -7,9 +7,10 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 from apeqe_core.errors import ApeqeError
-from apeqe_core.models import Bundle, load_reviewer
+from apeqe_core.models import Bundle
 from apeqe_core.models.manifest import Manifest, MemberSpec, read_manifest, write_manifest
 from apeqe_core.neural.decoding.shortlist import SHORTLIST_FILE
+from apeqe_core.neural.loading import load_reviewer
 from apeqe_core.reviewer import Device, ReviewOptions, Sensitivity
 from training.data.corpora import Triple
 from training.evaluation.reviews import review_all, score_reviews

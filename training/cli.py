@@ -9,9 +9,9 @@ import click
 
 from apeqe_core import __version__
 from apeqe_core.errors import ApeqeError
-from apeqe_core.models import load_reviewer
 from apeqe_core.models.catalogue import open_bundle
 from apeqe_core.models.manifest import ANY_LANGUAGE, write_manifest
+from apeqe_core.neural.loading import load_reviewer
 from apeqe_core.reviewer import Device, ReviewOptions, Sensitivity, Tagger
 from training.progress import fetch_backbones, say
 from training.recipes.schema import Architecture, read_recipe

@@ -1,9 +1,8 @@
-"""Finding, fetching and loading models: three separate steps, of which one uses the network."""
+"""Finding, fetching and verifying models' files. It knows no network's insides."""
 
 from apeqe_core.models.backbones import backbone_folder, missing_bytes
 from apeqe_core.models.catalogue import Bundle, find_bundle, no_model_message
 from apeqe_core.models.downloads import download_backbone, install_backbone
-from apeqe_core.models.loading import load_reviewer
 
 __all__ = [
     "Bundle",
@@ -11,7 +10,6 @@ __all__ = [
     "download_backbone",
     "find_bundle",
     "install_backbone",
-    "load_reviewer",
     "missing_bytes",
     "no_model_message",
 ]

@@ -1,1 +1,1 @@
-"""The neural models. Importing any module here but this one imports torch."""
+"""The neural models. The rest of the product enters by `loading`, which imports torch late."""

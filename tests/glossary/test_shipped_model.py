@@ -1,7 +1,8 @@
 import pytest
 
 from apeqe_core.errors import Stopped
-from apeqe_core.models import find_bundle, load_reviewer
+from apeqe_core.models import find_bundle
+from apeqe_core.neural.loading import load_reviewer
 from apeqe_core.reviewer import Demand, Passage, ReviewOptions
 from apeqe_core.spans import Edit, Span
 from tests.checking.scripted import pair

@@ -1,15 +1,10 @@
 import pytest
 
 from apeqe_core.errors import ModelError
-from apeqe_core.models import (
-    download_backbone,
-    find_bundle,
-    load_reviewer,
-    missing_bytes,
-    no_model_message,
-)
+from apeqe_core.models import download_backbone, find_bundle, missing_bytes, no_model_message
 from apeqe_core.models.catalogue import installed_bundles, open_bundle
 from apeqe_core.models.management import install_bundle, remove_bundle
+from apeqe_core.neural.loading import load_reviewer
 from tests.models.hub import BACKBONE, write_bundle
 
 pytestmark = pytest.mark.usefixtures("hub")

@@ -1,7 +1,8 @@
 import pytest
 
-from apeqe_core.models import backbone_folder, find_bundle, load_reviewer
+from apeqe_core.models import backbone_folder, find_bundle
 from apeqe_core.neural.backbones.t5.tokeniser import T5Tokeniser
+from apeqe_core.neural.loading import load_reviewer
 from tests import toy
 
 

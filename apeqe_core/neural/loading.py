@@ -1,4 +1,4 @@
-"""From a bundle on disk to a reviewer."""
+"""From a bundle on disk to a reviewer. Importing this needs no torch."""
 
 import os
 from functools import partial
