@@ -1,6 +1,6 @@
 """Damages sample files at random, and reports each that crashes a reader, is slow or is misedited.
 
-    python benchmarks/fuzz_readers.py --seconds 60 --out /tmp/found ../shared/formats/*/*
+    python benchmarks/fuzz_readers.py --seconds 60 --out /tmp/found FILE...
 
 A damaged file may be refused or have problems. What is read of it must still be editable.
 """

@@ -1,6 +1,6 @@
 """Times the reading of a Trados job, of ten times that job, and of one edit in each.
 
-    python benchmarks/reading.py ../shared/formats/large/okapi__DE_CALC_PHASE1.xlsx.sdlxliff
+    python benchmarks/reading.py JOB.sdlxliff
 
 Exits with 1 if the job takes a second, or the larger one over twelve times its time or memory.
 """
