@@ -113,7 +113,12 @@ def _phrase(tokens: Sequence[Token], start: int, first: int, noun: str | None) -
             start, determiner = start - length, written
             break
     cells = agreement.cells_of_determiner(determiner)
-    endings = [_ENDING.findall(word.strip().lower())[0] for word, is_it in attributes if is_it]
+    adjectives = (
+        word_at(tokens, i)
+        for i in range(first - len(attributes), first)
+        if _is_adjective(tokens, i)
+    )
+    endings = [_ENDING.findall(word)[0] for word in adjectives]
     own = nouns.cells_by_gender(noun) if noun else cells
     is_grammatical = True
     for clue in (
