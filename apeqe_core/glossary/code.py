@@ -9,6 +9,7 @@ _CODE_BEFORE = re.compile(r"(?:\w[.=]|[\\#@$]|(?<![\w/])/|/\w+/|--|::|(?<![^\s(]
 _CODE_AFTER = re.compile(r"\.[a-z]|[\\=]|\(\)|/\w+/|::")
 _JOINED = re.compile(r"(?<!\w)(?=(\w++[-/]\w++))")
 _ONE_TOKEN = re.compile(r"[^\W_]_+[^\W_]|[a-z][A-Z]")
+_PLAIN = re.compile("[A-Za-z][a-z]*")
 _LOOK_BEHIND = 30
 
 
@@ -21,9 +22,13 @@ class Code:
         joined = (Span(*f.span(1)) for f in _JOINED.finditer(text) if f[1] in copied)
         self._inner = {i for s in (*identifiers, *joined) for i in range(s.start + 1, s.end)}
         """The places between two characters of a name."""
+        self._plain = {(s.start, s.end) for s in identifiers if _PLAIN.fullmatch(s.of(text))}
+        """Names such as the `label` of `[text][label]`, told from words only by their place."""
 
     def holds(self, words: Span) -> bool:
-        """False for a whole name, since a glossary may well list `e-mail` or `Node.js`."""
+        """False for most whole names, since a glossary may well list `e-mail` or `Node.js`."""
+        if (words.start, words.end) in self._plain:
+            return True
         before = self._text[max(words.start - _LOOK_BEHIND, 0) : words.start]
         is_cut = words.start in self._inner or words.end in self._inner
         return is_cut or bool(

@@ -5,6 +5,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
+from itertools import islice
 from typing import Literal, NamedTuple
 
 from babel import Locale
@@ -21,6 +22,9 @@ _AMOUNTS = (1, 2, 5)
 """Enough for the plural forms of most languages."""
 _LETTERS = re.compile(r"[A-Za-z\xc0-\u052f]*")
 _LINK = re.compile(r"[ -]?(?:(?:de|of|di) |d['’])?")
+_WORD = re.compile(r"[^\W\d_]+")
+_RATE_WORDS = 3
+_PERIOD = re.compile("duration-(?:second|minute|hour|day|week|month|year)")
 _SIGN_BEFORE = re.compile(r"(\b[A-Z]{3}|\S) ?$")
 
 Names = Mapping[str, frozenset[str]]
@@ -43,6 +47,14 @@ def find_measure(text: str, number: Span, language: str | None) -> Measure:
         if len(sign) > 1 or sign == "%" or unicodedata.category(sign) == "Sc":
             units = _unit_names(language).get(sign.lower()) or units
     return Measure(scales, units)
+
+
+def find_periods(text: str, number: Span, language: str | None) -> set[str]:
+    """The units of time that follow it closely, as in `2 hours a day` or `$10/month`."""
+    words = islice(_WORD.finditer(text, number.end, number.end + 2 * _LONGEST_NAME), _RATE_WORDS)
+    names = _unit_names(language)
+    units = (_name_at(text, word.start(), names)[0] for word in words if len(word[0]) > 2)
+    return {unit for found in units for unit in found if _PERIOD.fullmatch(unit)}
 
 
 def _name_at(text: str, at: int, names: Names) -> tuple[frozenset[str], int]:

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from apeqe_core.findings import Suggestion
-from apeqe_core.rules.measures import Measure, find_measure
+from apeqe_core.rules.measures import Measure, find_measure, find_periods
 from apeqe_core.rules.numerals import Numeral, separators
 from apeqe_core.spans import Span
 
@@ -20,6 +20,16 @@ _COUNTED_LOCALLY = re.compile(
     re.IGNORECASE,
 )
 """Telephone numbers, clothes, storeys and school years have other numbers in other countries."""
+_SET_LOCALLY = re.compile(
+    r"years?[ -]old|years of age|\baged? \d|\b(?:1[12]\d|2[234]0) ?(?:V\b|volt)|\bUS dollar",
+    re.IGNORECASE,
+)
+"""So do the age of majority, the mains voltage and a price, though the unit stays."""
+_DEGREES = frozenset({"angle-degree", "temperature-generic"})
+"""Which may be Fahrenheit on one side and Celsius on the other."""
+_HOUR = re.compile(r"\d\d?:\d\d")
+_WHOSE_MONEY = re.compile(r"[A-Z]{1,3}(?= ?\$)|(?<=\$) ?[A-Z]{2,3}\b|(?<=\d )[A-Z]{3}\b")
+"""Many currencies are written `$`, and told apart as in `R$`, `$ CA` or `$20 MXN`."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,6 +52,20 @@ class Quantity:
     def seems_scaled(self) -> bool:
         """Also by an abbreviation that CLDR lacks."""
         return bool(SCALE.match(self.text, self.numeral.end))
+
+    @property
+    def currency_marks(self) -> set[str]:
+        near = self.text[max(0, self.numeral.start - 5) : self.numeral.end + 6]
+        marks = _WHOSE_MONEY.findall(near) if "$" in near else []
+        return {mark.strip()[:2] for mark in marks}
+
+    @property
+    def periods(self) -> set[str]:
+        return find_periods(self.text, self.numeral, self.language)
+
+    @property
+    def is_hour(self) -> bool:
+        return self.numeral.is_clock_hour or bool(_HOUR.match(self.text, self.numeral.start))
 
 
 def number_fix(wanted: Quantity, found: Quantity, at: Span, is_alone: bool) -> Suggestion | None:
@@ -68,8 +92,13 @@ def _is_slip(wanted: Quantity, found: Quantity) -> bool:
 
 def _may_be_converted(wanted: Quantity, found: Quantity) -> bool:
     return (
-        wanted.numeral.is_clock_hour
-        or found.numeral.is_clock_hour
+        wanted.is_hour
+        or found.is_hour
+        or wanted.currency_marks != found.currency_marks
+        or bool(_SET_LOCALLY.search(wanted.text))
+        or bool(wanted.measure.units & _DEGREES)
+        or _is_other_period(wanted.periods, found.periods)
+        or _is_remainder(wanted, found)
         or found.numeral.is_date
         or abs(len(wanted.digits.strip("0")) - len(found.digits.strip("0"))) > 2
         or bool(CENTURY.search(wanted.text + found.text))
@@ -77,6 +106,16 @@ def _may_be_converted(wanted: Quantity, found: Quantity) -> bool:
         # A year of another calendar, which is named as a unit of time.
         or (len(wanted.digits) == 4 and "duration-year" in found.measure.units)
     )
+
+
+def _is_other_period(own: set[str], other: set[str]) -> bool:
+    return bool(own - other and other - own)
+
+
+def _is_remainder(wanted: Quantity, found: Quantity) -> bool:
+    """20% off is 80% of the price."""
+    sums = (float(a) + float(b) for a in wanted.numeral.values for b in found.numeral.values)
+    return "concentr-percent" in wanted.measure.units and 100 in sums
 
 
 def _spelling(wanted: Quantity, found: Quantity) -> str:

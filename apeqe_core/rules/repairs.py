@@ -20,6 +20,8 @@ _PRINTF = re.compile(r"(?P<head>%(?:\d+\$)?)(?P<type>[A-Za-z]{1,3}|@)")
 _PLAIN_TYPE = re.compile(r"[sS@]|[hlLzjt]*[dDuf]")
 """Those that are no field of a date, but for `%d`, which goes with no other of these."""
 _NAMED = re.compile(r"(?P<opening>[{$%#(]+)(?P<name>[^\W\d]\w*)(?P<closing>[}%$]*|\)\w)")
+_CUT_SHORT = re.compile(r"[.'’/-](?=\s?\w)")
+_TO_FULL_WIDTH = 0xFEE0
 _WORDS_OF_NAME = re.compile(r"[A-Z]+(?![a-z])|[^\W\d_][^\W\d_A-Z]*")
 
 
@@ -33,22 +35,36 @@ def restore_mangled(
     text = message.target.original
     if len(code.label) < 2 or code.role is not Role.PLACEHOLDER:
         return
-    pattern = "[ \xa0]?".join(map(re.escape, code.label.replace(" ", "")))
+    pattern = "[ \xa0]?".join(map(_in_any_width, code.label.replace(" ", "")))
+    following = message.source.original[code.end : code.end + 1]
     # A word may run on from a closing sign, but `% s` is not in `5 % sind` or `5 % s'ajoutent`.
     ending = rf"(?!{_LETTER}|\d|['’]{_LETTER}{{3}})" if code.label[-1].isalnum() else ""
     is_date_field = (printf := _PRINTF.fullmatch(code.key)) and not _is_plain(printf)
     for match in islice(re.finditer(pattern + ending, text, re.IGNORECASE), MAX_FINDINGS):
         if _is_free(Span(*match.span()), message, added):
-            is_sure = not (is_date_field or _may_be_prose(match))
+            is_sure = not (is_date_field or _may_be_prose(match, following))
             yield Suggestion(*match.span(), code.label, is_sure, is_sure)
 
 
-def _may_be_prose(mangled: re.Match[str]) -> bool:
-    """After a number a percent sign is itself, and `$ {price}` is how some write money."""
-    if not mangled[0][1].isspace():
+def _in_any_width(sign: str) -> str:
+    """Chinese and Japanese MT makes signs as wide as its characters."""
+    wide = chr(ord(sign) + _TO_FULL_WIDTH) if "!" <= sign <= "~" else ""
+    return f"[{re.escape(sign)}{wide}]"
+
+
+def _may_be_prose(mangled: re.Match[str], following: str) -> bool:
+    """`following` is the character after the source's placeholder.
+
+    After a number a percent sign is itself, `$ {price}` is how some write money, and the letter
+    after a space may be a word, cut short as in `% d. Umsatzes` or `% s'il`.
+    """
+    text, sign = mangled.string, unicodedata.normalize("NFKC", mangled[0][0])
+    if mangled[0][0] == sign and not mangled[0][1].isspace():
         return False
-    before = mangled.string[max(0, mangled.start() - 2) : mangled.start()].rstrip()
-    return mangled[0][0] == "$" or (mangled[0][0] == "%" and before[-1:].isdigit())
+    before = text[max(0, mangled.start() - 2) : mangled.start()].rstrip()
+    cut = _CUT_SHORT.match(text, mangled.end())
+    is_word = mangled[0][-2].isspace() and mangled[0][-1].isalpha() and cut and cut[0] != following
+    return bool(sign == "$" or (sign == "%" and before[-1:].isdigit()) or is_word)
 
 
 def _is_free(place: Span, message: Message, added: Sequence[Protected]) -> bool:
@@ -63,6 +79,9 @@ def replace_stand_in(
     text, spelling = message.target.original, _spelling(code, stand_in)
     ending = re.search("[A-Za-z_]+$", stand_in.label) if stand_in.label[0] == "%" else None
     word = ending and _LETTERS.match(text, stand_in.start + ending.start())
+    if word and (end := _before_unit(code, word, message)):
+        is_sure = is_alone and end == stand_in.end
+        return Suggestion(stand_in.start, end, spelling, is_alone, is_sure)
     if word and word.end() >= stand_in.end and _is_word(word, stand_in):
         return _before_word(code, stand_in, word[0], message, is_alone)
     is_preferred = is_alone and not _loses_a_word(code, stand_in)
@@ -76,6 +95,22 @@ def _spelling(code: Protected, stand_in: Protected) -> str:
     if position and "$" in stand_in.label and "$" not in code.label:
         return position[0] + code.label[1:]
     return code.key if code.label == "#" else code.label
+
+
+def _before_unit(code: Protected, word: re.Match[str], message: Message) -> int | None:
+    """Where the target's word ends in the letters that follow the source's `%ds` or `%dMB`."""
+    for unit in _followers(code, message) if _PRINTF.fullmatch(code.key) else ():
+        kept = word[0].removesuffix(unit)
+        if kept != word[0] and code.label.lower().endswith(kept.lower()):
+            return word.start() + len(kept)
+    return None
+
+
+def _followers(code: Protected, message: Message) -> list[str]:
+    """The letters that run on from this placeholder in the source, wherever some do."""
+    source = message.source
+    alike = (item for item in source.protected if item.label == code.label)
+    return [f[0] for item in alike if (f := _LETTERS.match(source.original, item.end)) and f[0]]
 
 
 def _is_word(word: re.Match[str], stand_in: Protected) -> bool:
@@ -94,11 +129,7 @@ def _before_word(
         return None
     if len(code.label) > 4 and code.label[1:].isupper() and word.isupper():  # As %PRODUCTNAME.
         return Suggestion(stand_in.start, stand_in.end, code.label, is_alone)
-    source = message.source
-    alike = (item for item in source.protected if item.label == code.label)
-    followers = [
-        f[0] for item in alike if (f := _LETTERS.match(source.original, item.end)) and f[0]
-    ]
+    followers = _followers(code, message)
     if not followers:
         return None
     is_sure = is_alone and followers[0].istitle() and word.istitle()

@@ -19,6 +19,15 @@ _CODE_SHAPE = re.compile(
     """,
     re.VERBOSE,
 )
+_IN_CODE = re.compile(
+    r"""
+    (?<=\]\[)\w+(?=\]) | (?<=^\[)\w+(?=\]:)             # [text][label], [label]: address
+  | (?<=\[\[)\w+(?=\]\]) | (?<=\[)\w+(?=\ \w+=)         # [[page]], [shortcode id=1]
+  | (?<=<%=\ )\w+ | (?<=\ -)\w+ | \b\w++(?=\[\w*\])     # <%= name %>, -flag, list[0]
+    """,
+    re.VERBOSE | re.ASCII,
+)
+"""Plain words that their surroundings show to be names."""
 _PART_START = re.compile(r"^|(?<=-)")
 _PART_END = re.compile(r"$|(?=[-:])")
 _MOST_PARTS = 8
@@ -32,10 +41,11 @@ class Identifiers(NamedTuple):
 
 
 def find_identifiers(source: str, target: str) -> Identifiers:
+    in_code = {match.span() for match in _IN_CODE.finditer(source)}
     named = [
         match
         for match in _TOKEN.finditer(source)
-        if _CODE_SHAPE.match(match[0]) and _stands_alone(match, source)
+        if (match.span() in in_code or _CODE_SHAPE.match(match[0])) and _stands_alone(match, source)
     ]
     if not named:
         return Identifiers()

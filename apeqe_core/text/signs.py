@@ -59,7 +59,9 @@ def _is_prose(side: Side, kind: str, sign: str, rest: str) -> bool:
         if re.search(rf"%L?{rest}(?!\d)", other):
             return False
         is_swapped = _TRAILING_PERCENT.search(other) and not _TRAILING_PERCENT.search(side.text)
-        return side.leads_with_percent or bool(is_swapped)
+        # In an English source, `%1` is a placeholder even if the target has made `1%` of it.
+        may_swap = not (side.is_source and (side.language or "").partition("-")[0] == "en")
+        return side.leads_with_percent or bool(is_swapped and may_swap)
     if rest not in other or sign + rest in other:
         return False
     if not side.is_source or sign == "#":

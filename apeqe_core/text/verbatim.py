@@ -46,6 +46,9 @@ _OPENERS = {")": "(", "]": "[", "}": "{"}
 
 def find_verbatim(text: str, within: Span) -> Iterator[Protected]:
     """What is plain to see, and may hold placeholders."""
+    if text.endswith("<code>", 0, within.start) and text.startswith("</code>", within.end):
+        yield Protected(within.start, within.end, Role.VERBATIM, OBJECT)
+        return
     for match in _VERBATIM.finditer(text, within.start, within.end):
         written = _without_punctuation(match[0]) if match["open_ended"] else match[0]
         reads_as = "" if match["link"] else OBJECT

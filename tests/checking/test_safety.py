@@ -34,6 +34,9 @@ def safely_fixed(checked):
         ("%lld new messages", "%Lld mensajes nuevos", "%lld mensajes nuevos"),
         ("%1$llu bytes", "%1$LLU Bytes", "%1$llu Bytes"),
         ("%d items", "%D件", "%d件"),
+        ("%d items in {0}", "｛0｝に％d件", "{0}に%d件"),
+        ("%dx zoom", "%Dx Zoom", "%dx Zoom"),
+        ("Hello %s. Bye", "Hallo % s. Tschüs", "Hallo %s. Tschüs"),
     ],
 )
 def test_a_misspelt_placeholder_is_repaired_safely(source, target, expected):
@@ -57,6 +60,11 @@ def test_a_misspelt_placeholder_is_repaired_safely(source, target, expected):
         ("Open %s", "{Datei} öffnen"),
         ("Total: ${price}", "Summe: $ {price}"),
         ("%s at 50", "50 % s"),
+        ("%s at 50", "50％s"),
+        ("%d files", "Anteil in % d. Dateien"),
+        ("Rate of %s", "Taux en % s'il existe"),
+        ("%ds left", "Noch %s"),
+        ("%1 files", "1% Dateien"),
         ("Click %ssave%s", "Klik op %opslaan%s"),
     ],
 )
@@ -64,6 +72,14 @@ def test_a_guess_is_reported_and_never_safe(source, target):
     review = review_of(pair(source, target))
     assert review.findings
     assert review.safe_fixes() == []
+
+
+@pytest.mark.parametrize(
+    ("source", "target", "expected"),
+    [("%ds left", "Noch %s", "Noch %ds"), ("%dh %dm", "%h %dm", "%dh %dm")],
+)
+def test_a_repair_keeps_the_unit_that_runs_on_from_a_placeholder(source, target, expected):
+    assert fixed(pair(source, target)) == expected
 
 
 @given(
@@ -144,6 +160,17 @@ def test_the_sources_number_is_not_offered_beside_another_unit_or_scale(language
         ("de", "On the 23rd floor", "Im 22. Stock"),
         ("th", "Founded in 2024", "ก่อตั้งในปี 2567"),
         ("de", "Add 20 sticks of butter.", "Geben Sie 25 g Butter dazu."),
+        ("de", "We meet at 7:30.", "Wir treffen uns um halb 8."),
+        ("fr", "The price is $20.", "Le prix est de 27 $ CA."),
+        ("pt", "It costs $20.", "Custa R$ 100."),
+        ("de", "It costs 20 US dollars.", "Es kostet 27 kanadische Dollar."),
+        ("de", "Bake at 400 degrees.", "Bei 200 Grad backen."),
+        ("fr", "Heat to 350°.", "Chauffer à 180°."),
+        ("de", "$10 per month", "120 $ pro Jahr"),
+        ("de", "2 hours a day", "14 Stunden pro Woche"),
+        ("fr", "20% off", "Payez 80 % du prix"),
+        ("de", "It needs 110 V.", "Es braucht 230 V."),
+        ("de", "You must be 21 years old.", "Sie müssen 18 Jahre alt sein."),
     ],
 )
 def test_a_number_that_may_be_the_local_one_is_kept(language, source, target):
@@ -158,6 +185,8 @@ def test_a_number_that_may_be_the_local_one_is_kept(language, source, target):
         ("de", "It costs $25.", "Es kostet 70 $.", "Es kostet 25 $."),
         ("tr", "It grew by 25%", "%70 büyüdü", "%25 büyüdü"),
         ("zh", "Wait 30 days", "等待13天", "等待30天"),
+        ("de", "2 hours a day", "5 Stunden pro Tag", "2 Stunden pro Tag"),
+        ("de", "Heat to 80 °C", "Auf 35 °C erhitzen", "Auf 80 °C erhitzen"),
         ("de", "Room 214", "Zimmer 241", "Zimmer 214"),
     ],
 )

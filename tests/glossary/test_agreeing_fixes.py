@@ -32,3 +32,21 @@ def test_a_fix_whose_agreement_is_in_doubt_is_offered_but_not_preferred(rows, ta
         review = review_of(rows, checked, reviewer)
         assert review.findings[0].suggestions
         assert not review.preferred_fixes()
+
+
+def test_a_hyphen_between_an_adjective_and_the_term_does_not_stop_the_check():
+    checked = pair("the new backup", "das neue - Backup")
+    assert [finding.of(checked.target) for finding in review_of(BACKUP, checked).findings] == [
+        "Backup"
+    ]
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        *["[a][backup]", "[backup]: https://example.org", "[[backup]]", "[backup id=3]"],
+        *["<%= backup %>", "tar -backup", "<code>backup</code>", "backup[0]"],
+    ],
+)
+def test_a_word_that_stands_as_a_name_in_code_is_no_term(code):
+    assert review_of(BACKUP, pair(f"{code} works", f"{code} geht")).findings == ()
