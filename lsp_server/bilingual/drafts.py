@@ -132,6 +132,14 @@ class Drafts:
         segment = self.document.by_identity(identity)
         return self._merge_unit(segment) if segment else []
 
+    def hold_back(self) -> bool:
+        """Keeps all of a unit with a problem from being written. Says whether others are left.
+
+        Writing the rest of it could change the status that the draft with the problem began from.
+        """
+        self._rewrites = {i: each for i, each in self._rewrites.items() if not each.problems}
+        return bool(self._rewrites)
+
     def written(self) -> Document:
         """The document with every draft that has neither a conflict nor a problem."""
         return self._writer.written(self.document, self._rewrites)
@@ -139,7 +147,8 @@ class Drafts:
     def settle(self, written: Document) -> list[str]:
         """Forgets the drafts that `written` gave, and returns them. `rebase` is still to come."""
         self._writer.remember(self.document, self._rewrites, written)
-        done = [i for i, draft in self.by_id.items() if not (draft.conflict or draft.problem)]
+        ids = {identity for rewrite in self._rewrites.values() for identity in rewrite.segments}
+        done = [i for i, d in self.by_id.items() if i in ids and not (d.conflict or d.problem)]
         for identity in done:
             self._own[identity] = state_of(self.by_id.pop(identity).segment)
             self._set(identity, [])

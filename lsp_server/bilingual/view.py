@@ -52,8 +52,10 @@ class View:
         self.recheck(ids)
 
     def tell_teacher(self, ids: Iterable[str]) -> None:
+        """An emptied segment is about to be retyped, so the status that it loses says nothing."""
         for version in self.versions(ids):
-            self.teacher.follow([version], self.checklist.checks)
+            if version.pair.target:
+                self.teacher.follow([version], self.checklist.checks)
 
     def versions(self, ids: Iterable[str]) -> list[Version]:
         """Without those that cannot be written, which are unfinished."""

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 
-from apeqe_core.errors import ApeqeError
 from lsp_server.bilingual.drafts import Drafts
 from lsp_server.bilingual.journal import Entry, Journal
 from lsp_server.bilingual.messages import Change, ChangeV1, Content, State
@@ -57,12 +56,8 @@ class WorkingCopy:
         return True
 
     def save(self) -> list[str]:
-        """Returns the segments that were written. One with a conflict stays as the file has it."""
-        document, drafts = self.drafts.document, self.drafts.by_id
-        for number, segment in enumerate(document.segments, 1):
-            if (draft := drafts.get(segment.identity)) and draft.problem:
-                raise ApeqeError(f"Not saved, because of segment {number}: {draft.problem}")
-        if all(draft.conflict for draft in drafts.values()):
+        """Returns the segments that were written: all but those with a conflict or a problem."""
+        if not self.drafts.hold_back():
             return []
         saved = self._file.save(self.drafts.written())
         ids = self.drafts.settle(saved)

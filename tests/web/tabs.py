@@ -59,9 +59,8 @@ class Tab:
             self.copy.change([attrs.evolve(change, base=base)])
 
     def save(self) -> bool:
-        """As the page does: not if the file has changed, nor while a row has a problem."""
-        drafts = self.copy.drafts
-        if self.copy.refresh() or any(draft.problem for draft in drafts.by_id.values()):
+        """As the page does: not if the file has changed."""
+        if self.copy.refresh():
             return False
         self.copy.save()
         return True

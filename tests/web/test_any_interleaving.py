@@ -116,10 +116,13 @@ class Job:
         return {each.identity: state_of(each) for each in self.file.read().segments}
 
     def save(self, tab: Tab) -> bool:
-        """Checks that a save writes what is shown, and leaves a conflict as the file has it."""
+        """Checks that a save writes what is shown, but for conflicts and problems."""
         shown = {each.identity: state_of(each) for each in tab.copy.drafts.document.segments}
-        rows = map(tab.row, tab.copy.drafts.by_id)
-        shown |= {row.id: state(row) for row in rows if not row.conflict}
+        rows = list(map(tab.row, tab.copy.drafts.by_id))
+        document = tab.copy.drafts.document
+        blocked = [document.by_identity(row.id) for row in rows if row.problem]
+        held = {each.identity for segment in blocked for each in document.siblings(segment)}
+        shown |= {row.id: state(row) for row in rows if not row.conflict and row.id not in held}
         compiled = compiles(self.path)
         if saved := tab.save():
             segments = open_file(self.path, OPTIONS).document.segments

@@ -206,9 +206,9 @@ def test_a_mended_or_emptied_segment_does_not_hold_up_the_save(edit, file):
     job = confirmed(TAGGED, "De hond.")
     editor = edit(job)
     editor.press("End", "ArrowLeft", "ArrowLeft", "Backspace", "Mod+s")
-    expect(editor.banners).to_contain_text("Not saved, because of segment 1")
+    expect(editor.banners).to_contain_text("left out segment 1")
     editor.press("Mod+z")
-    expect(editor.banners).not_to_contain_text("Not saved")
+    expect(editor.banners).not_to_contain_text("left out")
 
     editor.press("Enter", "Mod+a", "Delete")
     expect(editor.row(2).get_by_role("checkbox")).not_to_be_checked()

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from apeqe_core.memory import memory_names, open_memory
 from apeqe_core.settings import Settings
-from tests.web.jobs import NUMBERS, xliff
+from tests.web.jobs import NUMBERS, confirmed, xliff
 
 OPEN = ("Open the folder.", "Open de folder.")
 AGAIN = ("Now open the folder again.", "Open de folder nu opnieuw.")
@@ -67,6 +67,47 @@ def test_a_corrected_and_confirmed_segment_is_clean(model_dir, serve, connect):
         client.receive()
     client.view("save")
     assert client.rows["1"]["findings"] == []
+
+
+@pytest.mark.parametrize("options", [(), ("--no-memory",)])
+def test_a_finished_correction_is_clean_without_statuses(
+    model_dir, start, connect, tmp_path, options
+):
+    source, mt = "Save the file to the Cloud.", "Speichern Sie die Datei in der Cloud."
+    (table := tmp_path / "job.csv").write_text(f"en,de\n{source},{mt}\n")
+    client = connect(start("apeqe", "edit", table, "--no-browser", *options))
+    (label,) = client.rows
+    client.change(label, mt.replace("Cloud", "Acme Cloud"))
+    while not client.rows[label]["findings"]:
+        client.receive()
+    client.view("finish", id=label)
+    while client.rows[label]["findings"]:
+        client.receive()
+    client.view("save")
+    assert client.rows[label]["findings"] == []
+
+
+def test_retyping_a_confirmed_segment_keeps_its_status_and_teaches_nothing_yet(serve, visit):
+    editor = visit(program := serve(confirmed(JOB, OPEN[1])))
+    status = editor.row(1).get_by_role("checkbox")
+    editor.target(1).click()
+    editor.expect_open(1)
+    editor.press("Mod+a", "Delete")
+    editor.wait_until_sent()
+    expect(status).not_to_be_checked()
+    editor.page.keyboard.insert_text("Open de m")
+    editor.wait_until_sent()
+    expect(status).to_be_checked()
+
+    editor.press("Mod+z", "Mod+z", "Mod+Shift+Enter", "Mod+a", "Delete", "O")
+    expect(editor.field).to_have_text("O")
+    expect(status).not_to_be_checked()
+    editor.press("Mod+z", "Mod+z", "Mod+z", "Mod+a", "Delete")
+    editor.wait_until_sent()
+    editor.page.keyboard.insert_text("Open de m")
+    editor.wait_until_sent()
+    expect(status).to_be_checked()
+    assert "Open de m" not in taught(program)
 
 
 def test_a_dismissal_outlasts_the_server(serve, visit):

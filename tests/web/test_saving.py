@@ -46,10 +46,28 @@ def test_a_character_that_the_charset_lacks_is_named_and_kept(serve, connect, fi
     client = connect(serve(job))
     client.change("2", "De „hond.")
     assert "„" in client.rows["2"]["problem"]
-    with pytest.raises(Refused, match=r"segment 2.*„"):
-        client.view("save")
+    client.change("1", "De poes.")
+    client.view("save")
+    assert file.read_text() == job.replace("De kat.", "De poes.")
+    assert client.targets() == ["De poes.", "De „hond."]
+    assert "„" in client.rows["2"]["problem"]
+
+
+def test_a_plural_with_a_faulty_form_is_left_out_whole(serve, connect, file):
+    job = PLURAL_HEADER + (
+        '\n#, c-format\nmsgid "%d dog"\nmsgid_plural "%d dogs"\n'
+        'msgstr[0] "%d hond"\nmsgstr[1] "%d honden"\n'
+    )
+    client = connect(serve(job))
+    one, many = client.rows
+    client.change(many, "", confirmed=False)
+    client.change(many, "reuen", confirmed=True)
+    client.change(one, "%d reu")
+    client.view("save")
     assert file.read_text() == job
-    assert client.targets() == ["De kat.", "De „hond."]
+    client.change(many, "%d reuen")
+    client.view("save")
+    assert file.read_text() == job.replace("hond", "reu")
 
 
 def test_a_draft_follows_its_entry_when_another_is_inserted_above(serve, connect, file):

@@ -35,7 +35,7 @@ def test_half_a_pair_is_kept_but_not_saved(edit, file):
     editor.press("End", "ArrowLeft", "ArrowLeft", "Backspace")
     expect(editor.row(1)).to_contain_text("Cannot be saved")
     editor.press("Mod+s")
-    expect(editor.banners).to_contain_text("Not saved, because of segment 1")
+    expect(editor.banners).to_contain_text("left out segment 1")
     assert file.read_text() == TAGGED
 
     editor.press("ArrowRight")

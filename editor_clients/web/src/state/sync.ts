@@ -14,7 +14,7 @@ export class Sync implements Listener {
   readonly link = signal<"connecting" | "connected" | "lost">("connecting");
   readonly advice = signal("");
   readonly saving = signal(false);
-  /** Whether a save was refused because of a segment that still cannot be written. */
+  /** Whether a save left out a segment that still cannot be written. */
   readonly blocked = signal(false);
   /** A choice that the server has yet to take. Reports that are under way have the old one. */
   readonly chosenSensitivity = signal<Sensitivity | null>(null);
@@ -154,14 +154,12 @@ export class Sync implements Listener {
       if (reloaded) {
         this.notices.show("warning", `Not saved. ${RELOADED} Look them over, then save again.`);
       } else {
-        const { conflicts } = this.job.totals.value;
+        const { conflicts, problems } = this.job.totals.value;
+        const except = conflicts ? `, except ${counted(conflicts, "conflict")}` : "";
         this.notices.banner.value = null;
-        this.notices.flash(conflicts ? `Saved, except ${counted(conflicts, "conflict")}` : "Saved");
+        this.blocked.value = problems > 0;
+        if (!problems) this.notices.flash(`Saved${except}`);
       }
-    } catch (error) {
-      if (!this.job.totals.value.problems) throw error;
-      this.notices.banner.value = null;
-      this.blocked.value = true;
     } finally {
       this.saving.value = false;
     }

@@ -25,6 +25,8 @@ export class Workbench {
   readonly cursor = new Cursor(this.job, this.listing);
   readonly sync: Sync;
   private readonly history = new History();
+  /** The segments that lost their confirmation only by being emptied. New text brings it back. */
+  private readonly emptied = new Set<string>();
 
   constructor(readonly host: Host) {
     this.sync = new Sync(host, this.job, this.notices);
@@ -215,7 +217,12 @@ export class Workbench {
     const before = { target: segment.target, confirmed: segment.confirmed };
     const after = { ...before, ...content };
     if (!this.canEdit(segment) || sameContent(before, after)) return;
-    after.confirmed &&= after.target.text !== "";
+    if (before.target.text) this.emptied.delete(segment.id);
+    else after.confirmed ||= this.emptied.has(segment.id);
+    if (after.confirmed && !after.target.text) {
+      this.emptied.add(segment.id);
+      after.confirmed = false;
+    }
     const step = { id: segment.id, source: segment.source.text, before, after, stroke };
     if (this.history.record(step)) this.host.commands?.startStep();
     this.job.change(segment, after);

@@ -1,7 +1,7 @@
 import { useSignal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
 import type { Segment } from "../state/job";
-import { counted, type Notice } from "../state/notices";
+import { counted, figure, type Notice } from "../state/notices";
 import type { Workbench } from "../state/workbench";
 import { Icon } from "./Icon";
 import { RichText } from "./RichText";
@@ -65,11 +65,15 @@ function Conflicts({ bench }: { bench: Workbench }) {
 
 function Blocked({ bench }: { bench: Workbench }) {
   if (!bench.sync.blocked.value) return null;
-  const segment = bench.job.segments.value.find(({ problem }) => problem !== null);
+  const [segment, ...more] = bench.job.segments.value.filter(({ problem }) => problem !== null);
   if (!segment) return null;
   return (
     <Banner tone="error" action={["Show", () => bench.cursor.open(segment)]}>
-      Not saved, because of segment {segment.number}: {segment.problem}
+      <strong>
+        The last save left out segment {segment.number}
+        {more.length > 0 && ` and ${figure(more.length)} more`}:
+      </strong>{" "}
+      {segment.problem}
     </Banner>
   );
 }
