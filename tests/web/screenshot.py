@@ -30,7 +30,8 @@ def show_a_suggestion(editor: Editor) -> None:
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder, chromium() as browser:
         os.environ["APEQE_USER_DIR"] = folder
-        copy = shutil.copy(EXAMPLE, folder)
+        (job := Path(folder, "backup-app")).mkdir()
+        copy = shutil.copy(EXAMPLE, job)
         program = Program(Path(folder, "log"), "apeqe", "edit", copy, "--no-browser")
         try:
             page = browser.new_page(viewport={"width": 1280, "height": 820}, device_scale_factor=2)
