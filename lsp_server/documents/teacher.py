@@ -109,7 +109,8 @@ class Teacher:
         old, new = before.pair.target, after.pair.target
         if old == work.mt.target and not work.offered.findings:
             work.offered = shown
-        if after.confirmed != before.confirmed:
+        # New text in an emptied segment gets its status back, which confirms nothing.
+        if after.confirmed != before.confirmed and old:
             self._teach(work, _Lesson(new, work.offered, True) if after.confirmed else None)
         elif new == work.mt.target:
             self._teach(work, work.settled.get(new) if after.confirmed else None)
