@@ -13,6 +13,7 @@ import pytest
 from apeqe_core.models import backbone_folder
 from apeqe_core.models.catalogue import SHIPPED_BUNDLES, open_bundle
 from tests.conftest import ROOT
+from tests.terminal.command import po, write
 from tests.terminal.test_shipped_model import WITHOUT_NETWORK
 
 SHIPPED = sorted(path.parent.name for path in SHIPPED_BUNDLES.glob("*/manifest.json"))
@@ -86,7 +87,10 @@ def test_every_bundle_installs_by_name_and_checking_then_opens_no_connection(
     [file] = json.loads(run(*check, "json", **new_machine))["files"]
     assert file["model"] == "en-de"
     assert "word" in {f["kind"] for segment in file["segments"] for f in segment["findings"]}
-    for language, model in (("fr", "en-fr"), ("fi", "multi")):
-        [file] = json.loads(run(*check, "json", "--target-lang", language, **new_machine))["files"]
-        assert file["model"] == model
+    others = [
+        write(tmp_path / "fr.po", po(("Save the file.", "Enregistrez le fichier."), language="fr")),
+        write(tmp_path / "fi.po", po(("Save the file.", "Tallenna tiedosto."), language="fi")),
+    ]
+    report = json.loads(run(*check, "json", *others, **new_machine))
+    assert [file["model"] for file in report["files"]] == ["en-de", "en-fr", "multi"]
     assert b"<style" in run(*check, "html", **new_machine)

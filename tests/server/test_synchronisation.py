@@ -22,6 +22,7 @@ def test_only_cr_and_lf_end_a_line(unstarted):
         buffer.change((columns(1, 8, 12), "Heim"))
         assert buffer.diagnostics() == []
         buffer.change((columns(1, 12, 12), " Haus"))
+        assert buffer.underlined() == ["Haus"]
         assert "Heim Heim" in buffer.hover("Haus")["contents"]["value"]
 
 

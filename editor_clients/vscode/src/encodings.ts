@@ -127,7 +127,9 @@ export class Encodings {
     const right = this.onDisk.get(document);
     if (right && document.encoding) {
       const encoding = idOf(right);
-      if ((await openAs(uri, { encoding })).encoding === encoding) return;
+      const reopened = await openAs(uri, { encoding });
+      this.report(); // Where the text stays the same, no event tells of it.
+      if (reopened.encoding === encoding) return;
     }
     await vscode.commands.executeCommand("vscode.openWith", uri, "default");
     void vscode.window.showInformationMessage(
