@@ -13,6 +13,7 @@ Record = TypeVar("Record")
 
 _NAMES = {str: "text", int: "a whole number", float: "a number", bool: "true or false"}
 _NAMES |= {list: "a list", dict: "a table"}
+_UNKNOWN = "is not a known field"
 _COLLECTIONS: set[Any] = {tuple, dict}
 
 
@@ -21,7 +22,9 @@ def parse_record(kind: type[Record], data: object) -> Record:
     try:
         return _converter.structure(data, kind)
     except (cattrs.BaseValidationError, TypeError) as error:
-        cause, _, path = cattrs.transform_error(error, "", _cause)[0].rpartition(" @ ")
+        # A misspelt field is also missing, but its spelling is what to mend.
+        faults = cattrs.transform_error(error, "", _cause)
+        cause, _, path = min(faults, key=lambda fault: _UNKNOWN not in fault).rpartition(" @ ")
         raise ValueError((path + cause).lstrip(".: ")) from error
 
 
@@ -29,7 +32,7 @@ def _cause(error: BaseException, kind: type | None) -> str:
     """What follows the field's path."""
     match error:
         case cattrs.ForbiddenExtraKeysError():
-            return f".{min(error.extra_fields)} is not a known field"
+            return f".{min(error.extra_fields)} {_UNKNOWN}"
         case KeyError():
             return " is missing"
         case ValueError() if isinstance(kind, EnumType):

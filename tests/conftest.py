@@ -8,7 +8,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 ROOT = Path(__file__).resolve().parent.parent
-LONGEST = ("tests/training/", "tests/test_wheel.py", "tests/editors/")
+LONGEST = ("tests/training/", "tests/test_wheel.py", "tests/editors/", "tests/web/")
 
 # A shell's background job ignores Ctrl+C, and so would every program that the tests start.
 signal.signal(signal.SIGINT, signal.default_int_handler)

@@ -92,11 +92,13 @@ class Checklist:
         self.replace({i: check.pair for i, check in self.checks.items()}, self._results.places)
 
     def dismiss(self, segment_id: str, key: str) -> bool:
-        """Hides a finding for good. False if it is not shown."""
+        """Hides a finding for good. False if it is gone, or dismissed already."""
         check = self.checks.get(segment_id)
-        findings = check.shown.review.findings if check else ()
+        # One that was restored a moment ago may not be shown again yet.
+        findings = (*check.shown.review.findings, *check.review.findings) if check else ()
         found = check and next((f for f in findings if finding_key(check.pair, f) == key), None)
-        if not check or not found:
+        dismissed = (finding_key(each.pair, each.finding) for each in self.dismissed(segment_id))
+        if not check or not found or key in dismissed:
             return False
         place, dismissals = self._results.places[segment_id], self.project.dismissals
         dismissals.add(Dismissal(check.pair, found, place))

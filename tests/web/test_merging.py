@@ -99,7 +99,8 @@ def test_a_confirmed_plural_does_not_confirm_a_form_that_someone_rewrote(shared_
     tab.edit(row(tab, 1), typed("Poes", True))
     file.write_text(theirs := PLURAL_HEADER + entry.replace("Katten", "Katers"))
     tab.copy.refresh()
-    assert not tab.save()
+    tab.save()
+    assert file.read_text() == theirs
     tab.copy.resolve(row(tab, 2).id, None, row(tab, 2).saved)
     assert tab.save()
     assert file.read_text() == theirs.replace('"Kat"', '"Poes"')
