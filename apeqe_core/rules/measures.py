@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import lru_cache
 from itertools import islice
 from typing import Literal, NamedTuple
@@ -40,19 +40,19 @@ class Measure(NamedTuple):
 
 
 def find_measure(text: str, number: Span, language: str | None) -> Measure:
-    scales, end = _name_at(text, number.end, _scale_names(language))
-    units = _name_at(text, end, _unit_names(language))[0]
+    scales, end = _name_at(text, number.end, _names(_scales, language))
+    units = _name_at(text, end, _names(_units, language))[0]
     if before := _SIGN_BEFORE.search(text, max(0, number.start - 5), number.start):
         sign = before[1]
         if len(sign) > 1 or sign == "%" or unicodedata.category(sign) == "Sc":
-            units = _unit_names(language).get(sign.lower()) or units
+            units = _names(_units, language).get(sign.lower()) or units
     return Measure(scales, units)
 
 
 def find_periods(text: str, number: Span, language: str | None) -> set[str]:
     """The units of time that follow it closely, as in `2 hours a day` or `$10/month`."""
     words = islice(_WORD.finditer(text, number.end, number.end + 2 * _LONGEST_NAME), _RATE_WORDS)
-    names = _unit_names(language)
+    names = _names(_units, language)
     units = (_name_at(text, word.start(), names)[0] for word in words if len(word[0]) > 2)
     return {unit for found in units for unit in found if _PERIOD.fullmatch(unit)}
 
@@ -69,19 +69,14 @@ def _name_at(text: str, at: int, names: Names) -> tuple[frozenset[str], int]:
     return frozenset(), at
 
 
-def _locales(language: str | None) -> list[Locale]:
-    """English first, whose symbols are written everywhere, and whose words the language's hide."""
-    return [Locale("en"), *filter(None, [find_locale(language)])]
-
-
-@lru_cache(maxsize=16)
-def _scale_names(language: str | None) -> Names:
-    return {n: m for locale in _locales(language) for n, m in _grouped(_scales(locale)).items()}
-
-
-@lru_cache(maxsize=16)
-def _unit_names(language: str | None) -> Names:
-    return {n: m for locale in _locales(language) for n, m in _grouped(_units(locale)).items()}
+@lru_cache(maxsize=32)
+def _names(entries: Callable[[Locale], Iterator[tuple[str, str]]], language: str | None) -> Names:
+    """English's too, whose symbols are written everywhere, and whose words the language's hide."""
+    if language == "en":
+        return _grouped(entries(Locale("en")))
+    locale = find_locale(language)
+    own = _grouped(entries(locale)) if locale else {}
+    return {**_names(entries, "en"), **own}
 
 
 def _grouped(pairs: Iterator[tuple[str, str]]) -> Names:

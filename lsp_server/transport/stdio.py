@@ -16,14 +16,16 @@ from lsp_server.worker import run_aside
 def serve_stdio(server: Connection, pipes: Pipes | None = None) -> int:
     """The exit code: 0 if the client asked for a shutdown before it left, else 1."""
     pipes = pipes or take_pipes()
-    # Some editors end their servers so, right after a save that the memory has yet to take in.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with contextlib.suppress(KeyboardInterrupt, BrokenPipeError):
+    with contextlib.suppress(KeyboardInterrupt, asyncio.CancelledError, BrokenPipeError):
         asyncio.run(_serve(server, pipes))
     return 0 if server.protocol.was_shut_down else 1
 
 
 async def _serve(server: Connection, pipes: Pipes) -> None:
+    # Some editors end their servers so, right after a save that the memory has yet to take in.
+    with contextlib.suppress(NotImplementedError):  # Windows has no such handlers.
+        if task := asyncio.current_task():
+            asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, task.cancel)
     try:
         _catch_up(server, pipes)
         while not server.stop_event.is_set():
