@@ -1,15 +1,12 @@
 """How a check of whole files tells of its progress and its troubles."""
 
 import warnings
-from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 
 from apeqe_core.errors import ApeqeError
 from apeqe_core.models import Bundle
+from apeqe_core.models.downloads import Progress
 from apeqe_core.pairs import Languages
-
-Advance = Callable[[int, int], None]
-"""Takes how much is done, and how much there is."""
 
 
 class Observer:
@@ -29,5 +26,5 @@ class Observer:
         """Surrounds the loading of a model, and may first download what that lacks."""
         return nullcontext()
 
-    def checking(self, name: str) -> AbstractContextManager[Advance]:
+    def checking(self, name: str) -> AbstractContextManager[Progress]:
         return nullcontext(lambda done, total: None)

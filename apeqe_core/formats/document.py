@@ -37,8 +37,6 @@ class Document:
     """Choices that the reader made and the user should know of."""
     charset: str
     """Edits are limited to what this can hold."""
-    direction_guessed: bool
-    """Whether nothing said which side is the source. The guess is among the notes."""
     write_refusal: str | None
     """Why the document takes no edits of its segments and is never saved, if that is so."""
     _options: ReadOptions
@@ -285,7 +283,6 @@ def read_document(
         tuple(found.problems),
         (*parsed.notes, parsed.guess) if parsed.guess else parsed.notes,
         declared_charset(text) or "UTF-8",
-        parsed.guess is not None,
         parsed.guess and f"the file {parsed.guess}",
         options,
         source,

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import cached_property
 
 from apeqe_core.findings import Suggestion
 from apeqe_core.rules.measures import Measure, find_measure, find_periods
@@ -32,7 +33,7 @@ _WHOSE_MONEY = re.compile(r"[A-Z]{1,3}(?= ?\$)|(?<=\$) ?[A-Z]{2,3}\b|(?<=\d )[A-
 """Many currencies are written `$`, and told apart as in `R$`, `$ CA` or `$20 MXN`."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Quantity:
     """A numeral in its running text."""
 
@@ -40,7 +41,7 @@ class Quantity:
     text: str
     language: str | None
 
-    @property
+    @cached_property
     def measure(self) -> Measure:
         return find_measure(self.text, self.numeral, self.language)
 

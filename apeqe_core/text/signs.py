@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from apeqe_core.languages import base_language
 from apeqe_core.spans import Span
 from apeqe_core.text.protected import Protected, Role
 
@@ -35,7 +36,7 @@ class Side:
 
     @property
     def leads_with_percent(self) -> bool:
-        return (self.language or "").partition("-")[0].lower() in _LEADING_PERCENT
+        return base_language(self.language or "") in _LEADING_PERCENT
 
 
 def find_signs(side: Side, within: Span, is_printf: bool) -> Iterator[Protected]:
@@ -60,7 +61,7 @@ def _is_prose(side: Side, kind: str, sign: str, rest: str) -> bool:
             return False
         is_swapped = _TRAILING_PERCENT.search(other) and not _TRAILING_PERCENT.search(side.text)
         # In an English source, `%1` is a placeholder even if the target has made `1%` of it.
-        may_swap = not (side.is_source and (side.language or "").partition("-")[0] == "en")
+        may_swap = not (side.is_source and base_language(side.language or "") == "en")
         return side.leads_with_percent or bool(is_swapped and may_swap)
     if rest not in other or sign + rest in other:
         return False

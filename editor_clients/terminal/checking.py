@@ -10,7 +10,8 @@ from apeqe_core.checker import Checker
 from apeqe_core.errors import ApeqeError
 from apeqe_core.formats import OpenedFile
 from apeqe_core.models import Bundle
-from apeqe_core.observer import Advance, Observer
+from apeqe_core.models.downloads import Progress
+from apeqe_core.observer import Observer
 from apeqe_core.pairs import Languages
 from apeqe_core.positions import Lines
 from apeqe_core.resources import Resources
@@ -50,7 +51,7 @@ class TerminalObserver(Observer):
         with progress_bar(self._terminal, f"Loading {bundle.name}"):
             yield
 
-    def checking(self, name: str) -> AbstractContextManager[Advance]:
+    def checking(self, name: str) -> AbstractContextManager[Progress]:
         return progress_bar(self._terminal, PurePath(name).name, MofNCompleteColumn())
 
 

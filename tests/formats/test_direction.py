@@ -34,7 +34,7 @@ def opened(tmp_path, text, **options):
 def test_a_guessed_direction_is_said_and_never_written_on(tmp_path, text, options):
     file = opened(tmp_path, text, **options)
     document = file.document
-    assert document.direction_guessed
+    assert "which is a guess" in document.write_refusal
     assert "which is a guess" in document.notes[-1]
     with pytest.raises(EditError, match=r"--target-lang|add a header"):
         document.rewrite(document.segments[0], "Neu")
