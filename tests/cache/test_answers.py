@@ -9,8 +9,8 @@ from apeqe_core.models import find_bundle
 from apeqe_core.pipeline import check_pairs
 from apeqe_core.reviewer import Device, Placement, ReviewOptions, Sensitivity, Tagger, never
 from apeqe_core.spans import Span
-from tests.checking.scripted import pair
 from tests.glossary.terms import glossary
+from tests.scripted import pair
 
 BUNDLE = find_bundle("en", "de")
 DRIVE = pair("Open the drive.", "Öffnen Sie die Fahrt.")

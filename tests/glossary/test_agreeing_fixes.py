@@ -1,7 +1,7 @@
 import pytest
 
-from tests.checking.scripted import pair, replacing
 from tests.glossary.terms import offers, review_of
+from tests.scripted import pair, replacing
 
 BACKUP = "backup,Sicherung"
 

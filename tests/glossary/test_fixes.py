@@ -6,8 +6,8 @@ from apeqe_core.findings import Finding, Kind, Review, Suggestion
 from apeqe_core.harm import is_harmless
 from apeqe_core.reviewer import Placement, never
 from apeqe_core.spans import Edit, Span
-from tests.checking.scripted import Scripted, pair, replacing
 from tests.glossary.terms import offers, review_of
+from tests.scripted import Scripted, pair, replacing
 
 DRIVE = "drive,Laufwerk"
 

@@ -5,8 +5,8 @@ import pytest
 from apeqe_core.glossary.termbase import Termbase
 from apeqe_core.morphology.registry import grammar_for
 from apeqe_core.pipeline import check_pairs
-from tests.checking.scripted import pair, replacing
 from tests.glossary.terms import glossary, offers, review_of, term_findings
+from tests.scripted import pair, replacing
 
 DRIVE = "drive,Laufwerk"
 

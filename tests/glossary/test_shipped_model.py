@@ -5,8 +5,8 @@ from apeqe_core.models import find_bundle
 from apeqe_core.neural.loading import load_reviewer
 from apeqe_core.reviewer import Demand, Passage, ReviewOptions
 from apeqe_core.spans import Edit, Span
-from tests.checking.scripted import pair
 from tests.glossary.terms import offers, review_of, term_findings
+from tests.scripted import pair
 
 DRIVE = "drive,Laufwerk"
 

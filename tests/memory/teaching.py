@@ -6,7 +6,7 @@ from contextlib import closing
 from apeqe_core.memory import open_memory
 from apeqe_core.project import project_settings
 from apeqe_core.spans import apply_edits
-from tests.checking.scripted import pair, review_of
+from tests.scripted import pair, review_of
 
 DRIVE = ("Select the drive.", "Wählen Sie die Fahrt.", "Wählen Sie das Laufwerk.")
 DRIVES = [

@@ -3,8 +3,8 @@
 import pytest
 
 from apeqe_core.memory.overview import habits
-from tests.checking.scripted import pair
 from tests.memory.teaching import advice, offered, teach
+from tests.scripted import pair
 
 EXTERNAL = (
     "Select the external drive.",

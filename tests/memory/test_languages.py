@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 from apeqe_core.memory.database import SCHEMA_VERSION, version_of
-from tests.checking.scripted import pair, replacing
 from tests.memory.teaching import DRIVES, advice, counts, offered, teach
+from tests.scripted import pair, replacing
 
 VARIETIES = [
     ["de", "de-DE", "de_DE"],

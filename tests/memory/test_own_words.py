@@ -4,8 +4,8 @@ import pytest
 
 from apeqe_core.findings import Finding, Kind, Review, Suggestion
 from apeqe_core.spans import Span
-from tests.checking.scripted import Scripted, pair, replacing
 from tests.memory.teaching import DRIVES, advice, offered, teach
+from tests.scripted import Scripted, pair, replacing
 
 COCKPIT = ("Open the dashboard.", "Öffnen Sie das Dashboard.", "Öffnen Sie das Cockpit.")
 CLOUD = ("Save to the cloud.", "In der Cloud speichern.", "In der Acme Cloud speichern.")

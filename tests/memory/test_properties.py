@@ -10,8 +10,8 @@ from apeqe_core.findings import Kind
 from apeqe_core.harm import is_harmless
 from apeqe_core.memory import Memory
 from apeqe_core.spans import OBJECT, apply_edits
-from tests.checking.scripted import pair, replacing, review_of
 from tests.memory.teaching import advice, counts, teach
+from tests.scripted import pair, replacing, review_of
 
 WORDS = ["die", "das", "Fahrt", "FAHRT", "Laufwerk", "sparen", "Maß", "İz", "😋", "so"]
 MARKS = [",", ".", "(", ")", '"', "-"]

@@ -6,8 +6,8 @@ import pytest
 from apeqe_core.findings import Finding, Kind, Review
 from apeqe_core.glossary import load_glossary
 from apeqe_core.spans import Span
-from tests.checking.scripted import pair
 from tests.memory.teaching import DRIVE, DRIVES, advice, offered, teach
+from tests.scripted import pair
 
 SAVE = (
     "You can save the file in any folder.",

@@ -6,8 +6,8 @@ from apeqe_core.findings import Finding, Kind, Review, Suggestion
 from apeqe_core.formats import read_document
 from apeqe_core.memory import open_memory, places
 from apeqe_core.settings import Settings
-from tests.checking.scripted import Scripted, pair, replacing, review_of
 from tests.memory.teaching import DRIVE, DRIVES, advice, counts, offered, teach
+from tests.scripted import Scripted, pair, replacing, review_of
 from tests.terminal.command import po, unit, xliff
 
 WRONG = ("Save the file.", "Sparen Sie die Datei.")

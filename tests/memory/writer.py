@@ -5,7 +5,7 @@ import time
 
 from apeqe_core.memory import open_memory
 from apeqe_core.settings import Settings
-from tests.checking.scripted import pair
+from tests.scripted import pair
 
 
 def lesson(name, number):

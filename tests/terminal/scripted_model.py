@@ -5,7 +5,7 @@ import re
 from apeqe_core.findings import Review
 from apeqe_core.resources import ModelLibrary, Resources
 from editor_clients.terminal import checking, cli
-from tests.checking.scripted import Scripted, doubt
+from tests.scripted import Scripted, doubt
 
 CORRECTIONS = {"Sparen": "Speichern", "Fahrt": "R&D-Laufwerk", "Zitat": "„Zitat“"}
 

@@ -1,8 +1,8 @@
 from apeqe_core.formats import open_file
 from apeqe_core.memory import open_memory, places
 from apeqe_core.settings import Settings
-from tests.checking.scripted import replacing, review_of
 from tests.memory.teaching import DRIVES, memory_of, teach
+from tests.scripted import replacing, review_of
 from tests.terminal.command import errors, po, report, run, write
 
 DRIVE, SAVE = ("No drive", "Ohne Fahrt"), ("Save", "Sparen")

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.checking.scripted import fixed, pair, review_of, shown
+from tests.scripted import fixed, pair, review_of, shown
 
 C_FORMAT = frozenset({"c-format"})
 

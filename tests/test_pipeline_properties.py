@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from apeqe_core.findings import Review
 from apeqe_core.spans import OBJECT, Span, apply_edits
 from apeqe_core.text.words import word_spans
-from tests.checking.scripted import Scripted, doubt, pair, review_of
+from tests.scripted import Scripted, doubt, pair, review_of
 
 _WORDS = ["die", "Fahrt", "Größe", "Gro\u0308ße", "E-Mail", "😋", "Ende.", "und,", "語"]
 _PROTECTED = [

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.checking.scripted import fixed, pair, review_of
+from tests.scripted import fixed, pair, review_of
 
 
 @pytest.mark.parametrize(

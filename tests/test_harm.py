@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from apeqe_core.spans import apply_edits
-from tests.checking.scripted import fixed, offered, pair, replacing, review_of, shown
+from tests.scripted import fixed, offered, pair, replacing, review_of, shown
 
 C_FORMAT = frozenset({"c-format"})
 

@@ -9,7 +9,7 @@ from apeqe_core.errors import Stopped
 from apeqe_core.findings import Review
 from apeqe_core.pipeline import check_pairs
 from apeqe_core.spans import OBJECT, Span
-from tests.checking.scripted import Scripted, doubt, fixed, offered, pair, replacing, review_of
+from tests.scripted import Scripted, doubt, fixed, offered, pair, replacing, review_of
 
 
 @pytest.mark.parametrize(

@@ -13,10 +13,10 @@ from apeqe_core.resources import ModelLibrary, Resources
 from apeqe_core.rules import numbers
 from apeqe_core.rules.registry import RULES, rule_of
 from apeqe_core.settings import Settings
-from tests.checking.scripted import pair, replacing, review_of
+from tests.scripted import pair, replacing, review_of
 from tests.terminal.command import po, write
 
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).parents[1]
 
 
 def scripted_checker():

@@ -4,7 +4,7 @@ import unicodedata
 
 import pytest
 
-from tests.checking.scripted import pair, shown
+from tests.scripted import pair, shown
 
 
 @pytest.mark.parametrize(

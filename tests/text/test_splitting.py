@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from apeqe_core.reviewer import MAX_PASSAGE_LENGTH
 from apeqe_core.text.messages import read_pair
 from apeqe_core.text.splitting import split_message
-from tests.checking.scripted import fixed, pair, replacing, shown
+from tests.scripted import fixed, pair, replacing, shown
 
 
 @pytest.mark.parametrize(
