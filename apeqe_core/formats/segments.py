@@ -109,6 +109,8 @@ def _pair(entry: Entry) -> Pair:
         target.tags,
         entry.other_sources,
         entry.flags,
+        entry.plural,
+        entry.limit,
     )
 
 

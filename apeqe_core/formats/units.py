@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from apeqe_core.formats.mapped import MappedText
 from apeqe_core.formats.options import Languages, ReadOptions
-from apeqe_core.pairs import Pair
+from apeqe_core.pairs import LengthLimit, Pair, PluralForm
 from apeqe_core.spans import Edit, Span
 
 SAMPLE_LENGTH = 2**20
@@ -97,6 +97,8 @@ class Entry:
     """Whether it is a plural form, which is finished only when the other forms have a text."""
     open_ended: bool = False
     """Whether an edit further down the file could change how it is read."""
+    plural: PluralForm | None = None
+    limit: LengthLimit | None = None
 
 
 UnitReader = Callable[[str], list[Entry]]
