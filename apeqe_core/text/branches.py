@@ -30,16 +30,22 @@ class Branch:
 
 def find_branches(pair: Pair) -> list[Branch]:
     """Raises `IcuError` if the source is a sound ICU message and the target a broken one."""
-    whole = Branch(
+    return _icu_branches(pair) or _pipe_branches(pair) or [whole_pair(pair)]
+
+
+def whole_pair(pair: Pair) -> Branch:
+    is_plural = bool(pair.other_sources)
+    return Branch(
         (Span(0, len(pair.source)),),
         (Span(0, len(pair.target)),),
-        is_plural=bool(pair.other_sources),
-        may_omit_count=bool(pair.other_sources) and "many-numbers" not in pair.flags,
+        is_plural,
+        is_plural and "many-numbers" not in pair.flags,
     )
-    return _icu_branches(pair) or _pipe_branches(pair) or [whole]
 
 
 def _icu_branches(pair: Pair) -> list[Branch]:
+    if "{" not in pair.source and "{" not in pair.target:
+        return []
     try:
         source = icu.parse_message(pair.source)
     except icu.IcuError:

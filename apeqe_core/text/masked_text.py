@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 
 from apeqe_core.spans import Span
 from apeqe_core.text.protected import Protected, Role
@@ -20,19 +21,31 @@ class MaskedText:
 
     def __init__(self, original: str, protected: Sequence[Protected]) -> None:
         self.original = original
-        self.protected = sorted(protected, key=lambda item: item.start)
-        self.starts: list[int] = []
-        self.ends: list[int] = []
-        self._parts: list[str] = []
+        self.protected = sorted(protected, key=lambda item: item.start) if protected else []
+        parts: list[str] = []
         done = 0
         for item in self.protected:
-            self._add_text(done, item.start)
-            if item.reads_as:
-                self._add_character(item.reads_as, item.start, item.end)
+            parts += _composed(original[done : item.start]), item.reads_as
             done = item.end
-        self._add_text(done, len(original))
-        self.text = "".join(self._parts).removesuffix(" ")
-        del self.starts[len(self.text) :], self.ends[len(self.text) :]
+        parts.append(_composed(original[done:]))
+        self.text = " ".join("".join(parts).split())
+
+    @property
+    def starts(self) -> Sequence[int]:
+        return self._places[0]
+
+    @property
+    def ends(self) -> Sequence[int]:
+        return self._places[1]
+
+    @cached_property
+    def _places(self) -> tuple[Sequence[int], Sequence[int]]:
+        """Most texts get no finding, and are never asked for a place."""
+        length = len(self.text)
+        if not self.protected and self.text == self.original:
+            return range(length), range(1, length + 1)
+        places = _Places(self.original, self.protected)
+        return places.starts[:length], places.ends[:length]
 
     def origin(self, span: Span) -> Span:
         """Without the hidden things around it. An empty span keeps to the word before it."""
@@ -49,12 +62,29 @@ class MaskedText:
         """The first piece of plural or select syntax in a span of the original."""
         return next((p for p in self.protected if p.role is Role.SYNTAX and p.overlaps(span)), None)
 
+
+class _Places:
+    """Where each character of the masked text starts and ends."""
+
+    def __init__(self, original: str, protected: Sequence[Protected]) -> None:
+        self.original = original
+        self.starts: list[int] = []
+        self.ends: list[int] = []
+        self._after_space = False
+        done = 0
+        for item in protected:
+            self._add_text(done, item.start)
+            if item.reads_as:
+                self._add_character(item.reads_as, item.start, item.end)
+            done = item.end
+        self._add_text(done, len(original))
+
     def _add_text(self, start: int, end: int) -> None:
         for run in _RUN.finditer(self.original, start, end):
             if run[0].isspace():
                 self._add_character(" ", *run.span())
             elif unicodedata.is_normalized("NFC", run[0]) and _SOFT_HYPHEN not in run[0]:
-                self._parts.append(run[0])
+                self._after_space = False
                 self.starts += range(run.start(), run.end())
                 self.ends += range(run.start() + 1, run.end() + 1)
             else:
@@ -71,13 +101,12 @@ class MaskedText:
 
     def _add_character(self, character: str, start: int, end: int) -> None:
         if character.isspace():
-            if not self._parts:
+            if not self.starts:
                 return
-            if self._parts[-1] == " ":
+            if self._after_space:
                 self.ends[-1] = end
                 return
-            character = " "
-        self._parts.append(character)
+        self._after_space = character.isspace()
         self.starts.append(start)
         self.ends.append(end)
 

@@ -4,12 +4,12 @@ import dataclasses
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from apeqe_core.pairs import InlineTag, Pair
 from apeqe_core.spans import OBJECT, Span
 from apeqe_core.text.accelerators import choose_accelerators, find_candidates
-from apeqe_core.text.branches import Branch, find_branches
+from apeqe_core.text.branches import Branch, find_branches, whole_pair
 from apeqe_core.text.icu import Count
 from apeqe_core.text.identifiers import Identifiers, find_identifiers
 from apeqe_core.text.markup import find_escapes, find_markup, find_tags
@@ -20,20 +20,29 @@ from apeqe_core.text.signs import Side, find_signs
 from apeqe_core.text.verbatim import find_code, find_verbatim
 
 _Finder = Callable[[Span], Iterable[Protected]]
-_SIGN_OF_SYNTAX = re.compile(
-    r"[%{$<&@`/|\\\ufffc\u200b-\u200f\u202a-\u2069\ufeff]|[:.]\w|--|\]\(|\(\)"
+_SIGN = re.compile(
+    r"[%{$<&@`/|\\_~\]\ufffc\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff]"
+    r"|[:.](?=[A-Za-z_])|:(?=\d+/)|-(?=-)|\((?=\))"
 )
-"""Most text has none, and needs no finder."""
+"""Most text has none. A finder runs only where one of its own is."""
+_HOLDER = re.compile(r"[%{$\ufffc]")
+_MARK = frozenset("&_~")
+_ESCAPE = frozenset("&\\\ufeff").union(
+    map(chr, (*range(0x200B, 0x2010), *range(0x202A, 0x202F), *range(0x2060, 0x206A)))
+)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, eq=False)
 class Message:
     """A pair's text, or one branch of its plural or select, ready to be checked."""
 
     source: MaskedText
     target: MaskedText
     branch: Branch
-    identifiers: Identifiers
+
+    @cached_property
+    def identifiers(self) -> Identifiers:
+        return find_identifiers(self.source.text, self.target.text)
 
     def target_identifiers(self) -> list[Span]:
         """In the offsets of the pair's target."""
@@ -43,13 +52,16 @@ class Message:
 @lru_cache(maxsize=8)
 def read_pair(pair: Pair) -> Sequence[Message]:
     """Raises `IcuError` if the target's plural or select syntax is broken."""
+    source, target = pair.source, pair.target
+    if not (_SIGN.search(source) or _SIGN.search(target)):
+        return [Message(MaskedText(source, ()), MaskedText(target, ()), whole_pair(pair))]
     return [_read_branch(pair, branch) for branch in find_branches(pair)]
 
 
 def read_other_source(pair: Pair, text: str) -> MaskedText:
     """Reads one of the pair's `other_sources`."""
     side = Side(text, pair.source_lang, True, pair.target)
-    return MaskedText(text, _Scan(pair, side, (), [Span(0, len(text))]).found)
+    return MaskedText(text, _Scan(pair, side, (), (Span(0, len(text)),)).found)
 
 
 def _read_branch(pair: Pair, branch: Branch) -> Message:
@@ -58,11 +70,13 @@ def _read_branch(pair: Pair, branch: Branch) -> Message:
     target_side = Side(pair.target, pair.target_lang, False, originals)
     source = _Scan(pair, source_side, pair.source_tags, branch.source)
     target = _Scan(pair, target_side, pair.target_tags, branch.target)
-    in_source = list(find_candidates(pair.source, source.free))
-    in_target = list(find_candidates(pair.target, target.free))
-    original = MaskedText(pair.source, source.found + choose_accelerators(in_source, in_target))
-    translation = MaskedText(pair.target, target.found + choose_accelerators(in_target, in_source))
-    return Message(original, translation, branch, find_identifiers(original.text, translation.text))
+    if (source.signs | target.signs) & _MARK:
+        in_source = list(find_candidates(pair.source, source.free))
+        in_target = list(find_candidates(pair.target, target.free))
+        source.found += choose_accelerators(in_source, in_target)
+        target.found += choose_accelerators(in_target, in_source)
+    texts = MaskedText(pair.source, source.found), MaskedText(pair.target, target.found)
+    return Message(*texts, branch)
 
 
 class _Scan:
@@ -73,27 +87,37 @@ class _Scan:
     ) -> None:
         text = side.text
         self._text, self._flags = text, pair.flags
-        self._tags = dict(zip((m.start() for m in re.finditer(OBJECT, text)), tags, strict=False))
-        self.found = [
-            Protected(gap.start, gap.end, Role.SYNTAX)
-            for gap in _gaps(Span(0, len(text)), stretches)
-        ]
+        self.signs = signs = set(_SIGN.findall(text))
+        self._tags = dict(zip(_objects(text), tags, strict=False)) if tags else {}
+        self.found: list[Protected] = []
+        self.free = list(stretches)
+        if stretches != (Span(0, len(text)),):
+            self._set_syntax_aside()
+        if "<" in signs:
+            context = pair.source + pair.target
+            self._claim(lambda span: map(self._with_contents, find_markup(text, span, context)))
+        if not signs.isdisjoint("]|/:.\\@`<"):
+            self._claim(lambda span: map(self._with_contents, find_verbatim(text, span)))
+        if OBJECT in signs:
+            self._claim(self._find_tags)
+        if not signs.isdisjoint("%{$"):
+            self._claim(lambda span: find_signs(side, span, declares_printf(pair.flags)))
+        if not signs.isdisjoint("%{$:"):
+            self._claim(self._find_placeholders)
+        if not signs.isdisjoint(_ESCAPE):
+            self._claim(lambda span: find_escapes(text, span))
+        if not signs.isdisjoint("./:@-($"):
+            self._claim(lambda span: find_code(text, span))
+
+    def _set_syntax_aside(self) -> None:
+        gaps = _gaps(Span(0, len(self._text)), self.free)
+        self.found += [Protected(gap.start, gap.end, Role.SYNTAX) for gap in gaps]
         self.found += [
             Protected(span.start, span.end, Role.PLACEHOLDER, OBJECT, f"{{{span.name}}}", "#")
-            for span in stretches
+            for span in self.free
             if isinstance(span, Count)
         ]
-        self.free = [span for span in stretches if not isinstance(span, Count)]
-        if not _SIGN_OF_SYNTAX.search(text):
-            return
-        context = pair.source + pair.target
-        self._claim(lambda span: map(self._with_contents, find_markup(text, span, context)))
-        self._claim(lambda span: map(self._with_contents, find_verbatim(text, span)))
-        self._claim(self._find_tags)
-        self._claim(lambda span: find_signs(side, span, declares_printf(pair.flags)))
-        self._claim(self._find_placeholders)
-        self._claim(lambda span: find_escapes(text, span))
-        self._claim(lambda span: find_code(text, span))
+        self.free = [span for span in self.free if not isinstance(span, Count)]
 
     def _claim(self, finder: _Finder) -> None:
         free: list[Span] = []
@@ -110,6 +134,8 @@ class _Scan:
         return find_placeholders(self._text, span, self._flags)
 
     def _with_contents(self, item: Protected) -> Protected:
+        if not _HOLDER.search(self._text, item.start, item.end):
+            return item
         # In an address, %20 and %C3 are escapes.
         placeholders = [
             inner
@@ -117,6 +143,10 @@ class _Scan:
             if not re.match("%[0-9A-Fa-f]{2}", self._text[inner.start : inner.start + 3])
         ]
         return dataclasses.replace(item, holds=(*self._find_tags(item), *placeholders))
+
+
+def _objects(text: str) -> Iterator[int]:
+    return (match.start() for match in re.finditer(OBJECT, text))
 
 
 def _gaps(whole: Span, parts: Sequence[Span]) -> list[Span]:

@@ -3,8 +3,13 @@
 import unicodedata
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
+from apeqe_core.text.messages import read_pair
 from tests.scripted import pair, shown
+
+CODES = ["<b>", "<br>", "%s", "&nbsp;", "\u200b"]
 
 
 @pytest.mark.parametrize(
@@ -120,3 +125,13 @@ def test_nested_icu_arguments():
 )
 def test_pipe_plurals(source, target, seen):
     assert shown(pair(source, target)) == seen
+
+
+@given(st.lists(st.sampled_from([*"ae \n\xa0\xad\u0301\u0323\u0958\u1112\u1161\u2000", *CODES])))
+def test_each_character_of_the_running_text_has_its_place(pieces):
+    text = "".join(pieces)
+    (message,) = read_pair(pair(text, text))
+    masked = message.target
+    assert len(masked.starts) == len(masked.ends) == len(masked.text)
+    for character, start, end in zip(masked.text, masked.starts, masked.ends, strict=True):
+        assert character != "e" or "e" in text[start:end]
