@@ -7,7 +7,7 @@ from typing import NamedTuple, Self
 
 from apeqe_core.cache import NeedsModel
 from apeqe_core.errors import ApeqeError, ModelError
-from apeqe_core.findings import Review
+from apeqe_core.findings import MODEL_KINDS, Review
 from apeqe_core.formats import FormatError, OpenedFile, ReadOptions, Segment, open_file
 from apeqe_core.glossary import Glossary, GlossaryError, load_glossary
 from apeqe_core.memory import StoreError, places
@@ -19,7 +19,12 @@ from apeqe_core.pipeline import check_pairs
 from apeqe_core.project import project_settings
 from apeqe_core.resources import Model, Resources
 from apeqe_core.reviewer import ShouldStop, never
+from apeqe_core.risk import with_findings
+from apeqe_core.rules.options import RuleOptions
+from apeqe_core.rules.registry import RULES, limitations, rule_of
+from apeqe_core.rules.selection import enabled_rules
 from apeqe_core.settings import Settings
+from apeqe_core.word_lists import read_words
 
 _PAIRS_PER_STEP = 64
 
@@ -42,13 +47,20 @@ class Checker:
         self.settings = settings
         self.glossary = Glossary()
         self.is_complete = True
-        """False once the glossary or the memory has had to be left out."""
+        """False once the glossary, a word list or the memory has had to be left out."""
         self._resources = resources or Resources()
         self._observer = observer or Observer()
         try:
             self.glossary = load_glossary(settings.glossary)
         except GlossaryError as error:
             self._leave_out(error)
+        enabled = enabled_rules(settings.select, settings.ignore)
+        self.rules = RuleOptions(
+            enabled, self._words(), frozenset(settings.do_not_translate), settings.patterns
+        )
+        self.uses_model = not settings.no_model and any(
+            RULES[name].kind in MODEL_KINDS for name in enabled
+        )
 
     @classmethod
     def for_path(cls, path: Path | str, **settings: object) -> Self:
@@ -73,6 +85,10 @@ class Checker:
         found = self._unadvised(pairs, "", True, should_stop)
         return self._advised(pairs, found, [""] * len(pairs)) if self._has_advice() else found
 
+    def warnings(self, languages: Languages) -> list[str]:
+        """What the user should be told once about checking this language pair."""
+        return self.glossary.warnings(*languages) + limitations(languages, self.rules)
+
     def find_model(self, languages: Languages) -> Model | None:
         """It may not be loaded yet. Raises `ModelError` if the one that is named is unusable."""
         bundle = self._resources.library.find(*languages, self.settings.model)
@@ -82,7 +98,9 @@ class Checker:
         """What `review` would give, if the cache on disk has all the model's answers."""
         options = replace(self.settings.review_options, suggest=suggest)
         try:
-            return check_pairs([pair], model.cache.alone(), options, glossary=self.glossary)[0]
+            return check_pairs(
+                [pair], model.cache.alone(), options, never, self.glossary, self.rules
+            )[0]
         except NeedsModel:
             return None
 
@@ -98,12 +116,25 @@ class Checker:
         if model and reviewer and self.settings.cache:
             reviewer = model.cache.around(reviewer)
         options = replace(self.settings.review_options, suggest=suggest)
-        return check_pairs(pairs, reviewer, options, should_stop, self.glossary)
+        return check_pairs(pairs, reviewer, options, should_stop, self.glossary, self.rules)
 
     def advise(self, pair: Pair, review: Review, place: str = "") -> Review:
         """Lays the memory over a review, which runs no model. Raises `StoreError`."""
         memory = self._resources.memory(self.settings.memory)
-        return memory.advise(pair, review, place, self.glossary) if memory else review
+        if memory is None:
+            return review
+        advised = memory.advise(pair, review, place, self.glossary)
+        kept = (f for f in advised.findings if rule_of(f).name in self.rules.enabled)
+        return with_findings(replace(advised, findings=review.findings), kept)
+
+    def _words(self) -> frozenset[str]:
+        texts = [*self.settings.words, *self.settings.do_not_translate, *self.glossary.texts()]
+        for path in self.settings.word_list:
+            try:
+                texts += read_words(path)
+            except ApeqeError as error:
+                self._leave_out(error)
+        return frozenset(word for text in texts for word in text.split())
 
     def _open(self, path: Path) -> OpenedFile:
         opened = open_file(path, ReadOptions(self.settings.source_lang, self.settings.target_lang))
@@ -121,9 +152,9 @@ class Checker:
             by_languages.setdefault(pair.languages, []).append(pair)
         found: dict[Pair, Checked] = {}
         for languages, group in by_languages.items():
-            for warning in self.glossary.warnings(*languages):
+            for warning in self.warnings(languages):
                 self._observer.warn(warning)
-            model = self._explained_model(languages) if with_model else None
+            model = self._explained_model(languages) if with_model and self.uses_model else None
             by_model = model and self._with_model(group, model, name, should_stop)
             found |= by_model or self._in_steps(group, None, name, should_stop)
         return [found[pair] for pair in pairs]

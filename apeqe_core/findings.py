@@ -14,6 +14,15 @@ class Kind(StrEnum):
     NUMBER = "number"
     TERM = "term"
     MEMORY = "memory"
+    CONSISTENCY = "consistency"
+    SPELLING = "spelling"
+    UNTRANSLATED = "untranslated"
+    TYPOGRAPHY = "typography"
+    VERBATIM = "verbatim"
+    LENGTH = "length"
+
+
+MODEL_KINDS = frozenset({Kind.WORD, Kind.OMISSION})
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,7 +45,7 @@ class Finding(Span):
     source_spans: tuple[Span, ...] = ()
     """The source words that the finding is about."""
     rule: str = ""
-    """Its name in the registry. Empty where the kind has only one rule."""
+    """Its name in the registry. Empty for the usual rule of a model, the glossary or the memory."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +59,10 @@ class Review:
     """The glossary's approved terms in the target, which nothing may underline or replace."""
     rewriting: tuple[Edit, ...] | None = None
     """A research model's post-edit of the whole target, which no judge has seen."""
+    risk: float = 0.0
+    """The chance of an error that matters, from 0 to 1. A model gives it for a passage, or 0."""
+    model_risk: float = 0.0
+    """The model's part of a pair's `risk`, kept so that `risk` can follow a change of findings."""
 
     def preferred_fixes(self) -> list[Suggestion]:
         """The preferred suggestions that can all be applied: of two that clash, the surer."""

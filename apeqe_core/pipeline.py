@@ -21,7 +21,9 @@ from apeqe_core.reviewer import (
     TermWriter,
     never,
 )
-from apeqe_core.rules.registry import apply_rules
+from apeqe_core.risk import passage_risk, with_findings
+from apeqe_core.rules.options import RuleOptions
+from apeqe_core.rules.registry import DEFAULT_RULES, apply_rules, rule_of
 from apeqe_core.spans import Edit
 from apeqe_core.text.icu import IcuError
 from apeqe_core.text.messages import Message, read_pair
@@ -29,6 +31,8 @@ from apeqe_core.text.passages import Excerpt, find_excerpts, moved
 from apeqe_core.text.rewording import original_edit
 
 _DEFAULT_OPTIONS = ReviewOptions()
+_OF_FORM = (Kind.TYPOGRAPHY, Kind.LENGTH)
+"""Such a finding says nothing of the words that it covers."""
 
 
 def check_pairs(
@@ -37,6 +41,7 @@ def check_pairs(
     options: ReviewOptions = _DEFAULT_OPTIONS,
     should_stop: ShouldStop = never,
     glossary: Glossary | None = None,
+    rules: RuleOptions = DEFAULT_RULES,
 ) -> list[Review]:
     """One review for each pair, with offsets in its target. Raises `Stopped` when asked to."""
     checks: dict[Pair, _Check] = {}
@@ -44,7 +49,7 @@ def check_pairs(
         if should_stop():
             raise Stopped
         if pair not in checks:
-            checks[pair] = _Check(pair, glossary, with_model=reviewer is not None)
+            checks[pair] = _Check(pair, glossary, rules, with_model=reviewer is not None)
     answers = _review(checks.values(), reviewer, options, should_stop) if reviewer else {}
     placements = _place_terms(checks.values(), reviewer, options, should_stop)
     reviews = {
@@ -92,12 +97,15 @@ def _place_terms(
 class _Check:
     """One pair between the rules and the model's answer."""
 
-    def __init__(self, pair: Pair, glossary: Glossary | None, with_model: bool) -> None:
+    def __init__(
+        self, pair: Pair, glossary: Glossary | None, rules: RuleOptions, with_model: bool
+    ) -> None:
         self._pair = pair
+        self._enabled = rules.enabled
         self.languages = pair_name(pair.source_lang, pair.target_lang)
         self.excerpts: list[Excerpt] = []
         self.terms: TermCheck | None = None
-        self._by_rules = list(apply_rules(pair))
+        self._by_rules = list(apply_rules(pair, rules))
         try:
             self._messages = messages = read_pair(pair) if glossary or with_model else ()
         except IcuError:
@@ -119,13 +127,21 @@ class _Check:
         certain = self._by_rules
         if terms := self.terms:
             by_terms = distinct(
-                self._vetted(*found) for found in terms.findings(placements, by_model)
+                self._vetted(finding, message)
+                for finding, message in terms.findings(placements, by_model)
+                if self._is_on(finding)
             )
             by_model = [part for finding in by_model for part in terms.outrank(finding, by_terms)]
             certain = certain + by_terms
-        findings = sorted(certain + by_model, key=lambda finding: (finding.start, finding.end))
         score, approved = self._score(answers, certain), terms.approved if terms else ()
-        return Review(tuple(findings), score, approved, self._rewriting(answers))
+        risks = (passage_risk(each.passage, answers[each.passage]) for each in self.excerpts)
+        review = Review(
+            (), score, approved, self._rewriting(answers), model_risk=max(risks, default=0.0)
+        )
+        return with_findings(review, certain + by_model)
+
+    def _is_on(self, finding: Finding) -> bool:
+        return rule_of(finding).name in self._enabled
 
     def _rewriting(self, answers: Mapping[Passage, Review]) -> tuple[Edit, ...] | None:
         if all(answers[excerpt.passage].rewriting is None for excerpt in self.excerpts):
@@ -155,10 +171,11 @@ class _Check:
     def _model_findings(self, excerpt: Excerpt, answer: Review) -> Iterator[Finding]:
         """Less what a rule has said, and what touches a name that was rightly copied."""
         names, target = excerpt.message.target_identifiers(), self._pair.target
-        for found in answer.findings:
+        said = [finding for finding in self._by_rules if finding.kind not in _OF_FORM]
+        for found in filter(self._is_on, answer.findings):
             cautious = with_caution(found, excerpt.passage, self._pair.target_lang)
             finding = excerpt.carried_back(cautious)
-            if finding and not any(span.covers(finding) for span in (*self._by_rules, *names)):
+            if finding and not any(span.covers(finding) for span in (*said, *names)):
                 fixes = tuple(
                     fix
                     for fix in finding.suggestions

@@ -18,7 +18,7 @@ from apeqe_core.errors import ModelError
 from apeqe_core.folders import is_general, is_job_root
 from apeqe_core.models.catalogue import bundle_folders, open_bundle
 from apeqe_core.paths import memory_file
-from apeqe_core.settings import Settings, SettingsError, memory_switch, setting_name
+from apeqe_core.settings import FILE_SETTINGS, Settings, SettingsError, memory_switch, setting_name
 
 PROJECT_FILE = "apeqe.toml"
 FORMAT_VERSION = 1
@@ -43,7 +43,7 @@ def project_settings(
 
     `explicit` holds the flags or editor settings that the user gave, as `Settings.updated` takes
     them. A null or empty one outranks nothing. Where nothing names a memory, `unnamed` gives it,
-    or else `usual_memory`.
+    or else `usual_memory`. An explicit `ignore` adds to the project's, and `select` clears that.
     """
     given = {k: v for k, v in (explicit or {}).items() if v not in (None, "", [], ())}
     settings, values = Settings(), {}
@@ -51,13 +51,15 @@ def project_settings(
         outranked = set(map(setting_name, given))
         if memory_switch(_memory_choice(given)):
             outranked.remove("memory")
+        outranked = outranked | {"ignore"} if "select" in outranked else outranked - {"ignore"}
         try:
             values = {k: v for k, v in _read(path).items() if setting_name(k) not in outranked}
             settings = _settings(values, path.parent)
         except SettingsError as error:
             raise SettingsError(f"{path}: {error}") from None
     named, choice = settings.memory, _memory_choice(values | given)
-    settings = settings.updated(given)
+    ignored, settings = settings.ignore, settings.updated(given)
+    settings = replace(settings, ignore=tuple(dict.fromkeys(ignored + settings.ignore)))
     if choice is None or memory_switch(choice):
         memory = named or (unnamed() if unnamed else usual_memory(file_path))
         return replace(settings, memory=memory)
@@ -83,12 +85,12 @@ def usual_memory(path: Path) -> str | None:
 
 
 def settings_stamp(file_path: Path | None, settings: Settings) -> Hashable:
-    """Changes when the file's project file, or a glossary of `settings`, comes, goes or changes.
+    """Changes when the file's project file, or a file of `settings`, comes, goes or changes.
 
     It reads no file, so it can be asked at every edit.
     """
     project = find_project_file(file_path) if file_path else None
-    return tuple((path, _state(path)) for path in (project, *settings.glossary) if path)
+    return tuple((path, _state(path)) for path in (project, *settings.files) if path)
 
 
 def _state(path: Path) -> tuple[int, ...] | None:
@@ -127,12 +129,14 @@ def _read(path: Path) -> dict[str, object]:
 def _settings(values: Mapping[str, object], folder: Path) -> Settings:
     for key, value in values.items():
         for item in value if isinstance(value, list) else [value]:
-            if isinstance(item, str) and _REMOTE.match(item):
+            is_place = setting_name(key) in (*FILE_SETTINGS, "model")
+            if is_place and isinstance(item, str) and _REMOTE.match(item):
                 raise SettingsError(f"{key} must be on this machine, not {item!r}")
     settings = Settings().updated(values)
     return replace(
         settings,
         glossary=tuple(folder / path for path in settings.glossary),
+        word_list=tuple(folder / path for path in settings.word_list),
         model=settings.model and _model_at_hand(settings.model, folder),
     )
 

@@ -3,7 +3,7 @@
 import dataclasses
 import re
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
@@ -11,12 +11,15 @@ from typing import Any
 
 from apeqe_core.errors import ApeqeError
 from apeqe_core.reviewer import Device, ReviewOptions, Sensitivity, Tagger
+from apeqe_core.rules.options import UserPattern
 
 _LANGUAGE_CODE = re.compile(r"[A-Za-z]{2,3}(?:[-_@][A-Za-z0-9]{1,10})*")
 _MEMORY_NAME = re.compile(r"[^\W_](?:[\w.-]{0,62}[^\W_])?")
 _WINDOWS_DEVICE = re.compile(r"(?:con|prn|aux|nul|com\d|lpt\d)(?:\..*)?")
 _OFF = re.compile(r"off|false|no|none|null|nil|never|disabled?|no[-_]?memory|0|aus|nein|non")
 _ON = re.compile(r"on|true|yes|auto|enabled?|1")
+
+FILE_SETTINGS = ("glossary", "word_list")
 
 
 class SettingsError(ApeqeError):
@@ -39,6 +42,19 @@ class Settings:
     """The name of the job's or client's memory, fit for a file name. With None, there is none."""
     cache: bool = True
     """Whether the model's answers are kept on disk, and looked up there."""
+    no_model: bool = False
+    select: tuple[str, ...] = ()
+    """Rules and kinds to run instead of the default ones, as `rules/selection.py` reads them."""
+    ignore: tuple[str, ...] = ()
+    words: tuple[str, ...] = ()
+    word_list: tuple[Path, ...] = ()
+    do_not_translate: tuple[str, ...] = ()
+    patterns: tuple[UserPattern, ...] = ()
+
+    @property
+    def files(self) -> tuple[Path, ...]:
+        """All that are read beside the job."""
+        return tuple(path for name in FILE_SETTINGS for path in getattr(self, name))
 
     @property
     def review_options(self) -> ReviewOptions:
@@ -56,6 +72,8 @@ class Settings:
             name = setting_name(key)
             try:
                 changes[name] = _parsed(name, _DEFAULTS[name], value)
+            except SettingsError as error:
+                raise SettingsError(f"{key}: {error}") from None
             except ValueError as error:
                 raise SettingsError(f"{key} must be {error}, not {value!r}") from None
         return dataclasses.replace(self, **changes)
@@ -86,10 +104,8 @@ def _parsed(name: str, default: object, value: object) -> object:
     """Raises `ValueError` with a description of what is allowed."""
     if value is None or value == "":
         return default
-    if name == "glossary":
-        return _paths(value)
-    if name == "memory":
-        return _memory_name(value)
+    if name in _PARSERS:
+        return _PARSERS[name](value)
     if isinstance(default, StrEnum):
         choices = list(type(default))
         if value not in choices:
@@ -124,3 +140,51 @@ def _memory_name(value: object) -> str | None:
     if not _MEMORY_NAME.fullmatch(name) or _WINDOWS_DEVICE.fullmatch(name):
         raise ValueError("off, or a name of up to 64 letters and digits, with - _ . between them")
     return name
+
+
+def _texts(value: object) -> tuple[str, ...]:
+    texts = value if isinstance(value, list | tuple) else [value]
+    if not all(isinstance(text, str) for text in texts):
+        raise ValueError("a list of texts")
+    return tuple(filter(None, (unicodedata.normalize("NFC", str(text).strip()) for text in texts)))
+
+
+def _selectors(value: object) -> tuple[str, ...]:
+    from apeqe_core.rules.selection import check_selector
+
+    selectors = " ".join(_texts(value)).replace(",", " ").replace("_", "-").lower().split()
+    try:
+        for selector in selectors:
+            check_selector(selector)
+    except ValueError as error:
+        raise SettingsError(str(error)) from None
+    return tuple(dict.fromkeys(selectors))
+
+
+def _patterns(value: object) -> tuple[UserPattern, ...]:
+    import regex
+
+    from apeqe_core.records import parse_record
+
+    if not isinstance(value, list):
+        raise ValueError("tables, each under [[patterns]]")
+    patterns = []
+    for number, table in enumerate(value, 1):
+        try:
+            patterns.append(pattern := parse_record(UserPattern, table))
+            regex.compile(pattern.source)
+            regex.compile(pattern.target)
+        except (ValueError, RecursionError, regex.error) as error:
+            raise SettingsError(f"number {number}: {error}") from None
+    return tuple(patterns)
+
+
+_PARSERS: dict[str, Callable[[object], object]] = {
+    **dict.fromkeys(FILE_SETTINGS, _paths),
+    "memory": _memory_name,
+    "select": _selectors,
+    "ignore": _selectors,
+    "words": _texts,
+    "do_not_translate": _texts,
+    "patterns": _patterns,
+}

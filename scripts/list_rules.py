@@ -4,14 +4,19 @@ import re
 from pathlib import Path
 
 from apeqe_core.rules.registry import RULES
+from apeqe_core.rules.rule import Rule
 
 PAGE = Path(__file__).parents[1] / "docs" / "checks.md"
 _HEAD = "| Rule | Kind | Severity | Finds | Fix |\n|---|---|---|---|---|\n"
 
 
+def _severity(rule: Rule) -> str:
+    return rule.severity if rule.is_default else f"{rule.severity}, off by default"
+
+
 def with_rules(page: str) -> str:
     rows = "".join(
-        f"| `{rule.name}` | {rule.kind} | {rule.severity} | {rule.finds} | {rule.fix} |\n"
+        f"| `{rule.name}` | {rule.kind} | {_severity(rule)} | {rule.finds} | {rule.fix} |\n"
         for rule in RULES.values()
     )
     before, _, after = page.partition(_HEAD)

@@ -39,6 +39,11 @@ class Glossary:
                 found.append(f"the glossary {name}: has no terms for {pair}, only in {offered}")
         return found
 
+    def texts(self) -> Iterator[str]:
+        """Every term that is not forbidden, in any language."""
+        terms = (term for file in self._files.values() for entry in file.entries for term in entry)
+        return (term.text for term in terms if term.status is not Status.FORBIDDEN)
+
     def termbase(self, source_lang: str | None, target_lang: str | None) -> Termbase:
         languages = (source_lang, target_lang)
         if languages not in self._termbases:

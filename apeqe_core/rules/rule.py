@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from apeqe_core.findings import Finding, Kind, Suggestion
-from apeqe_core.pairs import Pair
+from apeqe_core.pairs import Languages, Pair
+from apeqe_core.rules.options import RuleOptions
 from apeqe_core.spans import Span
 from apeqe_core.text.masked_text import MaskedText
 from apeqe_core.text.messages import Message
@@ -41,6 +42,10 @@ class Rule:
     """With `{wanted}` for the source's item and `{found}` for the target's."""
     confidence: float = 1.0
     """Fixed, not measured."""
+    is_default: bool = True
+    """False for one that is noisy on real files. It runs only if it is selected."""
+    risk: float | None = None
+    """What a warning adds to its segment's risk, from 0 to 1, if not what its kind does."""
 
     def finding(
         self, found: Item, wanted: Item | None = None, fix: Suggestion | None = None
@@ -60,6 +65,17 @@ class Family:
     rules: tuple[Rule, ...]
     check: Callable[[Pair, Message, Sequence[MaskedText]], Iterable[Finding]]
     """Takes one message of a pair, and the pair's other source forms."""
+
+
+@dataclass(frozen=True, slots=True)
+class PairFamily:
+    """Rules that see the whole pair, and what the settings say."""
+
+    rules: tuple[Rule, ...]
+    check: Callable[[Pair, RuleOptions], Iterable[Finding]]
+    """Findings of rules that are off are dropped, so it need only skip work that is slow."""
+    limitation: Callable[[Languages], str | None] = lambda languages: None
+    """What the user should be told once, such as that a language has no dictionary."""
 
 
 def end_of(message: Message) -> Item:

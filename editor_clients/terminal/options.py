@@ -92,6 +92,14 @@ shared_options = _all_of(
         metavar="FILE",
         help="Required and forbidden terms, as TBX or CSV. May be repeated.",
     ),
+    click.option("--no-model", is_flag=True, help="Run only the rules, which is much faster."),
+    click.option(
+        "--select",
+        multiple=True,
+        metavar="RULE,...",
+        help="Run only these rules or kinds. With default among them, run them too.",
+    ),
+    click.option("--ignore", multiple=True, metavar="RULE,...", help="Skip these rules or kinds."),
     memory_option,
     click.option("--no-memory", is_flag=True, help="Neither use nor change any memory."),
     click.option(

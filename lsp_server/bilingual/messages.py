@@ -79,6 +79,8 @@ class Suggestion(Range):
 class Finding(Range):
     key: str
     kind: str
+    rule: str
+    severity: str
     confidence: float
     message: str
     suggestions: list[Suggestion]
@@ -96,6 +98,7 @@ class Row(State):
     skipped: str | None
     stage: str
     score: float
+    risk: float
     findings: list[Finding]
     saved: State | None
     draft: Change | None

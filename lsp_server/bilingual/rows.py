@@ -3,6 +3,7 @@
 from apeqe_core.findings import Finding, Review, Suggestion
 from apeqe_core.formats import Segment, SkipReason
 from apeqe_core.pairs import Pair
+from apeqe_core.rules.registry import rule_of
 from apeqe_core.spans import OBJECT
 from lsp_server.bilingual import messages
 from lsp_server.bilingual.drafts import Drafts
@@ -33,6 +34,7 @@ def make_row(segment: Segment, drafts: Drafts, check: Check | None, include_all:
         skipped=skipped,
         stage=max(stage, Stage.RULES).name.lower(),
         score=review.score,
+        risk=review.risk,
         findings=[_finding(pair, finding) for finding in review.findings],
         saved=state_of(segment) if draft else None,
         draft=versions[-1] if versions else None,
@@ -43,11 +45,14 @@ def make_row(segment: Segment, drafts: Drafts, check: Check | None, include_all:
 
 
 def _finding(pair: Pair, finding: Finding) -> messages.Finding:
+    rule = rule_of(finding)
     return messages.Finding(
         start=finding.start,
         end=finding.end,
         key=finding_key(pair, finding),
         kind=finding.kind,
+        rule=rule.name,
+        severity=rule.severity,
         confidence=finding.confidence,
         message=finding.message,
         suggestions=[_suggestion(pair, suggestion) for suggestion in finding.suggestions],

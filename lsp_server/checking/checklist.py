@@ -12,6 +12,7 @@ from apeqe_core.findings import Review
 from apeqe_core.glossary import Glossary
 from apeqe_core.pairs import Languages, Pair
 from apeqe_core.reviewer import ReviewOptions
+from apeqe_core.rules.options import RuleOptions
 from lsp_server.checking.advisor import Advisor
 from lsp_server.checking.checks import Check, Request, Stage
 from lsp_server.checking.counts import Counts
@@ -154,10 +155,12 @@ class Checklist:
             self._owner.checklists.remove(self)
             self.project.on_advice.remove(self._advisor.reconsider)
 
-    def _basis(self, languages: Languages) -> tuple[ModelSlot, ReviewOptions, Glossary]:
+    def _basis(
+        self, languages: Languages
+    ) -> tuple[ModelSlot, ReviewOptions, Glossary, RuleOptions]:
         self.project.meet(languages)
         checker, slot = self.project.checker, self._owner.slot(languages, self.project)
-        return slot, checker.settings.review_options, checker.glossary
+        return slot, checker.settings.review_options, checker.glossary, checker.rules
 
     def _check(self, request: Request, before: Check | None) -> Check:
         if before and before.request == request:

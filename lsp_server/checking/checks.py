@@ -4,17 +4,18 @@ from dataclasses import dataclass, replace
 from enum import IntEnum
 from typing import NamedTuple, TypeVar
 
-from apeqe_core.findings import Kind, Review
+from apeqe_core.findings import MODEL_KINDS, Kind, Review
 from apeqe_core.glossary import Glossary
 from apeqe_core.pairs import Pair
 from apeqe_core.reviewer import ReviewOptions
+from apeqe_core.risk import with_findings
+from apeqe_core.rules.options import RuleOptions
 from apeqe_core.spans import Span
 from lsp_server.checking.models import ModelSlot, ModelState
 from lsp_server.difference import difference
 
 _Place = TypeVar("_Place", bound=Span)
 
-MODEL_KINDS = frozenset({Kind.WORD, Kind.OMISSION})
 DOUBTS = MODEL_KINDS | {Kind.MEMORY}
 """Findings of the other kinds are facts."""
 
@@ -35,6 +36,7 @@ class Request(NamedTuple):
     slot: ModelSlot
     options: ReviewOptions
     glossary: Glossary
+    rules: RuleOptions
 
 
 class Answer(NamedTuple):
@@ -77,9 +79,9 @@ class Check:
             self.review, self.stage = answer
 
     def add_rules(self, rules: Review) -> None:
-        findings = sorted([*rules.findings, *self.review.findings], key=lambda f: (f.start, f.end))
         score = max(rules.score, self.review.score)
-        self.review = replace(rules, findings=tuple(findings), score=score)
+        joined = replace(rules, score=score, model_risk=self.review.model_risk)
+        self.review = with_findings(joined, [*rules.findings, *self.review.findings])
         self.stage = Stage.RULES
 
     def succeeded_by(self, request: Request) -> "Check":
@@ -110,4 +112,4 @@ def _carried_over(review: Review, before: str, after: str) -> Review:
         for finding in review.findings
         if not any(changed.touches(place) for place in (finding, *finding.suggestions))
     )
-    return Review(tuple(kept), review.score)
+    return with_findings(replace(review, approved=(), rewriting=None), kept)

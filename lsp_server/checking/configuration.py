@@ -95,6 +95,6 @@ def up_to_date(
     try:
         checker = Checker(settings, resources)
     except Exception as error:
-        checker = Checker(replace(settings, glossary=()), resources)
+        checker = Checker(replace(settings, glossary=(), word_list=()), resources)
         problems.append(f"Terms are not checked: {explain(error)}")
     return Configuration(settings, checker, tuple(problems), origin)

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from apeqe_core.findings import Finding, Review
 from apeqe_core.memory.dismissals import dismissal_key
 from apeqe_core.pairs import Pair
+from apeqe_core.risk import with_findings
 from lsp_server.checking.checks import DOUBTS
 from lsp_server.checking.memories import Write
 
@@ -54,8 +55,10 @@ class Dismissals:
     def taken_from(self, pair: Pair, review: Review, place: str) -> Review:
         if self.confirmed.get((place, pair.source)) == pair.target:
             facts = tuple(f for f in review.findings if f.kind not in DOUBTS)
-            review = replace(review, findings=facts, score=review.score if facts else 0.0)
+            review = with_findings(
+                replace(review, score=review.score if facts else 0.0, model_risk=0.0), facts
+            )
         if not (keys := self._by_segment.get((place, pair.source))):
             return review
         kept = (f for f in review.findings if dismissal_key(pair, f, place) not in keys)
-        return replace(review, findings=tuple(kept))
+        return with_findings(review, kept)

@@ -9,10 +9,10 @@ from math import inf
 from cachetools import LRUCache
 
 from apeqe_core.checker import Checker
-from apeqe_core.findings import Kind, Review
+from apeqe_core.findings import MODEL_KINDS, Kind, Review
 from apeqe_core.resources import ModelLibrary, Resources
 from apeqe_core.reviewer import ShouldStop, Tagger
-from lsp_server.checking.checks import MODEL_KINDS, Answer, Request, Stage
+from lsp_server.checking.checks import Answer, Request, Stage
 from lsp_server.checking.memories import MemoryPool
 from lsp_server.checking.models import ModelPool
 from lsp_server.worker import Priority, Worker, run_aside

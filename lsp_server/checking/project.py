@@ -68,9 +68,9 @@ class Project:
         self._chosen.set()
 
     def meet(self, languages: Languages) -> None:
-        """Warns if the glossary is of no use for a language pair of the file."""
+        """Warns if the glossary or a rule is of no use for a language pair of the file."""
         if languages not in self._glossary_warnings:
-            self._glossary_warnings[languages] = self.checker.glossary.warnings(*languages)
+            self._glossary_warnings[languages] = self.checker.warnings(languages)
             self._tell_problems()
 
     def write(self, work: Write) -> None:

@@ -10,7 +10,7 @@ from apeqe_core.checker import Checker
 from apeqe_core.errors import ApeqeError
 from apeqe_core.pairs import Languages
 from apeqe_core.positions import Lines
-from apeqe_core.settings import Settings, SettingsError, setting_name
+from apeqe_core.settings import FILE_SETTINGS, Settings, SettingsError, setting_name
 from lsp_server.checking.checklist import Checklist
 from lsp_server.checking.configuration import Launch, Place
 from lsp_server.checking.engine import Engine
@@ -25,7 +25,7 @@ from lsp_server.features.publisher import Publisher
 from lsp_server.tasks import Tasks
 from lsp_server.transport.protocol import Connection
 
-_ON_DISK = ("model", "glossary", "memory", "cache")
+_ON_DISK = ("model", "memory", "cache", *FILE_SETTINGS)
 """The settings that choose files to read or write."""
 
 

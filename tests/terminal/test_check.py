@@ -31,6 +31,7 @@ def test_the_json_report(tmp_path):
         "source": "Save the file.",
         "target": "Sparen Sie die Datei.",
         "score": 0.25,
+        "risk": 0.36,
         "post_edit": "Speichern Sie die Datei.",
         "findings": [
             {

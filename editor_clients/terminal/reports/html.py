@@ -37,7 +37,7 @@ def html_report(
     page = environment.get_template("report.html.jinja").render(
         files=[(result, summarise([result])) for result in results],
         summary=summarise(results),
-        flagged=sorted(flagged, key=lambda entry: -entry[1].review.score),
+        flagged=sorted(flagged, key=lambda entry: -entry[1].review.risk),
         notices=notices,
         unread=unread_lines(unread),
         sensitivity=" and ".join(dict.fromkeys(result.sensitivity for result in results)),

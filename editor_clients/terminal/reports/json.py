@@ -42,6 +42,7 @@ def _segment(segment: CheckedSegment) -> dict[str, object]:
         "source": segment.pair.source,
         "target": segment.pair.target,
         "score": round(segment.review.score, _DECIMALS),
+        "risk": round(segment.review.risk, _DECIMALS),
         "post_edit": segment.review.post_edit(segment.pair.target),
         "findings": [_finding(finding) for finding in segment.review.findings],
     }

@@ -1,0 +1,26 @@
+"""What the settings tell the rules."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True)
+class UserPattern:
+    """One of `[[patterns]]` in `apeqe.toml`. Its expressions compile with the `regex` module."""
+
+    target: str
+    source: str = ""
+    """If given, the pattern applies only to segments whose source has a match."""
+    required: bool = False
+    """Whether the target must have a match. Otherwise it must have none."""
+    message: str = ""
+    replacement: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class RuleOptions:
+    enabled: frozenset[str]
+    """The names of the rules that are on."""
+    words: frozenset[str] = frozenset()
+    """Spelt rightly: those of the word lists and the glossaries, as written there, in NFC."""
+    do_not_translate: frozenset[str] = frozenset()
+    patterns: tuple[UserPattern, ...] = ()
