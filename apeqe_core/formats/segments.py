@@ -55,6 +55,8 @@ class Segment:
     """Whether the file asks that it be left as it is."""
     unit_start: int = field(repr=False)
     layout: Layout = field(repr=False)
+    note: str = ""
+    context: str = ""
 
     @property
     def confirmed(self) -> bool | None:
@@ -90,6 +92,8 @@ def make_segments(
             Layout(
                 entry.name, entry.key, index, len(entries), length, entry.extent, entry.target, read
             ),
+            entry.note,
+            entry.context,
         )
         for index, (entry, name) in enumerate(zip(entries, names, strict=True))
     ]

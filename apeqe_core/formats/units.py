@@ -99,6 +99,10 @@ class Entry:
     """Whether an edit further down the file could change how it is read."""
     plural: PluralForm | None = None
     limit: LengthLimit | None = None
+    note: str = ""
+    """What the file tells the translator about it."""
+    context: str = ""
+    """Where it is used, if its id does not say: a `msgctxt`, a dialogue's name, a cue's times."""
 
 
 UnitReader = Callable[[str], list[Entry]]
