@@ -2,10 +2,13 @@ import os
 import signal
 import subprocess
 import sys
+from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
+
+from tests.forking import fork_server
 
 ROOT = Path(__file__).resolve().parent.parent
 LONGEST = ("tests/training/", "tests/test_wheel.py", "tests/editors/", "tests/web/")
@@ -21,6 +24,13 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("seeded")
+
+
+def pytest_configure(config):
+    if not hasattr(config, "workerinput"):
+        stack = ExitStack()
+        stack.enter_context(fork_server())
+        config.add_cleanup(stack.close)
 
 
 def pytest_collection_modifyitems(items):

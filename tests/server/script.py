@@ -14,6 +14,7 @@ from types import SimpleNamespace
 from apeqe_core.errors import ModelError, Stopped
 from apeqe_core.findings import Finding, Kind, Review, Suggestion
 from apeqe_core.reviewer import Sensitivity, never
+from tests.forking import forked
 
 FIXES = {
     "Haus": ["Heim", "Gebäude"],
@@ -125,7 +126,7 @@ def _review(target: str, options) -> Review:
 
 
 def command(folder: Path) -> list[str]:
-    return [sys.executable, "-P", __file__, str(folder)]
+    return [*forked(__file__), str(folder)]
 
 
 if __name__ == "__main__":

@@ -3,11 +3,14 @@
 import json
 import os
 import subprocess
-import sys
 from pathlib import Path
 
-APEQE = [str(Path(sys.executable).with_name("apeqe"))]
-SCRIPTED = [sys.executable, "-m", "tests.terminal.scripted_model"]
+from tests.forking import forked, installed
+
+APEQE = [installed("apeqe")]
+FORKED = forked(*APEQE)
+"""The same command, without the second that its imports take."""
+SCRIPTED = forked(Path(__file__).with_name("scripted_model.py"))
 """The same command, with a model that knows a few mistakes."""
 TIMEOUT = 300
 

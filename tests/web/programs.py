@@ -3,12 +3,13 @@
 import itertools
 import json
 import subprocess
-import sys
 import uuid
 from pathlib import Path
 from urllib.parse import parse_qs, urlsplit
 
 from websockets.sync.client import connect
+
+from tests.forking import forked, installed
 
 PATIENCE = 120
 STATE = ("target", "confirmed", "status", "marks")
@@ -19,7 +20,7 @@ class Program:
 
     def __init__(self, log: Path, name: str, *arguments: object) -> None:
         self.log = log
-        command = [Path(sys.executable).with_name(name), *map(str, arguments)]
+        command = [*forked(installed(name)), *map(str, arguments)]
         with log.open("wb") as stderr:
             self.process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=stderr)
         with self.process.stdout as stdout:

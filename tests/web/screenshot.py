@@ -8,6 +8,7 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
+from tests.forking import fork_server
 from tests.web.browser import chromium
 from tests.web.editor import Editor
 from tests.web.programs import Program
@@ -27,6 +28,7 @@ def show_a_suggestion(editor: Editor) -> None:
     editor.page.mouse.move(0, 0)
 
 
+@fork_server()
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder, chromium() as browser:
         os.environ["APEQE_USER_DIR"] = folder
