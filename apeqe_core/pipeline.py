@@ -25,7 +25,7 @@ from apeqe_core.risk import passage_risk, with_findings
 from apeqe_core.rules.options import RuleOptions
 from apeqe_core.rules.registry import DEFAULT_RULES, apply_rules, rule_of
 from apeqe_core.spans import Edit
-from apeqe_core.text.icu import IcuError
+from apeqe_core.text.choices import ChoiceError
 from apeqe_core.text.messages import Message, read_pair
 from apeqe_core.text.passages import Excerpt, find_excerpts, moved
 from apeqe_core.text.rewording import original_edit
@@ -108,7 +108,7 @@ class _Check:
         self._by_rules = list(apply_rules(pair, rules))
         try:
             self._messages = messages = read_pair(pair) if glossary or with_model else ()
-        except IcuError:
+        except ChoiceError:
             return
         if glossary:
             self.terms = TermCheck(pair, messages, glossary)

@@ -13,7 +13,7 @@ from apeqe_core.glossary.precedence import changes_any, spare
 from apeqe_core.pairs import InlineTag, Pair
 from apeqe_core.reviewer import Placement
 from apeqe_core.spans import OBJECT, Edit, Span, apply_edits
-from apeqe_core.text.icu import IcuError
+from apeqe_core.text.choices import ChoiceError
 from apeqe_core.text.messages import Message, read_pair
 from apeqe_core.text.passages import moved
 
@@ -98,7 +98,7 @@ class TermCheck:
                 self if pair == self._pair else TermCheck(pair, read_pair(pair), self._glossary)
             )
             after = TermCheck(fixed, read_pair(fixed), self._glossary)
-        except IcuError:
+        except ChoiceError:
             return 1
         return after._weight() - before._weight()
 

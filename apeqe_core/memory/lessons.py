@@ -18,7 +18,7 @@ from apeqe_core.memory.verdicts import Verdict, find_verdicts
 from apeqe_core.memory.wording import Sentence
 from apeqe_core.pairs import Pair
 from apeqe_core.spans import OBJECT, Span
-from apeqe_core.text.icu import IcuError
+from apeqe_core.text.choices import ChoiceError
 from apeqe_core.text.messages import read_pair
 
 MARGINS = ((0, 0), (1, 0), (0, 1), (1, 1))
@@ -82,7 +82,7 @@ def _running_text(pair: Pair, target: str) -> tuple[Triple, ...]:
     final = dataclasses.replace(pair, target=target, target_tags=next(fitting, ()))
     try:
         before, after = read_pair(pair), read_pair(final)
-    except IcuError:
+    except ChoiceError:
         return ()
     if len(before) != len(after):
         return ()

@@ -12,7 +12,7 @@ from apeqe_core.memory.varieties import Languages
 from apeqe_core.memory.wording import Sentence
 from apeqe_core.pairs import Pair
 from apeqe_core.spans import Span
-from apeqe_core.text.icu import IcuError
+from apeqe_core.text.choices import ChoiceError
 from apeqe_core.text.messages import Message, read_pair
 from apeqe_core.text.rewording import original_edit
 
@@ -32,7 +32,7 @@ def read_sentences(pair: Pair, records: Records) -> list[tuple[Message, Sentence
     known = records.serving(Languages.of(pair))
     try:
         messages = read_pair(pair) if known else []
-    except IcuError:
+    except ChoiceError:
         return []
     return [
         (message, Sentence(message.source.text, message.target.text, languages))

@@ -7,9 +7,11 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from apeqe_core.findings import Finding, Kind
-from apeqe_core.pairs import Pair
+from apeqe_core.pairs import Flag, Pair
+from apeqe_core.rules.format_strings import Verdict, verdict
 from apeqe_core.rules.repairs import replace_stand_in, restore_mangled
 from apeqe_core.rules.rule import MAX_FINDINGS, Family, Item, Rule, Severity, end_of
+from apeqe_core.text.branches import Served
 from apeqe_core.text.markup import is_line_break
 from apeqe_core.text.masked_text import MaskedText
 from apeqe_core.text.messages import Message
@@ -35,8 +37,19 @@ _CHANGED = _rule(
 _OUT_OF_TURN = _rule(
     "placeholder-order",
     finds="Unnumbered printf placeholders whose types are out of order",
-    message="The source has {wanted} at this turn, not {found}. "
-    "To reorder placeholders, number them, as in %2$s.",
+    message="The source has {wanted} at this turn, not {found}.",
+)
+_COUNT = _rule(
+    "plural-count",
+    finds="A plural form without its number, though it serves several",
+    message="This form is shown for {found}, so it needs {wanted}.",
+)
+_REFERENCE = _rule(
+    "reference-differs",
+    severity=Severity.WARNING,
+    finds="A Fluent term or message that only one side refers to",
+    message="Only one side refers to {found}.",
+    confidence=0.6,
 )
 
 _IN_TURN = re.compile(r"%(?:[a-zA-Z@]{1,3}|<PRI\w+>)|\{\}")
@@ -44,32 +57,59 @@ _IN_TURN = re.compile(r"%(?:[a-zA-Z@]{1,3}|<PRI\w+>)|\{\}")
 _BY_POSITION = re.compile(r"%\d+\$.*|\{\d+\}")
 _FREE_TO_ADD = ("#", "<sup>", "</sup>")
 """A plural's own number, and the raised ending of an ordinal."""
+_NUMBER = re.compile(
+    r"^%.*[du]$|^%n$|^%arg|(?<![a-z])(?:n|num|number|qty|total)(?![a-z])|[Cc]ount|Num|num[A-Z]"
+)
+_NUMBER_THEM = "To reorder placeholders, number them, as in %2$s."
+_KEEP_THE_ORDER = "This program cannot reorder placeholders that have no names."
 _DATE_FIELDS = frozenset(f"%{letter}" for letter in "YyHIMbB")
 
 
 def _check(pair: Pair, message: Message, other_forms: Sequence[MaskedText]) -> Iterator[Finding]:
-    wanted, found = _codes(message.source), _codes(message.target)
-    if not (wanted or found):
+    if not (message.source.protected or message.target.protected or other_forms):
         return
-    forms = [_codes(form) for form in other_forms]
-    if any(code.key in _DATE_FIELDS for code in wanted):
+    wanted, found, *forms = map(_codes, [message.source, message.target, *other_forms])
+    if not (wanted or found or any(forms)):
+        return
+    by_grammar = verdict(pair) if message.branch.is_whole else Verdict()
+    findings = list(_compare(pair, message, [wanted, found, *forms], by_grammar.agreed))
+    yield from findings or by_grammar.mismatches
+
+
+def _compare(
+    pair: Pair, message: Message, sides: list[list[Protected]], agreed: tuple[str, ...]
+) -> Iterator[Finding]:
+    """`sides`: the codes of the source, the target and the source's other forms."""
+    if not agreed and any(code.key in _DATE_FIELDS for code in sides[0]):
         # Each language writes dates with its own fields.
-        wanted, found = ([c for c in side if not _in_turn(c)] for side in (wanted, found))
-    if any(_BY_POSITION.fullmatch(code.key) for code in wanted + found):
-        wanted, found, *forms = map(_numbered, [wanted, found, *forms])
-    missing = _surplus(wanted, found)
-    added = _surplus(found, wanted)
+        sides = [[code for code in side if not _in_turn(code)] for side in sides]
+    if any(_BY_POSITION.fullmatch(code.key) for code in sides[0] + sides[1]):
+        sides = list(map(_numbered, sides))
+    if Flag.SUBTITLE in pair.flags:  # Each cue opens its tags anew.
+        sides = [list({code.key: code for code in side}.values()) for side in sides]
+    wanted, found, *forms = sides
+    missing, added = _surplus(wanted, found), _surplus(found, wanted)
     for form in forms:
         added = _surplus(added, _surplus(form, wanted))
-    added = [code for code in added if code.label not in _FREE_TO_ADD]
-    if message.branch.may_omit_count and not added:
-        count = next(
-            (code for code in missing[:MAX_FINDINGS] if _may_be_count(code, missing)), None
-        )
-        missing = [code for code in missing if code is not count]
-    yield from _differences(message, missing[:MAX_FINDINGS], added[:MAX_FINDINGS], pair.source_lang)
-    if not (missing or added):
-        yield from _out_of_turn(wanted, found)
+    missing, added = (
+        [code for code in side if not code.label.startswith(agreed)][:MAX_FINDINGS]
+        for side in (missing, [code for code in added if code.label not in _FREE_TO_ADD])
+    )
+    for served in message.branch.served if not added else ():
+        counts = _counts(served, wanted, forms)
+        lost = [code for code in missing if code in counts] or _surplus(counts[:1], found)
+        if lost and (served.is_single or _is_shown_for_one(served)):
+            missing = [code for code in missing if code is not lost[0]]
+        if lost and not served.is_single and _is_shown_for_one(served):
+            yield _count_finding(message, served, lost[0])
+    for code in [*missing, *added]:
+        if _is_reference(code, pair):
+            missing, added = ([c for c in side if c is not code] for side in (missing, added))
+            place = code if code in found else end_of(message)
+            yield _REFERENCE.finding(Item(place.start, place.end, code.label))
+    yield from _differences(message, missing, added, pair.source_lang)
+    if not (missing or added or "%" in agreed):
+        yield from _out_of_turn(pair, wanted, found)
 
 
 def _codes(masked: MaskedText) -> list[Protected]:
@@ -111,10 +151,37 @@ def _surplus(codes: list[Protected], others: list[Protected]) -> list[Protected]
     return surplus
 
 
-def _may_be_count(code: Protected, missing: list[Protected]) -> bool:
-    """A number if one is missing; else any variable, since a count is often passed as text."""
-    numbers = [other for other in missing if other.key.endswith(("d", "u")) or other.label == "#"]
-    return code in numbers if numbers else bool(code.reads_as.strip())
+def _counts(
+    served: Served, wanted: list[Protected], forms: list[list[Protected]]
+) -> list[Protected]:
+    """The codes that may be the number on which a plural form depends."""
+    in_others = [code for form in forms for code in form]
+    if served.key:
+        return [code for code in wanted + in_others if code.key == served.key]
+    variables = [code for code in wanted if code.reads_as.strip()]
+    # The singular of `%d files in %s` may have lost it already.
+    differing = [c for form in forms for c in _surplus(form, wanted) + _surplus(wanted, form)]
+    differing = [code for code in differing if code.reads_as.strip()]
+    numbers = [code for code in differing + variables if _NUMBER.search(code.key)]
+    return numbers or differing or variables
+
+
+def _is_shown_for_one(served: Served) -> bool:
+    """As Russian's singular, which serves 21 too. Not a language's only form."""
+    return 1 in served.numbers and 2 not in served.numbers
+
+
+def _count_finding(message: Message, served: Served, count: Protected) -> Finding:
+    numbers = ", ".join(map(str, served.numbers[:3]))
+    finding = _COUNT.finding(
+        dataclasses.replace(end_of(message), name=f"{numbers} and so on"), _item(count)
+    )
+    return dataclasses.replace(finding, source_spans=())  # It may be another form's.
+
+
+def _is_reference(code: Protected, pair: Pair) -> bool:
+    is_message = Flag.FLUENT in pair.flags and code.key[:1] == "{" and code.key[1] != "$"
+    return is_message or code.key.startswith("{-")
 
 
 def _differences(
@@ -142,14 +209,17 @@ def _differences(
         yield _ADDED.finding(_item(code))
 
 
-def _out_of_turn(wanted: list[Protected], found: list[Protected]) -> Iterator[Finding]:
+def _out_of_turn(pair: Pair, wanted: list[Protected], found: list[Protected]) -> Iterator[Finding]:
     sources, targets = list(filter(_in_turn, wanted)), list(filter(_in_turn, found))
     if len(sources) != len(targets):
         return
     for source, target in zip(sources, targets, strict=True):
         if source.key != target.key:
             own, other = (Item(code.start, code.end, code.label) for code in (target, source))
-            yield _OUT_OF_TURN.finding(own, other)
+            finding = _OUT_OF_TURN.finding(own, other)
+            can_number = pair.flags.isdisjoint((Flag.PYTHON, "lua-format"))
+            advice = _NUMBER_THEM if can_number else _KEEP_THE_ORDER
+            yield dataclasses.replace(finding, message=f"{finding.message} {advice}")
             return
 
 
@@ -158,4 +228,4 @@ def _item(code: Protected) -> Item:
     return Item(code.start, code.end, f"the {noun} {code.label}")
 
 
-FAMILY = Family((_MISSING, _ADDED, _CHANGED, _OUT_OF_TURN), _check)
+FAMILY = Family((_MISSING, _ADDED, _CHANGED, _OUT_OF_TURN, _COUNT, _REFERENCE), _check)

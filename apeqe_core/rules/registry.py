@@ -6,14 +6,15 @@ from weakref import WeakKeyDictionary
 
 from apeqe_core.findings import Finding, Kind, distinct
 from apeqe_core.pairs import Languages, Pair
-from apeqe_core.rules import external, numbers, placeholders
+from apeqe_core.rules import external, format_strings, numbers, placeholders
 from apeqe_core.rules.options import RuleOptions
 from apeqe_core.rules.rule import Family, Item, PairFamily, Rule, Severity
-from apeqe_core.text.icu import IcuError
+from apeqe_core.text.choices import ChoiceError
 from apeqe_core.text.messages import read_other_source, read_pair
 
 _FAMILIES: tuple[Family | PairFamily, ...] = (
     placeholders.FAMILY,
+    format_strings.FAMILY,
     numbers.FAMILY,
 )
 
@@ -21,7 +22,7 @@ _BROKEN_CHOICE = Rule(
     "plural-syntax",
     Kind.PLACEHOLDER,
     Severity.ERROR,
-    "An ICU plural or select with broken syntax, a translated keyword or no `other`",
+    "An ICU or Fluent plural or select with broken syntax, a translated keyword or no `other`",
     message="The plural or select syntax is broken: {found}. Its words were not checked.",
 )
 _BY_KIND = {rule.kind: rule for rule in reversed(external.RULES)}
@@ -52,7 +53,7 @@ def apply_rules(pair: Pair, options: RuleOptions = DEFAULT_RULES) -> tuple[Findi
     if (found := known.get(options)) is None:
         try:
             findings = list(_findings(pair, options))
-        except IcuError as error:
+        except ChoiceError as error:
             findings = [_BROKEN_CHOICE.finding(Item(0, len(pair.target), str(error)))]
         found = known[options] = tuple(distinct(f for f in findings if f.rule in options.enabled))
     return found

@@ -1,52 +1,27 @@
 """The plural and select arguments of ICU MessageFormat."""
 
 import re
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 
 from apeqe_core.spans import Span
+from apeqe_core.text.choices import MAX_DEPTH, Choice, ChoiceError, Count, Parts
 
 _HEAD = re.compile(
     r"\{\s*(?P<name>[\w.$\ufffc]+)\s*,\s*(?P<type>plural|selectordinal|select)\s*,"
-    r"(?:\s*offset:\s*\d+)?"
+    r"(?:\s*offset:\s*(?P<offset>\d{1,9}))?"
 )
 _ANY_HEAD = re.compile(r"\{\s*[\w.$]+\s*,[^{}]*\{")
 _SELECTOR = re.compile(r"\s*([^\s{}]+)\s*\{")
 _END = re.compile(r"\s*\}")
 _TOKEN = re.compile(r"''|'[{}#][^']*'|\{\{[^{}]*\}\}|[{}#]")
-_MAX_DEPTH = 20
 
 
-class IcuError(Exception):
-    """The message cannot be parsed. Says what is wrong with it."""
-
-
-@dataclass(frozen=True, slots=True)
-class Count(Span):
-    """A `#`: the number of the plural argument around it."""
-
-    name: str
-
-
-@dataclass(frozen=True, slots=True)
-class Choice:
-    name: str
-    is_plural: bool
-    branches: dict[str, "Message"]
-
-
-Message = list[Span | Choice]
-Selection = Mapping[str, str]
-"""The branch to read, by argument name. Other arguments take their `other` branch."""
-
-
-def parse_message(text: str) -> Message:
+def parse_message(text: str) -> Parts:
     """Text without a plural or select argument is one span."""
     if not _HEAD.search(text):
         return [Span(0, len(text))]
     message, end = _message(text, 0, None, 0)
     if end < len(text):
-        raise IcuError("a closing brace has no opening one")
+        raise ChoiceError("a closing brace has no opening one")
     return message
 
 
@@ -55,9 +30,9 @@ def resembles_choice(text: str) -> bool:
     return bool(_ANY_HEAD.search(text))
 
 
-def _message(text: str, start: int, counted: str | None, depth: int) -> tuple[Message, int]:
+def _message(text: str, start: int, counted: str | None, depth: int) -> tuple[Parts, int]:
     """Reads up to the brace that closes a branch, or to the end."""
-    message: Message = []
+    message: Parts = []
     at, open_braces = start, 0
     while token := _TOKEN.search(text, at):
         at = token.end()
@@ -76,48 +51,18 @@ def _message(text: str, start: int, counted: str | None, depth: int) -> tuple[Me
 
 
 def _choice(text: str, head: re.Match[str], counted: str | None, depth: int) -> tuple[Choice, int]:
-    if depth > _MAX_DEPTH:
-        raise IcuError("it is nested too deeply")
-    choice = Choice(head["name"], head["type"] != "select", {})
+    if depth > MAX_DEPTH:
+        raise ChoiceError("it is nested too deeply")
+    choice = Choice(head["name"], head["type"], Span(*head.span()), int(head["offset"] or 0))
     counted = choice.name if choice.is_plural else counted
     at = head.end()
     while selector := _SELECTOR.match(text, at):
         if selector[1] in choice.branches:
-            raise IcuError(f"it has two branches “{selector[1]}”")
+            raise ChoiceError(f"it has two branches “{selector[1]}”")
         choice.branches[selector[1]], end = _message(text, selector.end(), counted, depth)
         at = end + 1
     if not choice.branches:
-        raise IcuError("it has no branches")
+        raise ChoiceError("it has no branches, or a keyword such as “offset” was changed")
     if at > len(text) or not (closing := _END.match(text, at)):
-        raise IcuError("a closing brace is missing")
+        raise ChoiceError("a closing brace is missing")
     return choice, closing.end()
-
-
-def choices(message: Message) -> Iterator[Choice]:
-    for part in message:
-        if isinstance(part, Choice):
-            yield part
-            for branch in part.branches.values():
-                yield from choices(branch)
-
-
-def selections(message: Message) -> Iterator[dict[str, str]]:
-    """Enough selections to read every branch once, rather than every combination of them."""
-    for part in message:
-        if isinstance(part, Choice):
-            for selector, branch in part.branches.items():
-                for inner in list(selections(branch)) or [{}]:
-                    yield {part.name: selector, **inner}
-
-
-def selected_spans(message: Message, selection: Selection) -> Iterator[Span]:
-    for part in message:
-        if isinstance(part, Choice):
-            wanted = selection.get(part.name, "other")
-            likeness = {"one": "=1", "=1": "one", "zero": "=0"}.get(wanted, wanted)
-            for selector in (wanted, likeness, "other", next(reversed(part.branches))):
-                if selector in part.branches:
-                    yield from selected_spans(part.branches[selector], selection)
-                    break
-        elif part.start < part.end:
-            yield part

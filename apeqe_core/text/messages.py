@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
-from apeqe_core.pairs import InlineTag, Pair
+from apeqe_core.pairs import Flag, InlineTag, Pair
 from apeqe_core.spans import OBJECT, Span
 from apeqe_core.text.accelerators import choose_accelerators, find_candidates
 from apeqe_core.text.branches import Branch, find_branches, whole_pair
-from apeqe_core.text.icu import Count
+from apeqe_core.text.choices import Count
 from apeqe_core.text.identifiers import Identifiers, find_identifiers
 from apeqe_core.text.markup import find_escapes, find_markup, find_tags
 from apeqe_core.text.masked_text import MaskedText
@@ -39,6 +39,8 @@ class Message:
     source: MaskedText
     target: MaskedText
     branch: Branch
+    has_paragraphs: bool
+    """Whether a blank line ends a sentence. In subtitles it only ends a cue."""
 
     @cached_property
     def identifiers(self) -> Identifiers:
@@ -51,10 +53,11 @@ class Message:
 
 @lru_cache(maxsize=8)
 def read_pair(pair: Pair) -> Sequence[Message]:
-    """Raises `IcuError` if the target's plural or select syntax is broken."""
+    """Raises `ChoiceError` if the target's plural or select syntax is broken."""
     source, target = pair.source, pair.target
     if not (_SIGN.search(source) or _SIGN.search(target)):
-        return [Message(MaskedText(source, ()), MaskedText(target, ()), whole_pair(pair))]
+        texts = MaskedText(source, ()), MaskedText(target, ())
+        return [Message(*texts, whole_pair(pair), Flag.SUBTITLE not in pair.flags)]
     return [_read_branch(pair, branch) for branch in find_branches(pair)]
 
 
@@ -76,7 +79,7 @@ def _read_branch(pair: Pair, branch: Branch) -> Message:
         source.found += choose_accelerators(in_source, in_target)
         target.found += choose_accelerators(in_target, in_source)
     texts = MaskedText(pair.source, source.found), MaskedText(pair.target, target.found)
-    return Message(*texts, branch)
+    return Message(*texts, branch, Flag.SUBTITLE not in pair.flags)
 
 
 class _Scan:
@@ -102,11 +105,11 @@ class _Scan:
             self._claim(self._find_tags)
         if not signs.isdisjoint("%{$"):
             self._claim(lambda span: find_signs(side, span, declares_printf(pair.flags)))
-        if not signs.isdisjoint("%{$:"):
+        if not signs.isdisjoint("%{$:" if Flag.LARAVEL in pair.flags else "%{$"):
             self._claim(self._find_placeholders)
         if not signs.isdisjoint(_ESCAPE):
             self._claim(lambda span: find_escapes(text, span))
-        if not signs.isdisjoint("./:@-($"):
+        if not signs.isdisjoint("./:@-("):
             self._claim(lambda span: find_code(text, span))
 
     def _set_syntax_aside(self) -> None:

@@ -31,12 +31,13 @@ _NOT_A_LAST_WORD = re.compile(
 )
 
 
-def sentence_spans(masked: MaskedText) -> list[Span]:
+def sentence_spans(masked: MaskedText, has_paragraphs: bool = True) -> list[Span]:
     """Spans of `reading.text`, without the spaces between them."""
     text = masked.text
     starts = {match.end() for match in _STOP.finditer(text) if _ends_sentence(match)}
     starts |= {match.end() for match in _IDEOGRAPHIC_STOP.finditer(text)}
-    starts |= _paragraph_starts(masked)
+    if has_paragraphs:
+        starts |= _paragraph_starts(masked)
     edges = [0, *sorted(starts), len(text)]
     return [
         Span(start, end - (text[end - 1] == " ")) for start, end in pairwise(edges) if start < end

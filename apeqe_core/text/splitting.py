@@ -31,7 +31,10 @@ def split_message(message: Message) -> list[Part]:
         return []
     return [
         part
-        for sentences in _pair(sentence_spans(message.source), sentence_spans(message.target))
+        for sentences in _pair(
+            sentence_spans(message.source, message.has_paragraphs),
+            sentence_spans(message.target, message.has_paragraphs),
+        )
         for part in _shortened(message.source.text, message.target.text, sentences)
     ]
 

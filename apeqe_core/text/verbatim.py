@@ -36,7 +36,7 @@ _CODE = re.compile(
           | (?:~|\.\.?|/[\w.-]++)(?=/\w)                                        # ~/bin, /usr/bin
         )(?:/[\w./?=&\#~+-]*+)?
       | (?:[:@]|--)[A-Za-z_]\w++(?:-[a-z]\w*+)*+                # :name, @name, --flag
-      | [A-Za-z_][\w.]*+\(\) | \$t\([^()\n]{{1,200}}\)          # open(), $t(key)
+      | [A-Za-z_][\w.]*+\(\)                                    # open()
     )(?![\xc0-\u024f])
     """,
     re.VERBOSE | re.ASCII,

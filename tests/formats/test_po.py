@@ -74,7 +74,7 @@ def test_each_plural_form_has_its_own_source(rule, sources, many):
     forms = "".join(f'msgstr[{index}] "x"\n' for index in range(len(sources)))
     pairs = [s.pair for s in read(po(f"#, c-format\n{PLURAL}{forms}", rule=rule)).segments]
     assert [pair.source for pair in pairs] == sources
-    assert ["many-numbers" in pair.flags for pair in pairs] == many
+    assert [len(pair.plural.counts) > 1 for pair in pairs] == many
     assert all({pair.source, *pair.other_sources} == {"One file", "%d files"} for pair in pairs)
     assert all("c-format" in pair.flags for pair in pairs)
 

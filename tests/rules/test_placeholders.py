@@ -1,5 +1,6 @@
 import pytest
 
+from apeqe_core.pairs import PluralForm
 from tests.scripted import fixed, pair, review_of, shown
 
 C_FORMAT = frozenset({"c-format"})
@@ -80,18 +81,20 @@ def test_an_unclear_case_is_reported_and_left_alone(source, target, underlined, 
 
 
 @pytest.mark.parametrize(
-    ("source", "other", "target", "flags", "findings"),
+    ("source", "other", "target", "category", "findings"),
     [
-        ("One file", "%d files", "Eine Datei", C_FORMAT, 0),
-        ("One file", "%d files", "%d Datei", C_FORMAT, 0),
-        ("%d file", "%d files", "Eine Datei", C_FORMAT, 0),
-        ("%d file in %s", "%d files in %s", "Eine Datei", C_FORMAT, 1),
-        ("%d files", "One file", "%d Dateien", C_FORMAT | {"many-numbers"}, 0),
-        ("%d files", "One file", "Dateien", C_FORMAT | {"many-numbers"}, 1),
+        ("One file", "%d files", "Eine Datei", "one", 0),
+        ("One file", "%d files", "%d Datei", "one", 0),
+        ("%d file", "%d files", "Eine Datei", "one", 0),
+        ("%d file in %s", "%d files in %s", "Eine Datei", "one", 1),
+        ("%d files", "One file", "%d Dateien", "other", 0),
+        ("%d files", "One file", "Dateien", "other", 1),
     ],
 )
-def test_plural_forms(source, other, target, flags, findings):
-    checked = pair(source, target, other_sources=(other,), flags=flags)
+def test_plural_forms(source, other, target, category, findings):
+    checked = pair(
+        source, target, other_sources=(other,), flags=C_FORMAT, plural=PluralForm(category)
+    )
     assert len(review_of(checked).findings) == findings
 
 

@@ -8,7 +8,7 @@ from babel.messages.mofile import read_mo
 from apeqe_core.errors import ApeqeError
 from apeqe_core.pairs import Pair
 from apeqe_core.reviewer import Passage
-from apeqe_core.text.icu import IcuError
+from apeqe_core.text.choices import ChoiceError
 from apeqe_core.text.messages import read_pair
 from apeqe_core.text.passages import find_excerpts
 
@@ -34,5 +34,5 @@ def read_catalogues(folder: Path, source_lang: str, target_lang: str) -> list[Pa
 def passages_of(pair: Pair) -> list[Passage]:
     try:
         return [found.passage for message in read_pair(pair) for found in find_excerpts(message)]
-    except IcuError:
+    except ChoiceError:
         return []

@@ -11,13 +11,8 @@ from itertools import count
 from typing import NamedTuple
 
 from apeqe_core.formats.xml.wellformed import first_fault
-
-
-class _Use(NamedTuple):
-    argument: int | str | None
-    """Its number or name, or None for the next one."""
-    type: str
-    written: str
+from apeqe_core.text.grammars import printf
+from apeqe_core.text.grammars.grammar import Directive, Fault, Grammar
 
 
 class _Invalid(Exception):
@@ -25,24 +20,11 @@ class _Invalid(Exception):
 
 
 class _Language(NamedTuple):
-    uses: Callable[[str], Iterable[_Use]]
+    uses: Callable[[str], Iterable[Directive]]
     omits: bool = True
     """Whether a plural form for few numbers may leave an argument out."""
 
 
-_C = re.compile(
-    r"%(?:(?P<number>0*[1-9][0-9]{0,3})\$)?[-+ #0'I]*+"
-    r"(?:(?P<width>\*(?:0*[1-9][0-9]{0,3}\$)?)|[0-9]*+)"
-    r"(?:\.(?:(?P<precision>\*(?:0*[1-9][0-9]{0,3}\$)?)|[0-9]*+))?"
-    r"(?:<(?P<macro>PRI[diouxX](?:(?:LEAST|FAST)?(?:8|16|32|64)|MAX|PTR))>"
-    r"|(?P<size>hh|ll|[hlLqjzZt])?(?P<letter>[diouxXeEfFgGaAcCsSpnm%@]))|%.?",
-    re.DOTALL,
-)
-_PYTHON = re.compile(
-    r"%(?:\((?P<name>[^()]*)\))?[-+ #0]*+(?:(?P<width>\*)|[0-9]*+)"
-    r"(?:\.(?:(?P<precision>\*)|[0-9]*+))?[hlL]?(?P<letter>[diuoxXeEfgGcsr%])|%.?",
-    re.DOTALL,
-)
 _PRINTF = re.compile(
     r"%%|%(?:(?P<number>[1-9][0-9]?)\$|\[(?P<index>[1-9][0-9]?)\])?"
     r"(?P<type>(?:[^A-Za-z%]{0,12}[hlLqv]{0,2}[A-Za-z])?)"
@@ -52,65 +34,41 @@ _JAVA_QUOTED = re.compile(r"''|'(?:[^']|'')*+'?")
 _JAVA_CHOICE = re.compile(r"(?<=[0-9][#<≤])[^{}|#<≤]+|(?<=\})[^{}|#<≤]+(?=[|}])")
 
 
-def _class_of(letter: str, classes: Iterable[str]) -> str:
-    return next((letters for letters in classes if letter in letters), letter)
+def _uses(grammar: Grammar, text: str) -> Iterator[Directive]:
+    for item in grammar.parse(text):
+        if isinstance(item, Fault):
+            raise _Invalid(item.complaint)
+        yield item
 
 
-def _c_uses(text: str, has_objects: bool = False) -> Iterator[_Use]:
-    for found in _C.finditer(text):
-        letter, size = found["letter"], found["size"] or ""
-        if not (letter or found["macro"]) or (letter == "@" and not has_objects):
-            raise _Invalid(f"has {found[0]}, which is no placeholder; a per cent sign is %%")
-        for star in filter(None, found.group("width", "precision")):
-            yield _Use(int(star[1:-1]) if star[1:] else None, "di", found[0])
-        if found["macro"]:
-            letter, size = found["macro"][3], found["macro"][4:]
-        if letter in "CS":
-            letter, size = letter.lower(), "l"
-        if letter not in "m%":
-            size = "" if size == "l" and letter in "eEfFgGaA" else size
-            kind = size + _class_of(letter, ("di", "ouxX", "eEfFgGaA"))
-            yield _Use(int(found["number"]) if found["number"] else None, kind, found[0])
-
-
-def _python_uses(text: str) -> Iterator[_Use]:
-    for found in _PYTHON.finditer(text):
-        if not (letter := found["letter"]):
-            raise _Invalid(f"has {found[0]}, which is no placeholder; a per cent sign is %%")
-        for _ in filter(None, found.group("width", "precision")):
-            yield _Use(None, "diuoxX", found[0])
-        if letter != "%" or found["name"] is not None:
-            yield _Use(found["name"], _class_of(letter, ("diuoxX", "eEfgG", "sr")), found[0])
-
-
-def _printf_uses(style: str | None, text: str) -> Iterator[_Use]:
+def _printf_uses(style: str | None, text: str) -> Iterator[Directive]:
     """`style` is the group by which the language numbers its arguments, if it can."""
     for found in _PRINTF.finditer(text):
         if style and found[style]:
-            yield _Use(int(found[style]), "%" + found["type"], found[0])
+            yield Directive(int(found[style]), "%" + found["type"], found[0])
         elif found[0] != "%%":
-            yield _Use(None, found[0], found[0])
+            yield Directive(None, found[0], found[0])
 
 
-def _literal_uses(pattern: str, ordered: str, text: str) -> Iterator[_Use]:
+def _literal_uses(pattern: str, ordered: str, text: str) -> Iterator[Directive]:
     """The pattern's group is a directive, which takes the next argument if `ordered` matches it."""
     positions = count(1)
     for written in filter(None, re.findall(pattern, text)):
         position = f"#{next(positions)}" if re.match(ordered, written) else ""
-        yield _Use(position + written, "", written)
+        yield Directive(position + written, "", written)
 
 
 def _literal(pattern: str, ordered: str = "$", omits: bool = True) -> _Language:
     return _Language(partial(_literal_uses, pattern, ordered), omits)
 
 
-def _java_uses(text: str) -> Iterator[_Use]:
+def _java_uses(text: str) -> Iterator[Directive]:
     pattern = r"(\{(?:[^{}]|\{[^{}]*\})*+\}|[{}])"
     for use in _literal_uses(pattern, "$", _JAVA_QUOTED.sub("", text)):
         yield use._replace(argument=_JAVA_CHOICE.sub("", use.written))
 
 
-def _kde_uses(text: str) -> list[_Use]:
+def _kde_uses(text: str) -> list[Directive]:
     uses = list(_literal_uses(r"(%[1-9][0-9]{0,8})", "$", text))
     numbers = {int(use.written[1:]) for use in uses}
     if len(numbers) + 1 < max(numbers, default=0):
@@ -118,7 +76,7 @@ def _kde_uses(text: str) -> list[_Use]:
     return uses
 
 
-def _kuit_uses(text: str) -> list[_Use]:
+def _kuit_uses(text: str) -> list[Directive]:
     if first_fault(f"<kuit>{text.replace('&', '')}</kuit>"):
         raise _Invalid("has tags that are not properly nested, or a bare <")
     return _kde_uses(text)
@@ -127,9 +85,9 @@ def _kuit_uses(text: str) -> list[_Use]:
 _NUMBERED = _Language(partial(_printf_uses, "number"))
 _UNKNOWN = _literal(r"([%~$][^\w\s]{0,4}[0-9.]*\w?|[{}])", ordered="", omits=False)
 _LANGUAGES = {
-    "c": _Language(_c_uses),
-    "objc": _Language(partial(_c_uses, has_objects=True)),
-    "python": _Language(_python_uses),
+    "c": _Language(partial(_uses, printf.C)),
+    "objc": _Language(partial(_uses, printf.OBJC)),
+    "python": _Language(partial(_uses, printf.PYTHON)),
     **dict.fromkeys(("awk", "elisp", "librep", "php", "tcl", "javascript", "perl"), _NUMBERED),
     "java-printf": _NUMBERED,
     "go": _Language(partial(_printf_uses, "index"), omits=False),
@@ -181,10 +139,10 @@ def mismatch(language: str, source: str, target: str, may_omit: bool) -> str | N
     return None
 
 
-def _by_argument(uses: list[_Use]) -> dict[int | str, _Use]:
+def _by_argument(uses: list[Directive]) -> dict[int | str, Directive]:
     if len({use.argument is None for use in uses}) > 1:
         raise _Invalid("must number or name either all its placeholders, or none")
-    found: dict[int | str, _Use] = {}
+    found: dict[int | str, Directive] = {}
     for position, use in enumerate(uses, 1):
         first = found.setdefault(position if use.argument is None else use.argument, use)
         if first.type != use.type:

@@ -7,6 +7,7 @@ from functools import partial
 from itertools import islice
 
 from apeqe_core.formats import limits
+from apeqe_core.formats.declarations import nth_form, read_flags
 from apeqe_core.formats.encodings import declared_charset
 from apeqe_core.formats.newlines import content_start
 from apeqe_core.formats.options import Languages, ReadOptions
@@ -90,8 +91,7 @@ class _Reader:
         }
         forms = [each for each in fields.fields if each.keyword.startswith("msgstr")]
         flags = fields.flags()
-        syntax = frozenset(flag for flag in flags if flag.endswith("-format"))
-        counted = syntax | {"many-numbers"}
+        syntax, limit = read_flags(flags)
         marks = "fuzzy" if "fuzzy" in flags else ""
         key = [texts[keyword].text for keyword in ("msgctxt", "msgid") if keyword in texts]
         plural = texts.get("msgid_plural")
@@ -110,6 +110,7 @@ class _Reader:
                 _WRITER,
                 Status(progress, marks, fields.write_confirmed),
                 flags=syntax,
+                limit=limit,
                 key=(*key, form.keyword),
                 faults=partial(message.faults, index),
                 is_form=plural is not None,
@@ -118,8 +119,8 @@ class _Reader:
                 singular = index == self.plurals.singular
                 entry.source, other = (entry.source, plural) if singular else (plural, entry.source)
                 entry.other_sources = (other.text,)
-                if index not in self.plurals.for_one_number:
-                    entry.flags = counted
+                counts = self.plurals.samples.get(index, ())
+                entry.plural = nth_form(index, len(forms), self.languages[1], counts)
             entries.append(entry)
         return entries
 

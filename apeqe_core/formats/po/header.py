@@ -3,7 +3,6 @@
 import gettext
 import re
 import warnings
-from collections import Counter
 from dataclasses import dataclass
 from pathlib import PurePath
 
@@ -19,8 +18,8 @@ _COUNTS = range(1001)
 class Plurals:
     singular: int | None
     """The form that translates `msgid`. All others translate `msgid_plural`."""
-    for_one_number: frozenset[int]
-    """The forms that serve just one number, and so need not show it."""
+    samples: dict[int, tuple[int, ...]]
+    """The first few counts of each form."""
     chosen: tuple[int, ...]
     """The form for each count from zero on."""
     count: int | None
@@ -52,8 +51,8 @@ def plurals(values: dict[str, str]) -> Plurals:
     number = re.search(r"\bnplurals= *([0-9]{1,3})", values.get("plural-forms", ""))
     total = int(number[1]) if number and declared and max(declared) < int(number[1]) else None
     forms = declared or [int(count != 1) for count in _COUNTS]
-    once = frozenset(form for form, uses in Counter(forms).items() if uses == 1)
-    return Plurals(forms[1] if forms[1] != forms[2] else None, once, tuple(forms), total)
+    samples = {form: tuple(n for n in _COUNTS if forms[n] == form)[:4] for form in set(forms)}
+    return Plurals(forms[1] if forms[1] != forms[2] else None, samples, tuple(forms), total)
 
 
 def _forms(expression: str) -> list[int] | None:

@@ -38,7 +38,7 @@ class Vocabulary:
 
 
 def read_content(unit: str, element: Node, vocabulary: Vocabulary) -> MappedText:
-    reader = _ContentReader(unit, element.inner_start, vocabulary)
+    reader = _ContentReader(unit, element, vocabulary)
     reader.content(element)
     return reader.builder.build()
 
@@ -47,7 +47,7 @@ def keys_between_segments(unit: str, element: Node | None, vocabulary: Vocabular
     """Of the codes that an element holds outside its `<mrk mtype="seg">`."""
     if element is None or all(is_segment_mark(child) for child in element.children):
         return set()
-    reader = _ContentReader(unit, element.inner_start, vocabulary, skips_segments=True)
+    reader = _ContentReader(unit, element, vocabulary, skips_segments=True)
     reader.content(element)
     return {tag.key for tag in reader.builder.build().tags}
 
@@ -58,13 +58,15 @@ def is_segment_mark(node: Node) -> bool:
 
 class _ContentReader:
     def __init__(
-        self, unit: str, anchor: int, vocabulary: Vocabulary, skips_segments: bool = False
+        self, unit: str, root: Node, vocabulary: Vocabulary, skips_segments: bool = False
     ) -> None:
         self._skips_segments = skips_segments
-        self.builder = TextBuilder(unit, anchor)
+        self.builder = TextBuilder(unit, root.inner_start)
+        self._root = root
         self._unit = unit
         self._vocabulary = vocabulary
         self._openers: dict[str, str] = {}
+        self._later: dict[str, str] | None = None
 
     def content(self, element: Node) -> None:
         position = element.inner_start
@@ -120,12 +122,12 @@ class _ContentReader:
         native = self._native(node.inner_start, node.inner_end)
         identity = self._identity(node, native)
         shown = native or node.get("disp") or node.get("equiv-text") or node.get("equiv")
-        link = node.get("i") or node.get("rid") or node.get("id")
+        link = _link(node)
         if node.name in _OPENING:
             self._openers[link] = identity
             return InlineTag(f"g:{identity}", _label(shown or f"<g{identity}>"))
         if node.name in _CLOSING:
-            identity = self._openers.get(link, identity)
+            identity = self._openers.get(link) or self._later_opener(link) or identity
             return InlineTag(f"/g:{identity}", _label(shown or f"</g{identity}>"))
         # Angular writes line breaks and both ends of an element as placeholders.
         role = node.get("equiv") or identity
@@ -135,6 +137,16 @@ class _ContentReader:
             return InlineTag(f"x:{identity}", "<br>")
         is_word = node.name != "it" and not role.startswith(("START_", "CLOSE_"))
         return InlineTag(f"x:{identity}", _label(shown or f"<x{identity}/>"), is_word)
+
+    def _later_opener(self, link: str) -> str | None:
+        """The identity of an opening code that has been moved behind its closing one."""
+        if self._later is None:
+            self._later = {
+                _link(node): self._identity(node, self._native(node.inner_start, node.inner_end))
+                for node in self._root.descendants()
+                if node.name in _OPENING
+            }
+        return self._later.get(link)
 
     def _identity(self, node: Node, native: str) -> str:
         for name in self._vocabulary.key_attributes:
@@ -164,6 +176,10 @@ class _ContentReader:
             self.builder.escape(*escape.span(), character, cdata)
             start = escape.end()
         self.builder.literal(start, end, cdata)
+
+
+def _link(code: Node) -> str:
+    return code.get("i") or code.get("rid") or code.get("id")
 
 
 def _is_deletion(annotation: Node) -> bool:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from apeqe_core.formats.declarations import nth_form
 from apeqe_core.formats.options import Languages, ReadOptions
 from apeqe_core.formats.units import Entry, ParsedFile, Progress, Status, Unit
 from apeqe_core.formats.xml.dialects import attribute_status
@@ -11,10 +12,11 @@ from apeqe_core.formats.xml.inline import Vocabulary
 from apeqe_core.formats.xml.scanning import XmlFile, xml_format
 from apeqe_core.formats.xml.targets import Syntax, Target
 from apeqe_core.formats.xml.tree import Node
+from apeqe_core.pairs import Flag, PluralForm
 from apeqe_core.spans import Span
 
-_FLAGS = frozenset({"qt-format"})
-_PLURAL_FLAGS = _FLAGS | {"qt-plural-format"}
+_FLAGS = frozenset[str]({Flag.QT})
+_PLURAL_FLAGS = _FLAGS | {Flag.QT_PLURAL}
 _PROGRESS = {"": Progress.CONFIRMED}
 _CONTEXT_NAME = re.compile(r"(?:\s|<!--(?:[^-]|-(?!-))*+-->)*+<name>([^<]*)")
 
@@ -64,9 +66,14 @@ class _Reader:
                 flags=_PLURAL_FLAGS if plural else _FLAGS,
                 key=(*key, name),
                 is_form=plural,
+                plural=self._plural(name, translation) if plural else None,
             )
             for name, extent, (target, writer) in forms
         ]
+
+    def _plural(self, name: str, translation: Node | None) -> PluralForm:
+        forms = len(translation.find_all("numerusform")) if translation else 0
+        return nth_form(int(name[1 : name.index("]")]), forms or 1, self.languages[1])
 
     def _forms(
         self, text: str, message: Node, translation: Node | None, plural: bool

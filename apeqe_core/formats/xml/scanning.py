@@ -56,7 +56,8 @@ def find_tags(text: str, names: str) -> Iterator[tuple[int, bool, str]]:
 
 
 class XmlFile:
-    def __init__(self, text: str, root: Node) -> None:
+    def __init__(self, text: str, root: Node, name: str) -> None:
+        self.name = name
         self.text = text
         self.root = root
         self.prefix = root.name.removesuffix(root.local_name)
@@ -124,7 +125,7 @@ def xml_format(
     def read_xml(file: TextFile, options: ReadOptions) -> ParsedFile:
         root = find_root(file.text)
         assert root is not None
-        xml = XmlFile(file.text, root)
+        xml = XmlFile(file.text, root, file.name)
         parsed = read(xml, options)
         return parsed._replace(first_fault=xml.fault, is_self_contained=_is_self_contained)
 

@@ -13,7 +13,7 @@ from apeqe_core.formats.units import Entry, Malformed, ParsedFile, Writer
 from apeqe_core.formats.xml.dialects import Standard, dialect_of
 from apeqe_core.formats.xml.inline import is_segment_mark, keys_between_segments
 from apeqe_core.formats.xml.scanning import XmlFile, xml_format
-from apeqe_core.formats.xml.scopes import Scope, scoped_units, translates
+from apeqe_core.formats.xml.scopes import Scope, declared, scoped_units, translates
 from apeqe_core.formats.xml.targets import Syntax, Target
 from apeqe_core.formats.xml.tree import Node
 from apeqe_core.spans import Edit, Span, apply_edits
@@ -66,6 +66,7 @@ class _Reader:
         marks = self.dialect.marks(text, unit)
         unit_id = unit.get("id") or unit.get("resname") or "unit"
         key = self.dialect.key(unit)
+        flags, limit = declared(unit, scope)
         entries = []
         for mid, extent, original, (translation, writer) in parts:
             status, locked, mark_edited = marks(mid)
@@ -76,6 +77,7 @@ class _Reader:
             entry = Entry(name, extent, *texts, languages, writer, status, locked, translatable)
             entry.key = (key, mid or "") if key else ()
             entry.mark_edited = mark_edited
+            entry.flags, entry.limit = flags, limit
             entries.append(entry)
         return entries
 

@@ -7,7 +7,7 @@ from apeqe_core.formats.units import Entry, Malformed, ParsedFile, Progress, Sta
 from apeqe_core.formats.xml.dialects import attribute_status
 from apeqe_core.formats.xml.inline import Vocabulary
 from apeqe_core.formats.xml.scanning import XmlFile, xml_format
-from apeqe_core.formats.xml.scopes import Scope, scoped_units, translates
+from apeqe_core.formats.xml.scopes import Scope, declared, scoped_units, translates
 from apeqe_core.formats.xml.targets import Syntax
 from apeqe_core.formats.xml.tree import Node
 
@@ -65,6 +65,7 @@ class _Reader:
                 name, extent, *texts, languages, writer, _status(part), False, translatable
             )
             entry.key = unit.get("id"), part.get("id") or original.text
+            entry.flags, entry.limit = declared(unit, scope)
             entries.append(entry)
         return entries
 

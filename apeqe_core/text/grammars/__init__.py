@@ -1,0 +1,1 @@
+"""Format strings, each read as its own platform reads it."""
