@@ -11,11 +11,10 @@ from apeqe_core.formats.editing import UnitEditor
 from apeqe_core.formats.encodings import check_encodable, declared_charset
 from apeqe_core.formats.errors import EditError, FormatError
 from apeqe_core.formats.keys import mark_key, uses_keys
-from apeqe_core.formats.newlines import line_number
 from apeqe_core.formats.options import ReadOptions
 from apeqe_core.formats.rereading import closed_up, read_again
 from apeqe_core.formats.segments import Segment, SegmentList
-from apeqe_core.formats.units import ParsedFile, Problem, TextFile
+from apeqe_core.formats.units import Locator, ParsedFile, Problem, TextFile
 from apeqe_core.pairs import InlineTag
 from apeqe_core.spans import Edit, Span, apply_edits
 
@@ -71,7 +70,10 @@ class Document:
         return self._broken is not None
 
     def describe(self, problem: Problem) -> str:
-        return f"{self.name}: line {line_number(self.text, problem.start)}: {problem.message}"
+        return f"{self.name}: {self.locator()(problem.start).words}: {problem.message}"
+
+    def locator(self) -> Locator:
+        return self._parsed.locator(self.text)
 
     def segment(self, segment_id: str) -> Segment | None:
         index = self._indexes.get(segment_id)
@@ -283,7 +285,7 @@ def read_document(
         tuple(found.problems),
         (*parsed.notes, parsed.guess) if parsed.guess else parsed.notes,
         declared_charset(text) or "UTF-8",
-        parsed.guess and f"the file {parsed.guess}",
+        parsed.refusal or (parsed.guess and f"the file {parsed.guess}"),
         options,
         source,
         found.indexes,

@@ -23,8 +23,8 @@ _PO_CHARSET = re.compile(
 _HEAD = 2**16
 _ASCII_PROBE = "<?xml msgid=\"\\u0041 +A- ~{'\r\n"
 _ARCHIVES = {
-    b"PK\x03\x04": "is a zip archive (a spreadsheet or a package); export or unpack it first",
-    b"\xd0\xcf\x11\xe0": "is an Office file; export its text as XLIFF or CSV",
+    b"PK\x03\x04": "is a package or an Office file, not text; export or unpack it first",
+    b"\xd0\xcf\x11\xe0": "is an Office file, not text; export its text first",
     b"%PDF-": "is a PDF file; export its text as XLIFF or CSV",
     b"\xde\x12\x04\x95": "is a compiled gettext catalogue; check its PO file",
 }

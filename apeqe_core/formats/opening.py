@@ -8,10 +8,12 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from apeqe_core.formats import limits
+from apeqe_core.formats.archive.unpacking import Archive, is_archive
 from apeqe_core.formats.detection import check_plain
 from apeqe_core.formats.document import Document, read_document
 from apeqe_core.formats.encodings import Decoded, decode
 from apeqe_core.formats.errors import FormatError
+from apeqe_core.formats.locks import explained
 from apeqe_core.formats.options import ReadOptions
 from apeqe_core.formats.units import TextFile
 
@@ -27,6 +29,8 @@ class OpenedFile:
     """Of the bytes on disk."""
     backup: Path | None = None
     """After a save, the copy of the file that it replaced."""
+    archive: Archive | None = field(default=None, repr=False)
+    """Of a package or an Office file, whose text is that of its members."""
 
     @property
     def text(self) -> str:
@@ -49,7 +53,12 @@ def open_file(
 ) -> OpenedFile:
     """With `source`, the two are plain files that translate each other line by line."""
     options = options or ReadOptions()
-    decoded, digest = _read_text(path, options)
+    with _naming(path):
+        data = read_bytes(path)
+    if is_archive(data):
+        return _open_archive(path, data, options, source)
+    with _naming(path):
+        decoded, digest = decode(data, options.encoding), digest_of(data)
     original = _read_text(source, options)[0] if source else None
     if source and original:
         with _naming(source):
@@ -62,6 +71,15 @@ def open_file(
     ]
     document = replace(document, charset=decoded.encoding, notes=(*notes, *document.notes))
     return OpenedFile(path, document, decoded.encoding, decoded.bom, digest)
+
+
+def _open_archive(path: Path, data: bytes, options: ReadOptions, source: Path | None) -> OpenedFile:
+    with _naming(path):
+        archive = Archive(data)
+        if source:
+            raise FormatError("is not plain text, and must hold its own source; leave out --source")
+    document = read_document(archive.text, str(path), options)
+    return OpenedFile(path, document, "UTF-8", b"", digest_of(data), archive=archive)
 
 
 def _read_text(path: Path, options: ReadOptions) -> tuple[Decoded, bytes]:
@@ -87,4 +105,4 @@ def read_bytes(path: Path) -> bytes:
         limits.check_size(status.st_size)
         return path.read_bytes()
     except OSError as error:
-        raise FormatError(f"cannot be read: {error.strerror or error}") from None
+        raise FormatError(f"cannot be read: {explained(error)}") from None

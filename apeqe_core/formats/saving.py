@@ -8,9 +8,11 @@ from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
+from apeqe_core.formats.archive.unpacking import Archive
 from apeqe_core.formats.document import Document
 from apeqe_core.formats.encodings import check_encodable, decode
 from apeqe_core.formats.errors import ChangedOnDiskError, EditError, FormatError, SaveError
+from apeqe_core.formats.locks import check_not_open, explained
 from apeqe_core.formats.opening import OpenedFile, digest_of
 from apeqe_core.formats.temporaries import creating, discard, fresh_temporary
 
@@ -34,11 +36,13 @@ def save_file(
     except (EditError, FormatError) as error:
         raise SaveError(f"{path}: not written: {error}") from None
     except OSError as error:
-        raise SaveError(f"{path}: not written: {error.strerror or error}") from None
+        raise SaveError(f"{path}: not written: {explained(error)}") from None
     return replace(opened, path=path, document=document, digest=digest_of(data), backup=kept)
 
 
 def _encoded(opened: OpenedFile, document: Document) -> bytes:
+    if opened.archive:
+        return opened.archive.packed(document.text)
     # A few charsets have two ways to write one character, and decoding forgets which was used.
     if digest_of(opened.bom + opened.text.encode(opened.encoding, "replace")) != opened.digest:
         raise EditError(f"unchanged text would get other bytes in {opened.encoding}; use UTF-8")
@@ -57,6 +61,8 @@ def _write(
         _check_unchanged(opened)
         return None
     _check_writable(real)
+    if opened.archive:
+        check_not_open(real)
     _verify(data, opened, document)
     temporary = fresh_temporary(real)
     kept = _free_backup_name(real) if backup and real.exists() else None
@@ -99,7 +105,8 @@ def _check_writable(path: Path) -> None:
 
 def _verify(data: bytes, opened: OpenedFile, document: Document) -> None:
     """Reads the new bytes from scratch: they must give the intended segments and no others."""
-    found = document.with_text(decode(data, opened.encoding).text)
+    text = Archive(data).text if opened.archive else decode(data, opened.encoding).text
+    found = document.with_text(text)
     intended = [(each.id, each.pair, each.confirmed) for each in document.segments]
     same = intended == [(each.id, each.pair, each.confirmed) for each in found.segments]
     if not same or found.text != document.text or found.problems:

@@ -14,6 +14,7 @@ from typing import NamedTuple
 from apeqe_core.formats.mapped import MappedText
 from apeqe_core.formats.options import Languages, ReadOptions
 from apeqe_core.pairs import LengthLimit, Pair, PluralForm
+from apeqe_core.positions import Lines
 from apeqe_core.spans import Edit, Span
 
 SAMPLE_LENGTH = 2**20
@@ -118,6 +119,27 @@ class Unit(NamedTuple):
     """The name of the part of the file that holds it, if keys are unique only within that."""
 
 
+class Place(NamedTuple):
+    """Where an offset lies, as a user would look for it."""
+
+    line: int
+    """From one. In a table of Office, the row."""
+    words: str
+
+
+Locator = Callable[[int], Place]
+
+
+def line_locator(text: str, heading: str = "") -> Locator:
+    lines = Lines(text)
+
+    def locate(offset: int) -> Place:
+        line = lines.position(offset).line + 1
+        return Place(line, f"{heading}line {line}")
+
+    return locate
+
+
 class ParsedFile(NamedTuple):
     format: str
     """The name by which clients know the format, or its dialect."""
@@ -137,6 +159,9 @@ class ParsedFile(NamedTuple):
     """Raises `EditError` if a fix may not give a pair this target."""
     complete: Callable[[str, str], str] = lambda _source, target: target
     """Adds to a finished target what the format demands of it."""
+    refusal: str | None = None
+    """Why the file must not be changed, if it says so."""
+    locator: Callable[[str], Locator] = line_locator
 
 
 class TextFile(NamedTuple):

@@ -6,11 +6,11 @@ from collections.abc import Mapping
 from apeqe_core.formats.newlines import NEWLINE, content_start
 
 _KINDS = {
-    "a word processor's document": "doc docx docm odt rtf pages",
-    "a spreadsheet": "xls xlsx xlsm xlsb ods numbers",
+    "a word processor's document": "doc odt rtf pages",
+    "a spreadsheet": "xls xlsb ods numbers",
     "a presentation": "ppt pptx odp",
     "a layout file": "pdf idml indd icml mif",
-    "a package": "sdlppx sdlrpx wsxz mqxlz mqout mqback xlz glp tipp zip",
+    "a package": "wsxz mqout mqback glp tipp zip",
     "a CAT tool's own file": "ttx txml itd sdltm",
     "a subtitle file": "srt vtt sbv ass ssa sub stl ttml dfxp",
     "a JSON file": "json jsonc json5 jsonl arb xcstrings resjson",

@@ -4,12 +4,13 @@ import hashlib
 from collections.abc import Iterable
 from pathlib import Path
 
+from apeqe_core.formats.archive.unpacking import Archive, is_archive
 from apeqe_core.formats.encodings import decode
 from apeqe_core.formats.errors import FormatError
 from apeqe_core.formats.opening import read_bytes
 from apeqe_core.glossary.entries import Contents, GlossaryError
 from apeqe_core.glossary.glossary import Glossary
-from apeqe_core.glossary.table import read_table
+from apeqe_core.glossary.table import read_table, read_workbook
 from apeqe_core.glossary.tbx import read_tbx
 
 _KEPT = 8
@@ -17,12 +18,12 @@ _loaded: dict[tuple[tuple[Path, bytes], ...], Glossary] = {}
 
 
 def load_glossary(paths: Iterable[Path]) -> Glossary:
-    """The terms of all these TBX, CSV or TSV files. Unchanged files are not parsed again."""
+    """The terms of all these TBX, Excel, CSV or TSV files. Unchanged files are not parsed again."""
     files = {path: _read_bytes(path) for path in paths}
     key = tuple((path, hashlib.sha256(data).digest()) for path, data in files.items())
     glossary = _loaded.get(key)
     if glossary is None:
-        glossary = Glossary({str(path): _contents(path, data) for path, data in files.items()})
+        glossary = Glossary(dict(part for file in files.items() for part in _parts(*file)))
         if len(_loaded) >= _KEPT:
             _loaded.clear()
         _loaded[key] = glossary
@@ -33,6 +34,21 @@ def _read_bytes(path: Path) -> bytes:
     try:
         return read_bytes(path)
     except FormatError as error:
+        raise _failure(path, error) from None
+
+
+def _parts(path: Path, data: bytes) -> list[tuple[str, Contents]]:
+    """Each with its name."""
+    parts = _sheets(path, data) if is_archive(data) else [_contents(path, data)]
+    if not any(part.entries for part in parts):
+        parts[0] = parts[0]._replace(notes=(*parts[0].notes, "holds no terms"))
+    return [(f"{path} (part {n})" if n > 1 else str(path), part) for n, part in enumerate(parts, 1)]
+
+
+def _sheets(path: Path, data: bytes) -> list[Contents]:
+    try:
+        return read_workbook(Archive(data).text)
+    except (FormatError, GlossaryError) as error:
         raise _failure(path, error) from None
 
 
@@ -51,8 +67,6 @@ def _contents(path: Path, data: bytes) -> Contents:
     notes = list(contents.notes)
     if decoded.guessed:
         notes.append(f"was read as {decoded.encoding}; if that is wrong, save it as UTF-8")
-    if not contents.entries:
-        notes.append("holds no terms")
     return contents._replace(notes=tuple(notes))
 
 

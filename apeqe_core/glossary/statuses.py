@@ -19,9 +19,9 @@ _STATUSES = {
         "nottranslatable readonly nichtübersetzen nepastraduire notraducir",
         Status.FORBIDDEN: "forbidden deprecated superseded obsolete notrecommended prohibited "
         "banned rejected avoid donotuse dontuse notallowed notpermitted disallowed blocked "
-        "blacklist blacklisted nonterm verboten veraltet abgelehnt nichtverwenden gesperrt "
-        "unzulässig interdit interdits déconseillé obsolète proscrit àéviter prohibido prohibidos "
-        "proibido obsoleto vietato verboden",
+        "notapproved blacklist blacklisted nonterm verboten veraltet abgelehnt nichtverwenden "
+        "gesperrt unzulässig interdit interdits déconseillé obsolète proscrit àéviter prohibido "
+        "prohibidos proibido obsoleto vietato verboden",
     }.items()
     for word in words.split()
 }

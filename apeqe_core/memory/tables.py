@@ -1,5 +1,6 @@
 """Tables of source, MT and target: those that users bring, and a memory's export."""
 
+import contextlib
 import csv
 import io
 from collections.abc import Iterable, Sequence
@@ -8,11 +9,15 @@ from pathlib import Path
 from typing import NamedTuple
 
 from apeqe_core.formats import FormatError, ReadOptions
+from apeqe_core.formats.archive.choosing import choose_by_language
+from apeqe_core.formats.archive.unpacking import Archive, is_archive
 from apeqe_core.formats.encodings import decode
 from apeqe_core.formats.newlines import line_number
+from apeqe_core.formats.office.workbook import Workbook, is_workbook
 from apeqe_core.formats.opening import read_bytes
 from apeqe_core.formats.segments import has_text
 from apeqe_core.formats.table.columns import read_header
+from apeqe_core.formats.table.headers import MAX_TITLE_ROWS
 from apeqe_core.formats.table.rows import Table, candidate_tables
 from apeqe_core.memory.lessons import Lesson
 from apeqe_core.memory.past_jobs import PastJob
@@ -22,6 +27,7 @@ _EXPORT_HEADER = ["source", "mt", "target", "source_lang", "target_lang"]
 _ROLES = ("source", "mt", "target")
 _SAMPLE_ROWS = 50
 _ADVICE = "for a post-edited file of another kind, name its MT with --from"
+_TABLE = f"a table with the columns source, mt and target; {_ADVICE}"
 
 
 class _Layout(NamedTuple):
@@ -46,7 +52,10 @@ def _guarded(text: str) -> str:
 
 def read_table(path: Path, options: ReadOptions) -> PastJob:
     try:
-        decoded = decode(read_bytes(path), options.encoding)
+        data = read_bytes(path)
+        if is_archive(data):
+            return _from_workbook(Archive(data).text, options)
+        decoded = decode(data, options.encoding)
         job = _parse(decoded.text, options)
     except FormatError as error:
         raise FormatError(f"{path}: {error}") from None
@@ -60,7 +69,7 @@ def read_table(path: Path, options: ReadOptions) -> PastJob:
 def _parse(text: str, options: ReadOptions) -> PastJob:
     table = max(candidate_tables(text), key=_fitness)
     if not any(_fitness(table)):
-        raise FormatError(f"is not a table with the columns source, mt and target; {_ADVICE}")
+        raise FormatError(f"is not {_TABLE}")
     rows = list(_rows(table))
     header = rows[0][1]
     is_export = header == _EXPORT_HEADER
@@ -75,11 +84,47 @@ def _parse(text: str, options: ReadOptions) -> PastJob:
         if is_export:
             source, mt, target = (cell.removeprefix("'") for cell in (source, mt, target))
             languages = (*row, "", "")[3], (*row, "", "")[4]
-        if all(map(has_text, (source, mt, target))):
-            job.post_edits.append((Pair(source, mt, *options.languages(*languages)), target))
-        else:
-            job.passed_over.append("empty")
+        _add(job, Pair(source, mt, *options.languages(*languages)), target)
     return job
+
+
+def _add(job: PastJob, mt: Pair, target: str) -> None:
+    if all(map(has_text, (mt.source, mt.target, target))):
+        job.post_edits.append((mt, target))
+    else:
+        job.passed_over.append("empty")
+
+
+def _from_workbook(text: str, options: ReadOptions) -> PastJob:
+    """Each sheet whose header names the three columns."""
+    if not is_workbook(text):
+        raise FormatError(f"is not {_TABLE}")
+    book, job = Workbook(text), PastJob()
+    unread, tables = [], []
+    for sheet in book.sheets:
+        rows = [values for _, values in sheet.values()]
+        if found := _below_header(rows):
+            layout, below = found
+            tables.append((layout._replace(languages=sheet.languages(*layout.languages)), below))
+        elif rows:
+            unread.append(sheet.name)
+    if not tables:
+        raise FormatError(f"is not {_TABLE}")
+    chosen = choose_by_language([layout.languages[1] for layout, _ in tables], options)
+    for (columns, width, languages), rows in (tables[index] for index in chosen.indexes):
+        for row in rows:
+            source, mt, target = ((row + [""] * width)[column] for column in columns)
+            _add(job, Pair(source, mt, *chosen.options.languages(*languages)), target)
+    job.notes += book.unread_notes(unread)
+    return job
+
+
+def _below_header(rows: list[list[str]]) -> tuple[_Layout, list[list[str]]] | None:
+    for index, row in enumerate(rows[:MAX_TITLE_ROWS]):
+        with contextlib.suppress(FormatError):
+            if layout := _from_header(row):
+                return layout, rows[index + 1 :]
+    return None
 
 
 def _rows(table: Table) -> Iterable[tuple[int, list[str] | None]]:

@@ -13,7 +13,6 @@ from apeqe_core.models import Bundle
 from apeqe_core.models.downloads import Progress
 from apeqe_core.observer import Observer
 from apeqe_core.pairs import Languages
-from apeqe_core.positions import Lines
 from apeqe_core.resources import Resources
 from apeqe_core.settings import Settings
 from editor_clients.terminal.console import Terminal
@@ -56,9 +55,9 @@ class TerminalObserver(Observer):
 
 
 def check_file(checker: Checker, opened: OpenedFile, with_model: bool = True) -> FileResult:
-    document, settings, lines = opened.document, checker.settings, Lines(opened.text)
+    document, settings, locate = opened.document, checker.settings, opened.document.locator()
     checked = [
-        CheckedSegment(s.id, lines.position(s.extent.start).line + 1, s.pair, *found)
+        CheckedSegment(s.id, locate(s.extent.start).line, s.pair, *found)
         for s, found in checker.check_file(opened, with_model)
     ]
     skipped = {

@@ -104,7 +104,7 @@ def test_the_encoding_can_be_named(path):
     ("data", "message"),
     [
         (po(ENTRY).encode() + b"# \xff", "line 15: byte 0xFF is not valid UTF-8"),
-        (b"PK\x03\x04", "is a zip archive"),
+        (b"PK\x03\x04", "is a damaged or incomplete archive"),
         (b"a line\tand its translation\nanother line\tbroken \0 here", "line 2 holds a NUL byte"),
         (b"", "is empty"),
     ],

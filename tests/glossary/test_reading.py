@@ -253,7 +253,7 @@ def test_a_damaged_file_is_read_or_refused(tmp_path_factory, text, data):
             "de,en,status,fr\nFahrt,drive,forbidden,x",
             "column 3 .* stands between several languages",
         ),
-        (b"PK\x03\x04", "is a zip archive"),
+        (b"PK\x03\x04", "is a damaged or incomplete archive"),
     ],
 )
 def test_a_bad_file_is_refused_with_its_cause(load, content, cause):

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from apeqe_core.formats.errors import FormatError, UnknownFormatError
@@ -16,7 +16,9 @@ from apeqe_core.formats.options import (
     several_languages,
 )
 from apeqe_core.formats.table.likeness import english_words, looks_translated
+from apeqe_core.formats.units import Entry
 from apeqe_core.languages import base_language, normalize_language
+from apeqe_core.pairs import LengthLimit
 
 _ROLES = {
     "source": "source|src|original|msgid|quelle|quelltext|ausgangstext|originaltext",
@@ -35,6 +37,18 @@ _ADVICE = "add a header row that names the columns source and target"
 _KEY_TITLE = re.compile(
     r"(?:\w+[ _-]?)?(?:id|key)|identifier|name|no\.?|nr\.?|#|context|msgctxt|schlüssel|clé|clave"
 )
+_NOTE_TITLE = re.compile(
+    r"(?:\w+ )?(?:notes?|comments?|description|instructions?|remarks?)|kommentare?|hinweise?"
+    r"|anmerkung(?:en)?|commentaires?|comentarios?"
+)
+_LIMIT_TITLE = re.compile(
+    r"(?:max(?:imum|imale|\.)?[ _-]?)(?:len(?:gth)?|char(?:acter)?s?(?: count)?|länge|zeichen)"
+    r"|(?:length|char(?:acter)?s?\.?)[ _-]?(?:limit|restriction)|zeichenlimit"
+)
+
+
+class HeaderError(FormatError):
+    """A row names columns, but not one source and one target."""
 
 
 class Title(NamedTuple):
@@ -52,6 +66,19 @@ class Columns(NamedTuple):
     guess: str | None = None
     keys: tuple[int, ...] = ()
     """The columns that name a row."""
+    remarks: tuple[int, ...] = ()
+    limit: int | None = None
+    """The column that says how long a target may be."""
+    topic: str = ""
+    """What tells this pair of columns from others in the same languages, such as `title`."""
+
+    def describe(self, entry: Entry, value: Callable[[int], str]) -> None:
+        """Gives an entry what the other cells of its row say of it."""
+        entry.context = " ".join(filter(None, (value(column).strip() for column in self.keys)))
+        entry.note = "\n".join(filter(None, (value(column).strip() for column in self.remarks)))
+        size = "" if self.limit is None else value(self.limit).strip()
+        if re.fullmatch("[1-9][0-9]{0,5}", size):
+            entry.limit = LengthLimit(int(size))
 
 
 def read_header(row: Sequence[str]) -> list[Title]:
@@ -59,6 +86,12 @@ def read_header(row: Sequence[str]) -> list[Title]:
     titles = [title for index, cell in enumerate(row) if (title := _title(index, cell))]
     # "Source", "Quelle" and "English", "Englisch" are translations, not titles.
     return titles if len({(title.role, title.language) for title in titles}) > 1 else []
+
+
+def language_of_name(name: str) -> str | None:
+    """That of a sheet or of a word in a title. Too many words of three letters are codes."""
+    title = _title(0, name) if len(name.strip()) != 3 else None
+    return title.language if title else None
 
 
 def _title(index: int, cell: str) -> Title | None:
@@ -89,24 +122,36 @@ def from_header(header: Sequence[str], options: ReadOptions) -> Columns:
         sources = (_in_language(unnamed, wanted.source) or english or others or unnamed)[:1]
     targets = targets or [title for title in unnamed if title not in sources]
     sources = _in_language(sources, wanted.source) or sources
-    targets = _in_language(targets, wanted.target) or targets
+    offered = list(dict.fromkeys(title.language for title in targets if title.language))
+    fitting = _in_language(targets, wanted.target)
+    if wanted.target and not (fitting or options.fallback) and len(offered) > 1:
+        raise HeaderError(f"has no column in {wanted.target}, only in {', '.join(offered[:20])}")
+    targets = fitting or targets
     for role, candidates in (("source", sources), ("target", targets)):
         if not candidates:
-            raise FormatError(f"its header names no {role} column")
+            raise HeaderError(f"its header names no {role} column")
         if len(candidates) > len({title.language for title in candidates}):
-            raise FormatError(f"its header names more than one {role} column; rename the others")
+            raise HeaderError(f"its header names more than one {role} column; rename the others")
     source, target = sources[0], targets[0]
     notes: tuple[str, ...] = ()
     if len(targets) > 1:
         notes = (several_languages([title.language or "?" for title in targets]),)
     languages = Languages(source.language, target.language)
     guess = None if _is_settled(source, target, options) else guessed_direction(*languages)
-    keys = tuple(
+    found = Columns(source.column, target.column, len(header), languages, notes, guess)
+    return found._replace(
+        keys=_titled(header, _KEY_TITLE),
+        remarks=_titled(header, _NOTE_TITLE),
+        limit=next(iter(_titled(header, _LIMIT_TITLE)), None),
+    )
+
+
+def _titled(header: Sequence[str], title: re.Pattern[str]) -> tuple[int, ...]:
+    return tuple(
         index
         for index, cell in enumerate(header)
-        if len(cell) < 80 and _KEY_TITLE.fullmatch(cell.strip().casefold())
+        if len(cell) < 80 and title.fullmatch(cell.strip().casefold())
     )
-    return Columns(source.column, target.column, len(header), languages, notes, guess, keys)
 
 
 def _is_settled(source: Title, target: Title, options: ReadOptions) -> bool:

@@ -12,8 +12,16 @@ from apeqe_core.formats.errors import cannot_hold
 from apeqe_core.formats.newlines import NEWLINE, line_number
 from apeqe_core.formats.options import Languages, ReadOptions
 from apeqe_core.formats.table import columns
-from apeqe_core.formats.table.cells import Cell, Dialect, has_stray_quote, read_cell, unpadded
+from apeqe_core.formats.table.cells import (
+    Cell,
+    Dialect,
+    cell_value,
+    has_stray_quote,
+    read_cell,
+    unpadded,
+)
 from apeqe_core.formats.table.formulas import formula_faults
+from apeqe_core.formats.table.headers import MAX_TITLE_ROWS, find_header
 from apeqe_core.formats.table.rows import Table, candidate_tables
 from apeqe_core.formats.units import (
     SAMPLE_LENGTH,
@@ -30,7 +38,6 @@ from apeqe_core.spans import Edit, Span, apply_edits
 
 _SAMPLE_ROWS = 200
 _SUFFIXES = (".csv", ".tsv", ".tab")
-_MAX_TITLE_ROWS = 20
 
 
 class _Sample(NamedTuple):
@@ -51,7 +58,7 @@ class _Sample(NamedTuple):
 
 def _recognises(file: TextFile) -> bool:
     tables = candidate_tables(file.text[:SAMPLE_LENGTH]) if file.suffix in _SUFFIXES else []
-    return any(_sample(table, _MAX_TITLE_ROWS).header is not None for table in tables)
+    return any(_sample(table, MAX_TITLE_ROWS).header is not None for table in tables)
 
 
 def _guess(file: TextFile, options: ReadOptions) -> ParsedFile | None:
@@ -94,7 +101,7 @@ def _parse(text: str, sample: _Sample, options: ReadOptions) -> ParsedFile:
             start = sample.spans[titles].start
             notes = (f"the text above the table in line {line_number(text, start)} is not read",)
     if '"' not in text:
-        limits.check_count(len(re.findall(r"[^\r\n][\r\n]", text)) - _MAX_TITLE_ROWS)
+        limits.check_count(len(re.findall(r"[^\r\n][\r\n]", text)) - MAX_TITLE_ROWS)
     reader = _RowReader(dialect, chosen, options.languages(*chosen.languages), padded)
     units = (
         Unit(span.start, span.end, str(number), reader)
@@ -123,19 +130,7 @@ def _sample(table: Table, length: int = _SAMPLE_ROWS) -> _Sample:
     widths = Counter(len(row) for row in counted if len(row) > 1)
     width, count = widths.most_common(1)[0] if widths else (1, 0)
     spans = [row.span for row in found]
-    return _Sample(table, spans, rows, _find_header(rows), count / max(len(rows), 1), width)
-
-
-def _find_header(rows: list[list[str]]) -> int | None:
-    below_data = False
-    for index, row in enumerate(rows[:_MAX_TITLE_ROWS]):
-        titles = columns.read_header(row) if len(row) > 1 else []
-        # Further down, "it" and "es" are more likely a translation than two languages.
-        plain = any(title.role or (title.language or "").startswith("en") for title in titles)
-        if titles and (plain or not below_data):
-            return index
-        below_data |= _filled(row) > 1
-    return None
+    return _Sample(table, spans, rows, find_header(rows), count / max(len(rows), 1), width)
 
 
 def _filled(row: list[str]) -> int:
@@ -176,6 +171,7 @@ class _RowReader:
         entry.faults = partial(formula_faults, entry.source.text, entry.target.text)
         keys = (cells[index] for index in self.columns.keys if index < len(cells))
         entry.key = (*(row[cell.start : cell.end] for cell in keys), entry.source.text)
+        self.columns.describe(entry, lambda i: cell_value(row, cells[i]) if i < len(cells) else "")
         return [entry]
 
     def _cells(self, row: str) -> list[Cell]:

@@ -13,9 +13,9 @@ from apeqe_core.spans import Edit
 
 _IDS = ("id", "rid")
 _STATE = ("state", "state-qualifier")
-_PHRASE_NAME = "[1-9][0-9]*|[biu^_]{1,4}"
+PHRASE_NAME = "[1-9][0-9]*|[biu^_]{1,4}"
 _PHRASE_CODES = re.compile(
-    rf"\{{(?P<opens>{_PHRASE_NAME})(?:>|&gt;)|&lt;(?P<closes>{_PHRASE_NAME})\}}"
+    rf"\{{(?P<opens>{PHRASE_NAME})(?:>|&gt;)|&lt;(?P<closes>{PHRASE_NAME})\}}"
     r"|\{(?P<alone>[1-9][0-9]*|j)\}"
 )
 
