@@ -8,7 +8,6 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from apeqe_core.formats import limits
-from apeqe_core.formats.archive.unpacking import Archive, is_archive
 from apeqe_core.formats.detection import check_plain
 from apeqe_core.formats.document import Document, read_document
 from apeqe_core.formats.encodings import Decoded, decode
@@ -16,6 +15,7 @@ from apeqe_core.formats.errors import FormatError
 from apeqe_core.formats.locks import explained
 from apeqe_core.formats.options import ReadOptions
 from apeqe_core.formats.units import TextFile
+from apeqe_core.formats.unpacking import Archive, is_archive
 
 
 @dataclass(frozen=True, slots=True)

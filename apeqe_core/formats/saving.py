@@ -8,13 +8,13 @@ from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
-from apeqe_core.formats.archive.unpacking import Archive
 from apeqe_core.formats.document import Document
 from apeqe_core.formats.encodings import check_encodable, decode
 from apeqe_core.formats.errors import ChangedOnDiskError, EditError, FormatError, SaveError
 from apeqe_core.formats.locks import check_not_open, explained
 from apeqe_core.formats.opening import OpenedFile, digest_of
 from apeqe_core.formats.temporaries import creating, discard, fresh_temporary
+from apeqe_core.formats.unpacking import Archive
 
 
 def save_file(

@@ -4,10 +4,10 @@ import hashlib
 from collections.abc import Iterable
 from pathlib import Path
 
-from apeqe_core.formats.archive.unpacking import Archive, is_archive
 from apeqe_core.formats.encodings import decode
 from apeqe_core.formats.errors import FormatError
 from apeqe_core.formats.opening import read_bytes
+from apeqe_core.formats.unpacking import Archive, is_archive
 from apeqe_core.glossary.entries import Contents, GlossaryError
 from apeqe_core.glossary.glossary import Glossary
 from apeqe_core.glossary.table import read_table, read_workbook

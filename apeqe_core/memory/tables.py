@@ -10,7 +10,6 @@ from typing import NamedTuple
 
 from apeqe_core.formats import FormatError, ReadOptions
 from apeqe_core.formats.archive.choosing import choose_by_language
-from apeqe_core.formats.archive.unpacking import Archive, is_archive
 from apeqe_core.formats.encodings import decode
 from apeqe_core.formats.newlines import line_number
 from apeqe_core.formats.office.workbook import Workbook, is_workbook
@@ -19,6 +18,7 @@ from apeqe_core.formats.segments import has_text
 from apeqe_core.formats.table.columns import read_header
 from apeqe_core.formats.table.headers import MAX_TITLE_ROWS
 from apeqe_core.formats.table.rows import Table, candidate_tables
+from apeqe_core.formats.unpacking import Archive, is_archive
 from apeqe_core.memory.lessons import Lesson
 from apeqe_core.memory.past_jobs import PastJob
 from apeqe_core.pairs import Pair
