@@ -17,13 +17,7 @@ from typing import NamedTuple
 
 # Not huggingface_hub, which reads its variables as it is imported.
 PACKAGES = ("lsp_server", "editor_clients")
-LIBRARIES = (
-    "babel.core",
-    "charset_normalizer",
-    "cryptography.hazmat.primitives.ciphers.aead",
-    "jinja2",
-    "simplemma",
-)
+LIBRARIES = ("charset_normalizer", "cryptography.hazmat.primitives.ciphers.aead", "jinja2")
 
 
 class Fork(NamedTuple):
@@ -52,8 +46,21 @@ def preload() -> None:
             importlib.import_module(module.name)
     for name in LIBRARIES:
         importlib.import_module(name)
+    load_tables()
     gc.freeze()
     gc.enable()
+
+
+def load_tables() -> None:
+    """What a program reads once, at its first need. German's word forms take over a second."""
+    from lsprotocol.converters import get_converter
+
+    from apeqe_core.languages import normalize_language
+    from apeqe_core.morphology.lexicon import has_list
+
+    get_converter()
+    for name in ("English (UK)", "German", "Dutch"):
+        has_list(normalize_language(name)[:2])
 
 
 def serve(listener: socket.socket) -> tuple[bytes, list[int]]:
