@@ -10,7 +10,7 @@ from apeqe_core.checker import Checker
 from apeqe_core.errors import ModelError
 from apeqe_core.formats import FormatError
 from apeqe_core.resources import ModelLibrary, Resources
-from apeqe_core.rules import numbers
+from apeqe_core.rules.quantities import reading
 from apeqe_core.rules.registry import rule_of
 from apeqe_core.settings import Settings
 from tests.scripted import pair, replacing, review_of
@@ -53,8 +53,8 @@ def test_what_is_missing_or_malformed_is_raised(tmp_path, monkeypatch):
 
 
 def test_the_rules_run_once_for_all_steps_of_a_check(monkeypatch):
-    read, find = [], numbers.find_numerals
-    monkeypatch.setattr(numbers, "find_numerals", lambda *text: read.append(text[0]) or find(*text))
+    read, find = [], reading.find_numerals
+    monkeypatch.setattr(reading, "find_numerals", lambda *text: read.append(text[0]) or find(*text))
     checker, checked = scripted_checker(), pair("Save 7 once", "Sparen Sie 7 einmal")
     checker.review([checked])
     checker.check([checked])

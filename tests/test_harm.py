@@ -133,12 +133,9 @@ def test_a_fault_beside_a_percent_sign_is_still_found(source, target, flags, kin
 @pytest.mark.parametrize(
     ("language", "source", "target"),
     [
-        ("de", "Please wait 48 hours.", "Bitte warten Sie 2 Tage."),
-        ("de", "Inflate the tyre to 36 psi.", "Pumpen Sie den Reifen auf 2,5 bar auf."),
         ("de", "It costs $10.", "Es kostet 19 €."),
         ("de", "It costs 50 dollars.", "Es kostet 40 Euro."),
         ("fr", "Within 14 days", "Sous 24 mois"),
-        ("ru", "Wait 90 minutes", "Подождите 1,5 часа"),
         ("zh", "We have 2 million users.", "我们有300万用户。"),
         ("ja", "About 30 billion", "約400億"),
         ("de", "It cost 20 billion.", "Es kostete 30 Billionen."),
@@ -236,8 +233,8 @@ def test_a_copied_identifier_is_not_doubted(name, frame):
         ("It is not valid.", "Es bleibt gültig.", "gültig", "ungültig"),
         ("Select one choice.", "Eine Möglichkeit wählen.", " Möglichkeit", ""),
         ("The drive", "Die externe Fahrt", "Die externe Fahrt", "Das Ziel"),
-        ("Wait 48 hours.", "Warten Sie 2 Tage.", "Tage", "Stunden"),
-        ("Wait two weeks.", "Warten Sie 14 Tage.", "Tage", "Wochen"),
+        ("Add 2 sticks.", "Geben Sie 16 Löffel zu.", "Löffel", "Stangen"),
+        ("Add two packs.", "Geben Sie 20 Stück zu.", "Stück", "Packungen"),
     ],
 )
 def test_the_models_risky_edit_is_offered_and_not_preferred(source, target, wrong, right):

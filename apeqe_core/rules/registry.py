@@ -6,8 +6,9 @@ from weakref import WeakKeyDictionary
 
 from apeqe_core.findings import Finding, Kind, distinct
 from apeqe_core.pairs import Languages, Pair
-from apeqe_core.rules import external, format_strings, numbers, placeholders
+from apeqe_core.rules import external, format_strings, placeholders
 from apeqe_core.rules.options import RuleOptions
+from apeqe_core.rules.quantities import check as quantities
 from apeqe_core.rules.rule import Family, Item, PairFamily, Rule, Severity
 from apeqe_core.text.choices import ChoiceError
 from apeqe_core.text.messages import read_other_source, read_pair
@@ -15,7 +16,7 @@ from apeqe_core.text.messages import read_other_source, read_pair
 _FAMILIES: tuple[Family | PairFamily, ...] = (
     placeholders.FAMILY,
     format_strings.FAMILY,
-    numbers.FAMILY,
+    quantities.FAMILY,
 )
 
 _BROKEN_CHOICE = Rule(

@@ -1,0 +1,1 @@
+"""Numbers, measures, money and dates: each side is read in its own language, and then compared."""

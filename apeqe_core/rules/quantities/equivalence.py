@@ -1,0 +1,164 @@
+"""Whether the other side says a quantity in another way: converted, as a time, in words."""
+
+import re
+from collections.abc import Iterator
+from decimal import Decimal
+from itertools import pairwise, product
+
+from apeqe_core.rules.quantities.conversion import Size, in_unit, is_same_size
+from apeqe_core.rules.quantities.paraphrases import may_say
+from apeqe_core.rules.quantities.reading import Quantity, Reading
+from apeqe_core.rules.quantities.units import find_units, is_currency
+
+CENTURY = re.compile(
+    r"centur|jahrhundert|jh\.|siècle|siglo|s[eé]c[ou]lo|eeuw|\bвек|стол[еі]т|\bwiek|století|yüzyıl"
+    r"|قرن|सदी|शताब्द|世[纪紀]|세기"
+)
+_HALF_DAY = re.compile(r"(?:[:.]\d\d){0,2}(?: ?(?:[ –]|to|and) ?\d\d?(?:[:.]\d\d)?)? ?[ap]\.? ?m\b")
+_TIME_OF_DAY = re.compile(r"afternoon|evening|night|o'clock|[下晚]午|晚上|午後|오후")
+_ON_THE_HOUR = re.compile(r"\d ?[:.h] ?00(?!\d)")
+TENTHS = re.compile(" ?[折割成]")
+_IMPLIED_COUNTS = tuple(map(Decimal, ("1", "0.5", "1.5", "2")))
+"""Of a unit without a number: a week, half an hour, `anderthalb Jahre`, an Arabic dual."""
+_HALF = Decimal("0.5")
+_LONGEST_JOIN = len(" and ")
+
+
+def is_clock_hour(quantity: Quantity) -> bool:
+    """Whether a.m. or p.m. follows."""
+    return bool(_HALF_DAY.match(quantity.text.folded, quantity.end))
+
+
+def is_converted(one: Quantity, side: Reading, other: Reading, is_source: bool) -> bool:
+    """28 miles are 45 km, and 6 ft 2 in are 1.88 m."""
+    others = [size for rival in other.quantities if rival.unit for size in _sizes(rival, other)]
+    return any(
+        is_same_size(own, size) if is_source else is_same_size(size, own)
+        for own in _sizes(one, side)
+        for size in others
+    ) or any(_is_in_tenths(one, rival) or _is_in_tenths(rival, one) for rival in other.quantities)
+
+
+def is_said_otherwise(one: Quantity, side: Reading, other: Reading) -> bool:
+    """For a quantity whose value the other side lacks."""
+    values = one.values if one.scale else one.values.union(one.figures)
+    if any(may_say(other, value) or _is_time(value, one, other) for value in values):
+        return True
+    return (
+        _is_in_halves_or_dozens(one, other)
+        or _is_implied(one, other)
+        or _is_second_price(one, side)
+    )
+
+
+def _sizes(one: Quantity, side: Reading) -> Iterator[Size]:
+    yield from (
+        Size(-v if one.is_negative else v, one.units, one.pers) for v in one.values if one.unit
+    )
+    at = side.quantities.index(one)
+    for larger, smaller in pairwise(side.quantities[max(0, at - 1) : at + 2]):
+        is_joined = smaller.start - larger.whole.end <= _LONGEST_JOIN and not larger.shares
+        for unit in larger.units if is_joined and larger.values and smaller.values else ():
+            # `6 feet 2` leaves its inches out.
+            units = smaller.units or frozenset({"length-inch"} if unit == "length-foot" else ())
+            if rest := in_unit(Size(min(smaller.values), units), unit):
+                yield Size(min(larger.values) + rest, frozenset({unit}))
+
+
+def _is_in_tenths(percent: Quantity, tenths: Quantity) -> bool:
+    """30% is `3割`, and 20% off is `8折`."""
+    mark = TENTHS.match(tenths.text.written, tenths.end)
+    if not mark or "concentr-percent" not in percent.units:
+        return False
+    shares = {value * 10 if value <= 10 else value for value in tenths.values}
+    return not percent.values.isdisjoint({100 - s for s in shares} if "折" in mark[0] else shares)
+
+
+def _is_in_halves_or_dozens(one: Quantity, other: Reading) -> bool:
+    """As in `half a million`, `two and a half million` or `two dozen`."""
+    for value, scaled in product(one.values, other.in_words):
+        scale = min(scaled.scale.meanings) if scaled.scale else 0
+        if scale and value * 2 % scale == 0 != value % scale and may_say(other, _HALF):
+            return value < scale or may_say(other, value // scale)
+        if value / 12 in scaled.values and may_say(other, 12):
+            return True
+    return False
+
+
+def _is_implied(one: Quantity, other: Reading) -> bool:
+    """7 days are `a week`, and 1.3 cm are `half an inch`."""
+    if not one.unit:
+        return False
+    counted = {rival.unit.start for rival in other.quantities if rival.unit}
+    return any(
+        is_same_size(Size(count, unit.meanings), Size(value, one.units))
+        for unit in find_units(other.text)
+        if unit.start not in counted and len(unit.of(other.text.written).encode()) > 2
+        for count in _IMPLIED_COUNTS
+        if count == 1 or may_say(other, count)
+        for value in one.values
+    )
+
+
+def _is_second_price(one: Quantity, side: Reading) -> bool:
+    """`£5 ($6.50)` also gives the reader's money, which another reader does not need."""
+    at = side.quantities.index(one)
+    if not (at and any(map(is_currency, one.units))):
+        return False
+    first = side.quantities[at - 1]
+    between = side.text.written[first.whole.end : one.whole.start]
+    is_aside = len(between) < 20 and any(bracket in between for bracket in "(（[")
+    return is_aside and any(map(is_currency, first.units)) and first.units != one.units
+
+
+def is_said_in_groups(one: Quantity, other: Reading) -> bool:
+    """A date, a time or a list may be taken apart. But 1.5 is neither 5.1 nor "one ... 5"."""
+    if len(one.groups) < 2 or one.scale:
+        return False
+    on_clock = is_clock_hour(one) or any(map(is_clock_hour, other.in_digits))
+    said = {
+        group
+        for rival in other.in_digits
+        for group in rival.groups
+        if on_clock or len(rival.groups) == 1
+    }
+    said.update(period.number for period in other.periods if period.is_month)
+    return all(
+        group in said
+        or _is_time(group, one, other)
+        or (group == 0 and (on_clock or one.written.endswith("00")))
+        or (("/" in one.written or (on_clock and group == 30)) and may_say(other, group))
+        for group in one.groups
+    )
+
+
+def _is_time(value: Decimal | int, one: Quantity, other: Reading) -> bool:
+    """Whether the other side has it as an hour, a year, a decade or a century."""
+    if value % 1 or value >= 10_000:
+        return False
+    number, own = int(value), one.text.folded
+    if number == 0 and _ON_THE_HOUR.search(own, max(0, one.start - 4), one.end + 1):
+        return True
+    if _is_year(number) and number % 10 == 0 and may_say(other, number % 100):
+        return True
+    both = own + other.text.folded
+    centuries = bool(CENTURY.search(both))
+    on_clock = number <= 24 and (is_clock_hour(one) or bool(_TIME_OF_DAY.search(both)))
+    if on_clock and number >= 12 and may_say(other, number - 12):
+        return True
+    return any(
+        _is_same_time(number, group, on_clock or is_clock_hour(rival), centuries)
+        for rival in other.in_digits
+        for group in rival.groups
+    )
+
+
+def _is_same_time(one: int, other: int, on_clock: bool, centuries: bool) -> bool:
+    short, long = sorted((one, other))
+    if _is_year(long):
+        return short == long % 100 or (centuries and short == long // 100 + 1)
+    return on_clock and long <= 24 and long - short == 12
+
+
+def _is_year(number: int) -> bool:
+    return 1100 <= number < 2100

@@ -1,0 +1,105 @@
+"""What stands before a number and turns its meaning round: a minus, or a comparison."""
+
+import re
+from functools import lru_cache
+
+from apeqe_core.rules.quantities.locales import find_locale
+from apeqe_core.rules.quantities.names import LETTER, Mention, Names, Text
+from apeqe_core.rules.quantities.number_words import spell
+
+_MINUS = re.compile(rf"(?:(?<!{LETTER})(?<![\d¼-¾%°)\]/\ufffc–-])(?<![\d%°] )[-–－]|− ?)$")
+_PLUS = re.compile(r"(?<![A-Za-z\d])(?<!\d )\+$")
+_SYMBOLS = {"<": "<", ">": ">", "≤": "≤", "≥": "≥", "<=": "≤", ">=": "≥", "≦": "≤", "≧": "≥"}
+_PHRASES = {
+    "cs": ("méně než", "více než|víc než", "nejvýše|maximálně", "alespoň|nejméně|minimálně"),
+    "de": ("weniger als", "mehr als", "höchstens|maximal|bis zu", "mindestens|wenigstens"),
+    "en": ("less than|fewer than", "more than|greater than", "at most|up to", "at least"),
+    "es": ("menos de", "más de", "como máximo|un máximo de", "al menos|por lo menos|como mínimo"),
+    "fr": ("moins de", "plus de", "au plus|au maximum", "au moins|au minimum"),
+    "it": ("meno di", "più di", "al massimo", "almeno"),
+    "nl": ("minder dan", "meer dan", "hoogstens|maximaal", "minstens|ten minste|minimaal"),
+    "pl": ("mniej niż", "więcej niż|ponad", "najwyżej|maksymalnie", "co najmniej|przynajmniej"),
+    "pt": ("menos de", "mais de", "no máximo", "pelo menos|no mínimo"),
+    "ru": ("менее|меньше", "более|больше|свыше", "не более|максимум", "не менее|минимум"),
+    "sv": ("mindre än|färre än", "mer än|fler än", "högst|upp till", "minst"),
+    "uk": ("менше|менш ніж", "більше|понад", "не більше|максимум", "не менше|щонайменше"),
+    "zh": ("少于|低于|小于|不到", "超过|多于|高于|大于", "最多|不超过", "至少|不少于|不低于"),
+}
+"""For <, >, ≤ and ≥. CLDR has no such words."""
+_BELOW = ("<", "≤")
+_NEGATION = re.compile(
+    r"n't\b|\b(?:not?|never|cannot|unless|only|nicht|kein\w*|nie|nur|ne|pas|non|não|niet|geen"
+    r"|inte|не|лише|только|tylko)\b|\bn'|\bne[a-zá-ž]+[^a-z]*(?:více|méně)|[不没未]"
+)
+_DECREASE = re.compile(
+    r"below|sub ?zero|negativ|minus|\boff\b|discount|down\b|drop|f[ae]ll|loss|lost|declin|decreas"
+    r"|defi[cz]i|r[eé]d[uú][ckzç]|unter null|kälte|rabat|verlust|rückgang|s[ai]nk|sous z|dessous"
+    r"|négati|remise|baisse|perte|bajo cero|descuento|p[eé]r?d[ia]|ca[ií]d|abaixo|desconto|queda"
+    r"|sotto ?(?:lo )?zero|scont|calo|onder nul|korting|poniżej|mroz|zniżk|spad|pod nul|slev|pokles"
+    r"|ниже нуля|мороз|скидк|сниж|нижче нуля|знижк|sıfırın alt|indirim|düş|تحت الصفر|خصم|शून्य से|छूट"
+    r"|零下|氷点下|영하|下降|下跌|减|減|折|割引|オフ|할인|감소"
+)
+"""Words that may say what a minus says."""
+
+
+def find_sign(text: Text, start: int) -> Mention[str] | None:
+    """`+` or `-`, before what starts there."""
+    window = max(0, start - 2)
+    if match := _MINUS.search(text.written, window, start):
+        return Mention(*match.span(), frozenset("-"))
+    if match := _PLUS.search(text.written, window, start):
+        return Mention(*match.span(), frozenset("+"))
+    return _minus_words(text.language).before(text, _before_space(text, start))
+
+
+def may_be_negative(text: Text, start: int) -> bool:
+    """By a dash or a bracket there, or by words anywhere."""
+    mark = text.written[max(0, start - 2) : start].rstrip()[-1:]
+    return mark in ("-", "–", "—", "‑", "(", "▲", "△") or bool(_DECREASE.search(text.folded))
+
+
+def find_comparison(text: Text, start: int) -> Mention[str] | None:
+    return _comparisons(text.language).before(text, _before_space(text, start))
+
+
+def are_contrary(one: Mention[str], text: Text, another: Mention[str], other: Text) -> bool:
+    """Symbols must be the same. Words are looser, and a negation may turn them round."""
+    if one.of(text.folded) in _SYMBOLS and another.of(other.folded) in _SYMBOLS:
+        return one.meanings != another.meanings
+    if one.meanings.isdisjoint(_BELOW) == another.meanings.isdisjoint(_BELOW):
+        return False
+    return not (_is_negated(one, text) or _is_negated(another, other))
+
+
+def _is_negated(phrase: Mention[str], text: Text) -> bool:
+    return bool(_NEGATION.search(text.folded[: phrase.start] + text.folded[phrase.end :]))
+
+
+def _before_space(text: Text, at: int) -> int:
+    return at - (text.written[at - 1 : at] == " ")
+
+
+@lru_cache(maxsize=32)
+def _minus_words(language: str | None) -> Names[str]:
+    """What `minus five` has more than `five`."""
+    words = (
+        negative.removesuffix(word)
+        for negative in spell(-5, language)
+        for word in spell(5, language)
+        if negative.endswith(word)
+    )
+    # Where it is also the word for `less`, as in `au moins 5`, it says too little.
+    phrases = " ".join(_phrases(language))
+    return Names(((word, "-") for word in words if word.strip() not in phrases), inflected=False)
+
+
+@lru_cache(maxsize=32)
+def _comparisons(language: str | None) -> Names[str]:
+    phrases = zip(_phrases(language), "<>≤≥", strict=False)
+    words = ((phrase, symbol) for group, symbol in phrases for phrase in group.split("|"))
+    return Names(_SYMBOLS.items(), words, inflected=False)
+
+
+def _phrases(language: str | None) -> tuple[str, ...]:
+    locale = find_locale(language)
+    return _PHRASES.get(locale.language, ()) if locale else ()
