@@ -29,6 +29,11 @@ from apeqe_core.word_lists import read_words
 _PAIRS_PER_STEP = 64
 
 
+def reading_options(settings: Settings, encoding: str | None = None) -> ReadOptions:
+    languages = settings.source_lang, settings.target_lang
+    return ReadOptions(*languages, encoding=encoding, sources=settings.sources)
+
+
 class Checked(NamedTuple):
     review: Review
     model: str | None
@@ -56,7 +61,13 @@ class Checker:
             self._leave_out(error)
         enabled = enabled_rules(settings.select, settings.ignore)
         self.rules = RuleOptions(
-            enabled, self._words(), frozenset(settings.do_not_translate), settings.patterns
+            enabled,
+            self._words(),
+            frozenset(settings.do_not_translate),
+            settings.patterns,
+            settings.reading_speed,
+            settings.line_length,
+            settings.line_count,
         )
         self.uses_model = not settings.no_model and any(
             RULES[name].kind in MODEL_KINDS for name in enabled
@@ -137,7 +148,7 @@ class Checker:
         return frozenset(word for text in texts for word in text.split())
 
     def _open(self, path: Path) -> OpenedFile:
-        opened = open_file(path, ReadOptions(self.settings.source_lang, self.settings.target_lang))
+        opened = open_file(path, reading_options(self.settings))
         for problem in opened.document.problems:
             raise FormatError(opened.document.describe(problem))
         for note in opened.document.notes:

@@ -94,4 +94,6 @@ def distinct(findings: Iterable[Finding]) -> list[Finding]:
 def _repeats(one: Finding, other: Finding) -> bool:
     if one.start == one.end or other.start == other.end:
         return (one.start, one.end, one.message) == (other.start, other.end, other.message)
+    if one.kind is Kind.LENGTH and one.rule != other.rule:
+        return False  # A subtitle can be both too fast and too wide.
     return one.kind is other.kind and one.overlaps(other)

@@ -7,6 +7,10 @@ Languages = tuple[str | None, str | None]
 """The source's and the target's."""
 
 
+CUE_BREAK = "\n\n"
+"""Parts the cues in the text of a subtitle."""
+
+
 class Flag(StrEnum):
     """What a file may say of a text's syntax, in gettext's and Weblate's words.
 
@@ -62,6 +66,14 @@ class LengthLimit:
 
 
 @dataclass(frozen=True, slots=True)
+class Timing:
+    """How long each cue of a subtitle is shown, in milliseconds."""
+
+    target: tuple[int, ...]
+    source: tuple[int, ...]
+
+
+@dataclass(frozen=True, slots=True)
 class InlineTag:
     """The markup behind one `OBJECT` of a plain text."""
 
@@ -96,6 +108,7 @@ class Pair:
     plural: PluralForm | None = None
     limit: LengthLimit | None = None
     """The most that the file allows the target."""
+    timing: Timing | None = None
 
     @property
     def languages(self) -> Languages:

@@ -50,6 +50,12 @@ class Settings:
     word_list: tuple[Path, ...] = ()
     do_not_translate: tuple[str, ...] = ()
     patterns: tuple[UserPattern, ...] = ()
+    sources: tuple[tuple[str, str], ...] = ()
+    """Patterns for the paths of translations, each with that of their source."""
+    reading_speed: int | None = None
+    line_length: int | None = None
+    line_count: int | None = None
+    """Limits for subtitles."""
 
     @property
     def files(self) -> tuple[Path, ...]:
@@ -179,6 +185,29 @@ def _patterns(value: object) -> tuple[UserPattern, ...]:
     return tuple(patterns)
 
 
+def _sources(value: object) -> tuple[tuple[str, str], ...]:
+    """They stand for the ends of paths, and so cannot lead to another folder or machine."""
+    if not isinstance(value, Mapping) or not all(isinstance(each, str) for each in value.values()):
+        raise ValueError('a table such as {"texts/{lang}/*.json" = "texts/master/*.json"}')
+    patterns = [
+        [path.replace("\\", "/").removeprefix("./") for path in each] for each in value.items()
+    ]
+    for translations, source in patterns:
+        if any(re.search(r"^/|:|(?<![^/])\.\./", path) for path in (translations, source)):
+            raise SettingsError(f"{translations!r} and its source must be relative, without ..")
+        if translations.count("{lang}") != 1 or "{lang}" in source:
+            raise SettingsError(f"{translations!r} needs {{lang}} once, and its source not at all")
+        if re.findall(r"\*\*/|\*", translations) != re.findall(r"\*\*/|\*", source):
+            raise SettingsError(f"{translations!r} and its source need the same * and **/")
+    return tuple((translations, source) for translations, source in patterns)
+
+
+def _limit(value: object) -> int:
+    if type(value) is not int or value < 1:
+        raise ValueError("a whole number from 1")
+    return value
+
+
 _PARSERS: dict[str, Callable[[object], object]] = {
     **dict.fromkeys(FILE_SETTINGS, _paths),
     "memory": _memory_name,
@@ -187,4 +216,6 @@ _PARSERS: dict[str, Callable[[object], object]] = {
     "words": _texts,
     "do_not_translate": _texts,
     "patterns": _patterns,
+    "sources": _sources,
+    **dict.fromkeys(("reading_speed", "line_length", "line_count"), _limit),
 }

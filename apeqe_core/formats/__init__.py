@@ -10,13 +10,15 @@ from apeqe_core.formats.errors import (
 )
 from apeqe_core.formats.opening import OpenedFile, open_file
 from apeqe_core.formats.options import ReadOptions
-from apeqe_core.formats.registry import SUFFIXES
+from apeqe_core.formats.registry import PAIRED_FORMATS, SUFFIXES
 from apeqe_core.formats.saving import save_file
-from apeqe_core.formats.segments import Segment, SkipReason
-from apeqe_core.formats.units import Problem, Progress
+from apeqe_core.formats.segments import Segment
+from apeqe_core.formats.sources.conventions import locate_source
+from apeqe_core.formats.units import Problem, Progress, SkipReason
 from apeqe_core.formats.unsupported import UNREAD_SUFFIXES
 
 __all__ = [
+    "PAIRED_FORMATS",
     "SUFFIXES",
     "UNREAD_SUFFIXES",
     "ChangedOnDiskError",
@@ -31,6 +33,7 @@ __all__ = [
     "Segment",
     "SkipReason",
     "UnknownFormatError",
+    "locate_source",
     "open_file",
     "read_document",
     "save_file",

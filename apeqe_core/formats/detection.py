@@ -6,7 +6,8 @@ from collections.abc import Iterable
 from apeqe_core.formats.errors import FormatError, UnknownFormatError
 from apeqe_core.formats.lines import read_lines
 from apeqe_core.formats.options import ReadOptions
-from apeqe_core.formats.registry import FORMATS
+from apeqe_core.formats.paired import Original
+from apeqe_core.formats.registry import FORMATS, paired_format
 from apeqe_core.formats.units import SAMPLE_LENGTH, Format, ParsedFile, TextFile
 from apeqe_core.formats.unsupported import EXPORT_ADVICE, UNREAD_SUFFIXES, kind_by_content
 from apeqe_core.formats.xml.scanning import find_root
@@ -14,8 +15,12 @@ from apeqe_core.formats.xml.scanning import find_root
 _XML_DECLARATION = re.compile(r"\ufeff?\s*<\?xml\s")
 
 
-def parse_file(file: TextFile, options: ReadOptions, source: str | None) -> ParsedFile:
-    if source is not None:
+def parse_file(file: TextFile, options: ReadOptions, source: str | Original | None) -> ParsedFile:
+    if paired := paired_format(file):
+        if not isinstance(source, Original):
+            source = Original(() if source is None else (TextFile(source, file.name),))
+        return paired.read(file, source, options)
+    if isinstance(source, str):
         check_plain(file)
         return read_lines(file.text, source, options)
     if not file.text[:SAMPLE_LENGTH].lstrip("\ufeff").strip():
@@ -33,7 +38,7 @@ def parse_file(file: TextFile, options: ReadOptions, source: str | None) -> Pars
         if each.guess and (parsed := each.guess(file, options)):
             return parsed
     if kind := _unsupported_kind(file):
-        raise UnknownFormatError(f"is {kind}, which apeqe does not read; {EXPORT_ADVICE}")
+        raise UnknownFormatError(f"is {kind}, which apeqe does not read; {_advice(file)}")
     raise UnknownFormatError(
         f"is not {_titles(formats)}; if it is plain text, name its source with --source"
     )
@@ -44,11 +49,18 @@ def check_plain(file: TextFile) -> None:
     if any(each.recognises(file) or each.is_quoted_in(file) for each in FORMATS):
         raise FormatError("holds its own source, and is not plain text; leave out --source")
     if kind := _unsupported_kind(file):
-        raise UnknownFormatError(f"is {kind}, not plain text; {EXPORT_ADVICE}")
+        raise UnknownFormatError(f"is {kind}, not plain text; {_advice(file)}")
 
 
 def _unsupported_kind(file: TextFile) -> str | None:
     return UNREAD_SUFFIXES.get(file.suffix) or kind_by_content(file.text)
+
+
+def _advice(file: TextFile) -> str:
+    """Resource files and subtitles are told by their names."""
+    if file.suffix in UNREAD_SUFFIXES:
+        return EXPORT_ADVICE
+    return f"{EXPORT_ADVICE}, or give the file its usual ending"
 
 
 def _titles(formats: Iterable[Format]) -> str:

@@ -12,13 +12,15 @@ from apeqe_core.formats.encodings import check_encodable, declared_charset
 from apeqe_core.formats.errors import EditError, FormatError
 from apeqe_core.formats.keys import mark_key, uses_keys
 from apeqe_core.formats.options import ReadOptions
+from apeqe_core.formats.paired import Original
 from apeqe_core.formats.rereading import closed_up, read_again
 from apeqe_core.formats.segments import Segment, SegmentList
-from apeqe_core.formats.units import Locator, ParsedFile, Problem, TextFile
+from apeqe_core.formats.units import Locator, ParsedFile, Problem, SkipReason, TextFile
 from apeqe_core.pairs import InlineTag
 from apeqe_core.spans import Edit, Span, apply_edits
 
 _TARGET = re.compile(r"<(?:[\w.-]+:)?target[\s/>]")
+_UNPAIRED = (SkipReason.MISSING, SkipReason.STALE)
 
 
 @dataclass(frozen=True, slots=True, eq=False, repr=False)
@@ -38,8 +40,10 @@ class Document:
     """Edits are limited to what this can hold."""
     write_refusal: str | None
     """Why the document takes no edits of its segments and is never saved, if that is so."""
+    unpaired: tuple[str, ...]
+    """The ids of the segments whose keys are missing or stale."""
     _options: ReadOptions
-    _source: str | None
+    _source: str | Original | None
     _indexes: Mapping[str, int]
     _identities: Mapping[str, int]
     _uses_keys: bool
@@ -116,6 +120,8 @@ class Document:
     def index_at(self, offset: int) -> int | None:
         """The index of the segment at an offset, or else of the first one in the unit there."""
         unit = self.segments.unit_at(offset)
+        if unit and offset and not self.segments[unit.start].layout.unit_length:
+            unit = self.segments.unit_at(offset - 1) or unit  # A missing key takes no room.
         place = Span(offset, offset)
         touching = (index for index in unit if self.segments[index].extent.touches(place))
         return next(touching, unit.start if unit else None)
@@ -261,11 +267,12 @@ class Document:
 
 
 def read_document(
-    text: str, name: str, options: ReadOptions | None = None, source: str | None = None
+    text: str, name: str, options: ReadOptions | None = None, source: str | Original | None = None
 ) -> Document:
-    """Reads the text of a file, whose format is told by its content.
+    """Reads the text of a file. A bilingual one's format is told by its content.
 
-    With `source`, the text is plain, and translates that text line by line.
+    `source` is that of a resource file or a subtitle, which are told by their names. With any
+    other name, the text is plain, and translates it line by line.
     """
     options = options or ReadOptions()
     try:
@@ -286,6 +293,7 @@ def read_document(
         (*parsed.notes, parsed.guess) if parsed.guess else parsed.notes,
         declared_charset(text) or "UTF-8",
         parsed.refusal or (parsed.guess and f"the file {parsed.guess}"),
+        tuple(each.id for each in found.segments if each.skip_reason in _UNPAIRED),
         options,
         source,
         found.indexes,

@@ -1,6 +1,6 @@
 """Turns a change to a segment into the smallest edits of its unit, and reads them back."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from apeqe_core.formats import revisions
 from apeqe_core.formats.collecting import read_unit
@@ -10,6 +10,8 @@ from apeqe_core.formats.segments import Layout
 from apeqe_core.formats.units import Entry, Malformed, Progress
 from apeqe_core.pairs import InlineTag
 from apeqe_core.spans import OBJECT, Edit, apply_edits
+
+_Escape = Callable[[str, bool], str]
 
 
 class UnitEditor:
@@ -38,18 +40,26 @@ class UnitEditor:
     def _revise(self, revision: Revision) -> list[Edit]:
         if not revision.changes:
             return []
-        # An edit can join its neighbours into syntax (`]]>`, `\x4` and `1`). Writing those
-        # neighbours again, escaped together with it, keeps them text.
-        old = self.entry.target.text
-        for margin in (0, 2, len(old)):
-            changes = revision.widened(old, margin)
-            edits = [edit for change in changes for edit in self._write(change, revision)]
-            edits = self.entry.writer.finish(edits)
+        for edits in self._ways_to_write(revision):
             if self._reads_back(edits, revision):
                 return _followed_by_all(edits, self._read(edits)[self._layout.index].mark_edited())
         if revision.keys and revision.keys != tuple(tag.key for tag in self.entry.target.tags):
             raise EditError("each opening tag needs its closing tag after it, properly nested")
         raise EditError("the file would not read back with this text")
+
+    def _ways_to_write(self, revision: Revision) -> Iterator[list[Edit]]:
+        """The smallest first."""
+        old, writer = self.entry.target.text, self.entry.writer
+        # An edit can join its neighbours into syntax (`]]>`, `\x4` and `1`). Writing those
+        # neighbours again, escaped together with it, keeps them text.
+        for margin in (0, 2, len(old)):
+            changes = revision.widened(old, margin)
+            for escape in filter(None, (writer.escape, writer.careful)):
+                yield writer.finish([e for c in changes for e in self._write(c, revision, escape)])
+        if writer.rewrite:
+            first, *stretches = writer.rewrite(revision.text).split(OBJECT)
+            rest = (markup + text for markup, text in zip(revision.markup, stretches, strict=True))
+            yield [Edit(0, len(self._unit), first + "".join(rest))]
 
     def _confirm(self, confirmed: bool | None, edits: list[Edit]) -> list[Edit]:
         """The edits, together with those that then set the status."""
@@ -90,14 +100,14 @@ class UnitEditor:
             raise EditError("the entry has changed too much to be put back as it was")
         return [] if earlier == self._unit else [Edit(0, len(self._unit), earlier)]
 
-    def _write(self, change: Change, revision: Revision) -> Iterator[Edit]:
+    def _write(self, change: Change, revision: Revision, escape: _Escape) -> Iterator[Edit]:
         target = self.entry.target
         if change.old.start == change.old.end:
             place, cdata = target.insertion_point(change.old.start)
-            yield Edit(place, place, self._written(change, revision, cdata))
+            yield Edit(place, place, _written(change, revision, escape, cdata))
             return
         (first, cdata), *rest = target.covered(change.old)
-        edit = Edit(first.start, first.end, self._written(change, revision, cdata))
+        edit = Edit(first.start, first.end, _written(change, revision, escape, cdata))
         for span, _ in rest:
             if span.start == edit.end:
                 edit = Edit(edit.start, span.end, edit.text)
@@ -105,15 +115,6 @@ class UnitEditor:
                 yield edit
                 edit = Edit(span.start, span.end, "")
         yield edit
-
-    def _written(self, change: Change, revision: Revision, cdata: bool) -> str:
-        escape = self.entry.writer.escape
-        first, *stretches = change.new.of(revision.text).split(OBJECT)
-        parts = [escape(first, cdata)]
-        tags_before = revision.text.count(OBJECT, 0, change.new.start)
-        for markup, stretch in zip(revision.markup[tags_before:], stretches, strict=False):
-            parts += [f"]]>{markup}<![CDATA[" if cdata else markup, escape(stretch, cdata)]
-        return "".join(parts)
 
     def _read(self, edits: Sequence[Edit]) -> list[Entry]:
         return read_unit(self._layout.read, apply_edits(self._unit, edits))
@@ -127,6 +128,15 @@ class UnitEditor:
         name, source, _, _ = expected[self._layout.index]
         expected[self._layout.index] = name, source, revision.text, revision.keys
         return expected == [_content(entry) for entry in entries]
+
+
+def _written(change: Change, revision: Revision, escape: _Escape, cdata: bool) -> str:
+    first, *stretches = change.new.of(revision.text).split(OBJECT)
+    parts = [escape(first, cdata)]
+    tags_before = revision.text.count(OBJECT, 0, change.new.start)
+    for markup, stretch in zip(revision.markup[tags_before:], stretches, strict=False):
+        parts += [f"]]>{markup}<![CDATA[" if cdata else markup, escape(stretch, cdata)]
+    return "".join(parts)
 
 
 def _content(entry: Entry) -> tuple[str, str, str, tuple[str, ...]]:

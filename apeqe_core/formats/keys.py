@@ -4,7 +4,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from apeqe_core.formats.segments import Segment, SkipReason
+from apeqe_core.formats.segments import Segment
+from apeqe_core.formats.units import SkipReason
 
 _WORD = re.compile(r"[A-Za-z][\w.:-]{0,200}", re.ASCII)
 _DOTTED = re.compile(r"[A-Za-z][\w-]+(?:\.[\w-]+)*\.[\w-]{2,}", re.ASCII)

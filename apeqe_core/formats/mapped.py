@@ -1,13 +1,13 @@
 """Plain text that remembers where in its unit each character is written."""
 
 from bisect import bisect_right
-from collections.abc import Iterator, Set
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence, Set
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 from typing import NamedTuple
 
 from apeqe_core.pairs import InlineTag
-from apeqe_core.spans import OBJECT, Span
+from apeqe_core.spans import OBJECT, Edit, Span, apply_edits
 
 _LITERAL_OBJECT = InlineTag("U+FFFC", "U+FFFC", is_word=True)
 
@@ -83,6 +83,31 @@ class MappedText:
                 text += self.text[piece.at : piece.at + piece.size]
         shown, markup = (tuple(self.tags[i] for i in kept), tuple(self.markup[i] for i in kept))
         return MappedText(text, self.anchor, tuple(pieces), shown, markup)
+
+    def unescaped(self, escapes: Sequence[Edit]) -> "MappedText":
+        """With each of these stretches, which are in order and hold no tag, read as its text."""
+        if not escapes:
+            return self
+        pieces: list[Piece] = []
+        done = growth = 0
+        for escape in (*escapes, Edit(len(self.text), len(self.text), "")):
+            if done < escape.start:
+                for piece in self.pieces[self._index(done) : self._index(escape.start - 1) + 1]:
+                    ends = piece.offset(done), piece.offset(escape.start)
+                    pieces.append(Piece(max(piece.at, done) + growth, *ends, *piece[3:]))
+            if escape.text:
+                written, cdata = self.locate(escape), self.pieces[self._index(escape.start)].cdata
+                for index in range(len(escape.text)):
+                    ends = written.end if index else written.start, written.end
+                    at = escape.start + growth + index
+                    pieces.append(Piece(at, *ends, PieceKind.ESCAPE, cdata))
+            done = escape.end
+            growth += len(escape.text) - (escape.end - escape.start)
+        return replace(self, text=apply_edits(self.text, escapes), pieces=tuple(pieces))
+
+    def moved(self, shift: int) -> "MappedText":
+        pieces = (p._replace(start=p.start + shift, end=p.end + shift) for p in self.pieces)
+        return replace(self, anchor=self.anchor + shift, pieces=tuple(pieces))
 
     def _index(self, at: int) -> int:
         return bisect_right(self.pieces, at, key=lambda piece: piece.at) - 1

@@ -11,9 +11,12 @@ from apeqe_core.formats import limits
 from apeqe_core.formats.detection import check_plain
 from apeqe_core.formats.document import Document, read_document
 from apeqe_core.formats.encodings import Decoded, decode
-from apeqe_core.formats.errors import FormatError
+from apeqe_core.formats.errors import FormatError, UnknownFormatError
 from apeqe_core.formats.locks import explained
 from apeqe_core.formats.options import ReadOptions
+from apeqe_core.formats.paired import Original, no_source
+from apeqe_core.formats.registry import paired_format
+from apeqe_core.formats.sources.conventions import locate_source, named_source
 from apeqe_core.formats.units import TextFile
 from apeqe_core.formats.unpacking import Archive, is_archive
 
@@ -51,7 +54,7 @@ def digest_of(data: bytes) -> bytes:
 def open_file(
     path: Path, options: ReadOptions | None = None, source: Path | None = None
 ) -> OpenedFile:
-    """With `source`, the two are plain files that translate each other line by line."""
+    """`source` is that of a resource file or a subtitle, or of plain lines."""
     options = options or ReadOptions()
     with _naming(path):
         data = read_bytes(path)
@@ -59,14 +62,20 @@ def open_file(
         return _open_archive(path, data, options, source)
     with _naming(path):
         decoded, digest = decode(data, options.encoding), digest_of(data)
-    original = _read_text(source, options)[0] if source else None
-    if source and original:
+    original: Original | str | None = None
+    lines = None
+    if paired_format(TextFile(decoded.text, path.name)):
+        with _naming(path):
+            original = find_original(path, options, source)
+    elif source:
+        lines = _read_text(source, options)[0]
+        original = lines.text
         with _naming(source):
-            check_plain(TextFile(original.text, source.name))
-    document = read_document(decoded.text, str(path), options, original.text if original else None)
+            check_plain(TextFile(lines.text, source.name))
+    document = read_document(decoded.text, str(path), options, original)
     notes = [
         f"{subject} read as {text.encoding}; if that is wrong, name the encoding with --encoding"
-        for subject, text in (("was", decoded), ("its source was", original))
+        for subject, text in (("was", decoded), ("its source was", lines))
         if text and text.guessed
     ]
     document = replace(document, charset=decoded.encoding, notes=(*notes, *document.notes))
@@ -80,6 +89,22 @@ def _open_archive(path: Path, data: bytes, options: ReadOptions, source: Path | 
             raise FormatError("is not plain text, and must hold its own source; leave out --source")
     document = read_document(archive.text, str(path), options)
     return OpenedFile(path, document, "UTF-8", b"", digest_of(data), archive=archive)
+
+
+def find_original(path: Path, options: ReadOptions, source: Path | None = None) -> Original:
+    """What a resource file or a subtitle is read with. An error does not name that file."""
+    location = named_source(path, source) if source else locate_source(path, options)
+    if location is None:
+        raise no_source()
+    if location.is_source:
+        raise UnknownFormatError(
+            "is taken for a source; if it is a translation, name its source with --source"
+        )
+    try:
+        files = [TextFile(_read_text(f, options)[0].text, str(f)) for f in location.files]
+    except FormatError as error:
+        raise FormatError(f"its source, {error}") from None
+    return Original(tuple(files), location.languages)
 
 
 def _read_text(path: Path, options: ReadOptions) -> tuple[Decoded, bytes]:

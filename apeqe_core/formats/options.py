@@ -23,6 +23,8 @@ class ReadOptions:
     """Overrides all but a byte-order mark."""
     unasked: bool = False
     """Nobody chose the file as a job, so a table without a header must look like one."""
+    sources: tuple[tuple[str, str], ...] = ()
+    """Patterns for the paths of translations, each with that of their source."""
 
     def wanted(self) -> Languages:
         return Languages(language_tag(self.source_lang), language_tag(self.target_lang))

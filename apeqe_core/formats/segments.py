@@ -3,21 +3,12 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from enum import StrEnum
 from typing import overload
 
 from apeqe_core.formats.mapped import MappedText
-from apeqe_core.formats.units import Entry, Progress, UnitReader
+from apeqe_core.formats.units import Entry, Progress, SkipReason, UnitReader
 from apeqe_core.pairs import Pair
 from apeqe_core.spans import OBJECT, Span
-
-
-class SkipReason(StrEnum):
-    UNTRANSLATABLE = "untranslatable"
-    EMPTY = "empty"
-    KEY = "key"
-    LOCKED = "locked"
-    SIGNED_OFF = "signed-off"
 
 
 @dataclass(frozen=True, slots=True)
@@ -115,10 +106,13 @@ def _pair(entry: Entry) -> Pair:
         entry.flags,
         entry.plural,
         entry.limit,
+        entry.timing,
     )
 
 
 def _skip_reason(entry: Entry) -> SkipReason | None:
+    if entry.skip_reason:
+        return entry.skip_reason
     if not entry.translatable:
         return SkipReason.UNTRANSLATABLE
     if not has_text(entry.source.text) or not has_text(entry.target.text):

@@ -7,13 +7,13 @@ at the price of one unit. Offsets in an `Entry` count from the start of its unit
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from enum import IntEnum
+from enum import IntEnum, StrEnum
 from pathlib import PurePath
 from typing import NamedTuple
 
 from apeqe_core.formats.mapped import MappedText
 from apeqe_core.formats.options import Languages, ReadOptions
-from apeqe_core.pairs import LengthLimit, Pair, PluralForm
+from apeqe_core.pairs import LengthLimit, Pair, PluralForm, Timing
 from apeqe_core.positions import Lines
 from apeqe_core.spans import Edit, Span
 
@@ -49,6 +49,18 @@ class Progress(IntEnum):
     """By a reviewer."""
 
 
+class SkipReason(StrEnum):
+    UNTRANSLATABLE = "untranslatable"
+    EMPTY = "empty"
+    KEY = "key"
+    LOCKED = "locked"
+    SIGNED_OFF = "signed-off"
+    MISSING = "missing"
+    """Only the source file has its key."""
+    STALE = "stale"
+    """The source file no longer has its key."""
+
+
 class Status(NamedTuple):
     progress: Progress
     marks: str
@@ -71,6 +83,10 @@ class Writer(NamedTuple):
     """Plain text as it is written, outside or inside CDATA."""
     finish: Callable[[list[Edit]], list[Edit]] = list
     """Adds what the edits need around them, such as quotes or the element of a missing target."""
+    careful: Callable[[str, bool], str] | None = None
+    """For where `escape` does not read back, as when a space comes to stand at an end."""
+    rewrite: Callable[[str], str] | None = None
+    """The last resort: the whole unit for a plain target, with its `OBJECT`s left in."""
 
 
 @dataclass(slots=True)
@@ -100,6 +116,9 @@ class Entry:
     """Whether an edit further down the file could change how it is read."""
     plural: PluralForm | None = None
     limit: LengthLimit | None = None
+    timing: Timing | None = None
+    skip_reason: SkipReason | None = None
+    """One that only the reader can know."""
     note: str = ""
     """What the file tells the translator about it."""
     context: str = ""
@@ -138,6 +157,15 @@ def line_locator(text: str, heading: str = "") -> Locator:
         return Place(line, f"{heading}line {line}")
 
     return locate
+
+
+def broken_unit(problem: Problem) -> Unit:
+    """For a stretch that a reader found no sense in, so that it is reported in its turn."""
+
+    def refuse(text: str) -> list[Entry]:
+        raise Malformed(0, len(text), problem.message)
+
+    return Unit(problem.start, problem.end, "", refuse)
 
 
 class ParsedFile(NamedTuple):

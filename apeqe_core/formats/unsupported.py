@@ -12,10 +12,9 @@ _KINDS = {
     "a layout file": "pdf idml indd icml mif",
     "a package": "wsxz mqout mqback glp tipp zip",
     "a CAT tool's own file": "ttx txml itd sdltm",
-    "a subtitle file": "srt vtt sbv ass ssa sub stl ttml dfxp",
-    "a JSON file": "json jsonc json5 jsonl arb xcstrings resjson",
-    "a YAML file": "yaml yml",
-    "a resource file": "strings stringsdict resx resw properties ftl ini rc",
+    "a subtitle file": "ass ssa sub stl ttml dfxp",
+    "a JSON file": "json5 jsonl resjson",
+    "a resource file": "ini rc",
     "a markup file": "xml html htm xhtml dita ditamap",
 }
 UNREAD_SUFFIXES: Mapping[str, str] = {

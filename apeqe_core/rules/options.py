@@ -24,3 +24,7 @@ class RuleOptions:
     """Spelt rightly: those of the word lists and the glossaries, as written there, in NFC."""
     do_not_translate: frozenset[str] = frozenset()
     patterns: tuple[UserPattern, ...] = ()
+    reading_speed: int | None = None
+    line_length: int | None = None
+    line_count: int | None = None
+    """The most that a subtitle may have. Without them, the usual limits hold."""

@@ -6,7 +6,7 @@ from weakref import WeakKeyDictionary
 
 from apeqe_core.findings import Finding, Kind, distinct
 from apeqe_core.pairs import Languages, Pair
-from apeqe_core.rules import external, format_strings, placeholders
+from apeqe_core.rules import external, format_strings, placeholders, subtitles
 from apeqe_core.rules.options import RuleOptions
 from apeqe_core.rules.quantities import check as quantities
 from apeqe_core.rules.rule import Family, Item, PairFamily, Rule, Severity
@@ -17,6 +17,7 @@ _FAMILIES: tuple[Family | PairFamily, ...] = (
     placeholders.FAMILY,
     format_strings.FAMILY,
     quantities.FAMILY,
+    subtitles.FAMILY,
 )
 
 _BROKEN_CHOICE = Rule(

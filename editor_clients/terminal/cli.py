@@ -90,13 +90,21 @@ def fix(
 @click.option("--port", type=click.IntRange(0, 65535), metavar="N", help="Serve on this port.")
 @click.option("--no-browser", is_flag=True, help="Only print the address.")
 @shared_options
+@source_option
 def edit(file: Path, port: int | None, no_browser: bool, **options: Any) -> None:
     """Open the bilingual editor in the browser."""
     from editor_clients.web.launch import edit_file
 
     request = parse_request(**options)
     settings = request.settings_for(file)
-    edit_file(file, settings, encoding=request.encoding, port=port, open_browser=not no_browser)
+    edit_file(
+        file,
+        settings,
+        encoding=request.encoding,
+        source=request.source,
+        port=port,
+        open_browser=not no_browser,
+    )
 
 
 @apeqe.command()

@@ -1,32 +1,37 @@
 """Opens the files and folders that a command was given."""
 
 import os
-import re
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
+from apeqe_core.checker import reading_options
 from apeqe_core.formats import (
+    PAIRED_FORMATS,
     SUFFIXES,
     UNREAD_SUFFIXES,
     FormatError,
     OpenedFile,
     ReadOptions,
     UnknownFormatError,
+    locate_source,
     open_file,
 )
+from apeqe_core.formats.options import matching_languages
+from apeqe_core.formats.sources.marks import near_marks
+from apeqe_core.languages import base_language
 from apeqe_core.settings import Settings, SettingsError
 from editor_clients.terminal.console import Terminal
 from editor_clients.terminal.options import Request
 from editor_clients.terminal.results import UnreadFile
+from editor_clients.terminal.walking import walk
 
-_NO_JOB = re.compile(r"\..*|.*\.bak\d*|apeqe\.toml|Thumbs\.db|desktop\.ini|~\$.*", re.DOTALL)
-"""Hidden files, our own, and those that Windows and Office leave."""
 _NOT_BILINGUAL = "not a bilingual file"
+_SUBTITLES = (".srt", ".vtt", ".sbv")
 _FAILED = "see its error"
 
 
 def read_options(request: Request, settings: Settings) -> ReadOptions:
-    return ReadOptions(settings.source_lang, settings.target_lang, encoding=request.encoding)
+    return reading_options(settings, request.encoding)
 
 
 def open_requested(
@@ -51,23 +56,58 @@ def open_all(
     for error in closed:
         terminal.error(f"{error.filename}: cannot be read: {error.strerror}")
         yield UnreadFile(str(error.filename), _FAILED)
+    unread, sources = {}, set[str]()
     for real, (path, was_named) in files.items():
-        suffix = path.suffix.lower()
-        if not (was_named or suffix in SUFFIXES):
-            kind = UNREAD_SUFFIXES.get(suffix)
-            reason = f"{kind}, which apeqe does not read" if kind else _NOT_BILINGUAL
-            yield UnreadFile(str(path), reason, may_be_job=bool(kind))
-            continue
         try:
-            settings = request.settings_for(path)
-            if was_named or real not in map(os.path.realpath, settings.glossary):
+            if was_named:
+                settings = request.settings_for(path)
                 yield open_requested(path, request, settings, terminal), settings
+            elif isinstance(found := _open_found(path, request, terminal, sources), UnreadFile):
+                unread[real] = found
+            elif found:
+                yield found
         except (SettingsError, FormatError) as error:
-            if was_named or not isinstance(error, UnknownFormatError):
-                terminal.error(str(error))
-                yield UnreadFile(str(path), _FAILED)
-            else:
-                yield UnreadFile(str(path), _NOT_BILINGUAL, may_be_job=suffix != ".ts")
+            terminal.error(str(error))
+            yield UnreadFile(str(path), _FAILED)
+    yield from (file for real, file in unread.items() if real not in sources)
+
+
+def _open_found(
+    path: Path, request: Request, terminal: Terminal, sources: set[str]
+) -> tuple[OpenedFile, Settings] | UnreadFile | None:
+    """A file in a folder. None for one that is no job. Adds its source to `sources`."""
+    suffix = path.suffix.lower()
+    if suffix not in SUFFIXES and suffix not in PAIRED_FORMATS:
+        kind = UNREAD_SUFFIXES.get(suffix)
+        reason = f"{kind}, which apeqe does not read" if kind else _NOT_BILINGUAL
+        return UnreadFile(str(path), reason, may_be_job=bool(kind))
+    settings = request.settings_for(path)
+    if os.path.realpath(path) in map(os.path.realpath, settings.glossary):
+        return None
+    location = None
+    if suffix in PAIRED_FORMATS:
+        options = read_options(request, settings)
+        if (location := locate_source(path, options)) is None:
+            return _without_source(path)
+        wanted = options.wanted().target
+        if location.is_source:
+            return None
+        sources.update(map(os.path.realpath, location.files))
+        if wanted and not matching_languages([location.languages.target], wanted):
+            return UnreadFile(str(path), f"not in {wanted}", may_be_job=False)
+    try:
+        return open_requested(path, request, settings, terminal), settings
+    except UnknownFormatError:
+        if location and suffix != ".xml":
+            return _without_source(path)
+        return UnreadFile(str(path), _NOT_BILINGUAL, may_be_job=suffix not in (".ts", ".xml"))
+
+
+def _without_source(path: Path) -> UnreadFile | None:
+    """It is named only if its ending or a language in its path suggests a translation."""
+    languages = {base_language(mark.language) for mark in near_marks(path)}
+    is_likely = languages - {"en"} or (not languages and path.suffix.lower() in _SUBTITLES)
+    return UnreadFile(str(path), "no source was found for it") if is_likely else None
 
 
 def _files(
@@ -75,14 +115,7 @@ def _files(
 ) -> Iterator[tuple[Path, bool]]:
     """Each with whether it was named, rather than found in a folder."""
     for path in paths:
-        if not os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises where it may not look)
+        if os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises where it may not look)
+            yield from ((found, False) for found in walk(path, on_error))
+        else:
             yield path, True
-            continue
-        for folder, inner, names in os.walk(path, onerror=on_error):
-            inner[:] = sorted(n for n in inner if not n.startswith(".") and n != "node_modules")
-            for name in sorted(names):
-                if not _NO_JOB.fullmatch(name):
-                    yield Path(folder, name), False
-            # A link to a folder is not followed, and so counts as a file that was not read.
-            links = filter(Path.is_symlink, (Path(folder, name) for name in inner))
-            yield from ((link, False) for link in links)

@@ -113,5 +113,5 @@ source_option = click.option(
     "--source",
     type=PATH,
     metavar="FILE",
-    help="A plain source text, which FILE translates line by line.",
+    help="The source of a resource file or a subtitle, or a text that FILE translates by line.",
 )

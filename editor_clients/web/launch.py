@@ -8,8 +8,8 @@ import threading
 import webbrowser
 from pathlib import Path
 
+from apeqe_core.checker import reading_options
 from apeqe_core.errors import ApeqeError
-from apeqe_core.formats import ReadOptions
 from apeqe_core.project import project_settings
 from apeqe_core.settings import Settings
 from lsp_server.bilingual.shared_file import SharedFile
@@ -36,12 +36,12 @@ def edit_file(
     settings: Settings,
     *,
     encoding: str | None = None,
+    source: Path | None = None,
     port: int | None = None,
     open_browser: bool = True,
 ) -> None:
     """Prints the page's address and serves it until Ctrl+C. Raises `ApeqeError` if it cannot."""
-    options = ReadOptions(settings.source_lang, settings.target_lang, encoding=encoding)
-    file = SharedFile(path, options)
+    file = SharedFile(path, reading_options(settings, encoding), source)
     listener = _listen_for(file) if port is None else listen(port)
     gate = Gate(listener.getsockname()[1], _resources())
     address = f"http://{LOOPBACK}:{gate.port}/#token={gate.token}&file={file.id}"

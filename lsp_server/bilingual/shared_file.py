@@ -9,11 +9,12 @@ from lsp_server.bilingual.writing import Writer
 
 
 class SharedFile:
-    def __init__(self, path: Path, options: ReadOptions) -> None:
+    def __init__(self, path: Path, options: ReadOptions, source: Path | None = None) -> None:
         """Raises `ApeqeError` if it cannot be read."""
         self.path = path
-        self._opened = open_file(path, options)
+        self._opened = open_file(path, options, source)
         self._options = options
+        self._source = source
         self._is_backed_up = False
         self.writer = Writer()
         self.id = hashlib.sha256(os.fsencode(path.resolve())).hexdigest()[:16]
@@ -22,7 +23,7 @@ class SharedFile:
     def read(self) -> Document:
         """The same object for as long as the file does not change."""
         if self._opened.changed_on_disk():
-            self._opened = open_file(self._opened.path, self._options)
+            self._opened = open_file(self._opened.path, self._options, self._source)
         return self._opened.document
 
     def save(self, document: Document) -> Document:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
 
-from apeqe_core.checker import Checker
+from apeqe_core.checker import Checker, reading_options
 from apeqe_core.formats import ReadOptions
 from apeqe_core.project import find_project_file, project_settings, settings_stamp, usual_memory
 from apeqe_core.resources import Resources
@@ -67,7 +67,7 @@ class Configuration:
         """A project's languages replace a file's own. An editor's hold for all jobs, so do not."""
         choices = self.origin[0] if self.origin else {}
         fallback = "source_lang" in choices or "target_lang" in choices
-        return ReadOptions(self.settings.source_lang, self.settings.target_lang, fallback=fallback)
+        return replace(reading_options(self.settings), fallback=fallback)
 
 
 def up_to_date(

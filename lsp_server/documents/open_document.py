@@ -1,14 +1,16 @@
 """A text that an editor holds: its current version, read in the background, and its results."""
 
 import asyncio
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 
 from lsprotocol import types as lsp
 
 from apeqe_core.errors import ApeqeError
-from apeqe_core.formats import Segment
+from apeqe_core.formats import PAIRED_FORMATS, Segment
+from apeqe_core.formats.sources.conventions import source_state
 from apeqe_core.positions import Lines
 from apeqe_core.spans import Edit
 from lsp_server.checking.checklist import Checklist
@@ -18,6 +20,8 @@ from lsp_server.documents.snapshot import Snapshot, read_snapshot
 from lsp_server.documents.teacher import Teacher, Version
 from lsp_server.tasks import Tasks, explain
 from lsp_server.worker import run_aside
+
+_POLL_SECONDS = 1.0
 
 
 class OpenDocument:
@@ -116,6 +120,10 @@ class OpenDocument:
     async def _keep_reading(self) -> None:
         """Versions that arrive while one is being read are skipped, but for the last."""
         await self.project.ready()
+        if (path := self._unread.path) and path.suffix.lower() in PAIRED_FORMATS:
+            state = await self._source_state(path)
+            self._unread = replace(self._unread, source_state=state)
+            self._tasks.spawn(self._watch_source(path))
         while await self._outdated.wait():
             self._outdated.clear()
             unread, previous = self._unread, self._read
@@ -134,6 +142,15 @@ class OpenDocument:
                 if self._cursor is not None:
                     self.look_at(self._cursor)
             self._on_read(read)
+
+    async def _watch_source(self, path: Path) -> None:
+        while True:
+            await asyncio.sleep(_POLL_SECONDS)
+            if (state := await self._source_state(path)) != self._unread.source_state:
+                self._move_on(replace(self._unread, source_state=state))
+
+    async def _source_state(self, path: Path) -> Hashable:
+        return await run_aside(partial(source_state, path, self.project.configuration.read_options))
 
     def _take_in(self, read: Snapshot) -> None:
         if read.document and read.document.is_half_typed:

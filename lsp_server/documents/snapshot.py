@@ -1,6 +1,6 @@
 """One version of an editor's text, read as a bilingual file."""
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
@@ -13,6 +13,9 @@ from apeqe_core.formats import (
     read_document,
 )
 from apeqe_core.formats.misdecoding import REPLACEMENT, Misdecoding, find_misdecoding
+from apeqe_core.formats.opening import find_original
+from apeqe_core.formats.registry import paired_format
+from apeqe_core.formats.units import TextFile
 from apeqe_core.memory import places
 from apeqe_core.positions import Lines
 from apeqe_core.spans import Edit
@@ -31,6 +34,8 @@ class Snapshot:
     path: Path | None
     """Where the editor says that the file is."""
     configuration: Configuration = field(default_factory=Configuration)
+    source_state: Hashable = None
+    """Of the source file that a resource file or a subtitle is read with."""
     document: Document | None = None
     places: Mapping[str, str] = field(default_factory=dict)
     """By segment id, its name in the memory."""
@@ -58,16 +63,21 @@ def read_snapshot(unread: Snapshot, previous: Snapshot | None) -> Snapshot:
         return replace(unread, refusal=known.message, misdecoding=known)
     name = unquote(urlsplit(unread.uri).path).rpartition("/")[2]
     is_table = name.lower().endswith(_TABLES)
+    is_paired = paired_format(TextFile(text, name)) is not None
+    is_other_xml = name.lower().endswith(".xml") and not is_paired
     edit = _edit_since(previous, unread)
     try:
         if previous and previous.document and edit:
             document = previous.document.edited([edit])
         else:
             options = replace(unread.configuration.read_options, unasked=True)
-            document = read_document(text, name, options)
+            original = find_original(unread.path, options) if is_paired and unread.path else None
+            document = read_document(text, name, options, original)
     except FormatError as error:
-        is_bilingual = not (is_table or isinstance(error, UnknownFormatError))
+        is_bilingual = not (is_table or is_other_xml or isinstance(error, UnknownFormatError))
         return replace(unread, refusal=str(error), is_bilingual=is_bilingual)
+    if is_other_xml and document.format in ("csv", "tsv"):
+        return replace(unread, refusal=f"{name}: is not a translation", is_bilingual=False)
     if is_table and document.target_lang is None:
         refusal = (
             f"{name}: to have a table checked, name its languages in its header "
@@ -86,9 +96,10 @@ def read_snapshot(unread: Snapshot, previous: Snapshot | None) -> Snapshot:
 
 def _edit_since(previous: Snapshot | None, unread: Snapshot) -> Edit | None:
     """None if the text must be read from scratch."""
-    if previous and previous.document and previous.configuration is unread.configuration:
-        return difference(previous.lines.text, unread.lines.text)
-    return None
+    if not (previous and previous.document) or previous.source_state != unread.source_state:
+        return None
+    is_alike = previous.configuration is unread.configuration
+    return difference(previous.lines.text, unread.lines.text) if is_alike else None
 
 
 def _edited_lines(before: Lines, after: Lines, edit: Edit) -> range | None:

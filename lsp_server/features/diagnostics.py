@@ -3,7 +3,8 @@
 from lsprotocol import types as lsp
 
 from apeqe_core.findings import Finding
-from apeqe_core.formats import Document, Segment
+from apeqe_core.formats import Document, Segment, SkipReason
+from apeqe_core.formats.paired import listed
 from apeqe_core.positions import Lines
 from apeqe_core.spans import Span
 from lsp_server.checking.checks import DOUBTS
@@ -12,6 +13,7 @@ from lsp_server.documents.snapshot import Snapshot
 from lsp_server.features.display import one_line
 
 _SOURCE = "apeqe"
+_MOST_STALE_KEYS = 100
 
 
 def unreadable_places(snapshot: Snapshot) -> list[lsp.Diagnostic]:
@@ -24,6 +26,28 @@ def unreadable_places(snapshot: Snapshot) -> list[lsp.Diagnostic]:
     if document is None:
         return [_unreadable(lines, Span(0, 0), snapshot.refusal)] if snapshot.is_bilingual else []
     return [_unreadable(lines, problem, problem.message) for problem in document.problems]
+
+
+def unpaired_keys(snapshot: Snapshot) -> list[lsp.Diagnostic]:
+    """Each stale key, and all the missing ones where the first would stand."""
+    document = snapshot.document
+    if document is None or document.problems:
+        return []
+    segments = [each for each in map(document.segment, document.unpaired) if each]
+    stale = [each for each in segments if each.skip_reason is SkipReason.STALE]
+    told = [(each, f"The source has no key {each.id}.") for each in stale[:_MOST_STALE_KEYS]]
+    if missing := [each for each in segments if each.skip_reason is SkipReason.MISSING]:
+        told.append((missing[0], f"The file lacks {listed([s.id for s in missing], 'key')}."))
+    return [
+        lsp.Diagnostic(
+            range=to_range(snapshot.lines, segment.extent),
+            message=one_line(message),
+            severity=lsp.DiagnosticSeverity.Information,
+            code=f"{segment.skip_reason}-key",
+            source=_SOURCE,
+        )
+        for segment, message in told
+    ]
 
 
 def to_diagnostic(

@@ -13,6 +13,8 @@ _LONGEST = 5000
 def describe(segment: Segment, check: Check | None, markdown: bool) -> lsp.Hover:
     pair = segment.pair
     texts = {"Source": readable(pair.source, pair.source_tags)}
+    if note := "\n".join(filter(None, (segment.context, segment.note))):
+        texts["Note"] = readable(note, ())
     if check and (post_edit := check.shown.review.post_edit(pair.target)) != pair.target:
         texts["Suggested"] = readable(post_edit, pair.target_tags)
     parts = [

@@ -9,7 +9,7 @@ from lsprotocol import types as lsp
 from apeqe_core.findings import Review
 from lsp_server.checking.checks import Check
 from lsp_server.documents.snapshot import Snapshot
-from lsp_server.features.diagnostics import to_diagnostic, unreadable_places
+from lsp_server.features.diagnostics import to_diagnostic, unpaired_keys, unreadable_places
 
 
 class _Piece(NamedTuple):
@@ -38,7 +38,7 @@ class Rendering:
 
     def render(self, snapshot: Snapshot, checks: Mapping[str, Check], ids: Iterable[str]) -> str:
         """The members of a JSON array: what cannot be read, and these segments' findings."""
-        parts = [self._json(unreadable_places(snapshot))]
+        parts = [self._json(unreadable_places(snapshot) + unpaired_keys(snapshot))]
         for segment_id in ids:
             review, piece = checks[segment_id].shown.review, self._pieces.get(segment_id)
             if piece is None or piece.review is not review:

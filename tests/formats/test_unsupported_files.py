@@ -2,7 +2,7 @@
 
 import pytest
 
-from apeqe_core.formats import UNREAD_SUFFIXES, FormatError, open_file, read_document
+from apeqe_core.formats import FormatError, open_file, read_document
 from tests.formats.samples import SAMPLES, texts
 
 FOREIGN = {
@@ -28,8 +28,8 @@ def pair(folder, name, text, source_name=None, source=None):
 
 
 @pytest.mark.parametrize("name", FOREIGN)
-def test_a_structured_file_is_refused_under_any_name_without_advice_to_pair_it(tmp_path, name):
-    for disguise in (name, "de.txt", "de", "de.csv"):
+def test_a_structured_file_is_refused_under_another_name_without_advice_to_pair_it(tmp_path, name):
+    for disguise in ("de.txt", "de", "de.csv"):
         with pytest.raises(FormatError, match="not plain text; export"):
             pair(tmp_path, disguise, FOREIGN[name])
         with pytest.raises(FormatError, match="does not read; export") as refusal:
@@ -38,8 +38,8 @@ def test_a_structured_file_is_refused_under_any_name_without_advice_to_pair_it(t
 
 
 def test_the_name_alone_and_the_source_alone_can_refuse_a_pair(tmp_path):
-    with pytest.raises(FormatError, match=r"DE\.YML: is a YAML file"):
-        pair(tmp_path, "DE.YML", "Titel: Hallo\n")
+    with pytest.raises(FormatError, match=r"DE\.INI: is a resource file"):
+        pair(tmp_path, "DE.INI", "Hallo\n")
     with pytest.raises(FormatError, match=r"en\.txt: is a JSON file"):
         pair(tmp_path, "de.txt", "Hallo\n", "en.txt", '{"a": "Hello"}\n')
 
@@ -76,14 +76,3 @@ def test_plain_text_that_only_resembles_one_is_read(tmp_path, name, text):
 )
 def test_a_table_may_hold_such_text(text):
     assert read_document(text, "job.csv").segments[0].pair.target.startswith(("Hallo", "Fehler"))
-
-
-def test_every_real_job_of_another_kind_is_refused_by_its_content(shared, tmp_path):
-    files = [each for each in (shared / "formats/jobs").glob("*/**/*.*") if each.is_file()]
-    files = [each for each in files if not each.read_bytes().startswith(b"PK")]
-    assert {each.suffix for each in files} <= set(UNREAD_SUFFIXES) and len(files) > 40
-    for path in files:
-        (disguised := tmp_path / "job.txt").write_bytes(path.read_bytes())
-        for source in (None, disguised):
-            with pytest.raises(FormatError, match="export"):
-                open_file(disguised, source=source)

@@ -1,0 +1,1 @@
+"""Resource files: texts under keys, which are paired with those of a source file."""

@@ -1,0 +1,132 @@
+"""Android's strings, plurals and string arrays, with its own escapes on top of XML's."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from functools import partial
+
+from apeqe_core.formats.keyed import elements, escapes
+from apeqe_core.formats.keyed.catalogue import (
+    Catalogue,
+    Form,
+    Key,
+    Resource,
+    Slot,
+    Value,
+    indentation,
+)
+from apeqe_core.formats.keyed.reading import keyed_format
+from apeqe_core.formats.units import Malformed, TextFile
+from apeqe_core.formats.xml.scanning import XmlFile
+from apeqe_core.formats.xml.targets import Syntax
+from apeqe_core.formats.xml.tree import Node
+from apeqe_core.pairs import Flag
+from apeqe_core.spans import OBJECT, Edit, Span
+
+_FLAGS = frozenset({Flag.JAVA_PRINTF, Flag.IF_USED})
+_TOKEN = re.compile(rf'{escapes.UNICODE}|\\[^{OBJECT}]?|["{OBJECT}]|[ \t\r\n]+')
+_NAMED = {"n": "\n", "t": "\t"}
+_REFERENCE = re.compile(r"<[^>]*+>\s*+[@?]")
+_SPECIAL = rf"""["'\\{escapes.UNPRINTABLE}]|[^\S \xa0\u2007\u202f]"""
+_ESCAPE = escapes.escaper(_SPECIAL, named="\n\t")
+_ESCAPE_CAREFULLY = escapes.escaper(rf"{_SPECIAL}|\A[ @?]| \Z|(?<= ) ", named="\n\t")
+_ANNOTATION = re.compile(r"/?\w+:g:")
+"""The key of `<xliff:g>`, which only speaks to translators, and which many of their tools drop."""
+_MAX_NOTE = 2_000
+
+
+def _list_keys(file: TextFile) -> Catalogue:
+    xml = elements.open_xml(file, "resources")
+    syntax = elements.syntax_of(xml)
+    resources = [*_strings(xml, syntax), *_items(xml, syntax)]
+    resources.sort(key=lambda each: each.start)
+    return Catalogue(resources, fault=xml.fault, language=xml.root.get("tools:locale"))
+
+
+def _strings(xml: XmlFile, syntax: Syntax) -> Iterator[Resource]:
+    for span in xml.units("string"):
+        attributes = elements.attributes_at(xml.text, span)
+        name, product = attributes.get("name", ""), attributes.get("product", "default")
+        key = (name,) if product == "default" else (name, f"[{product}]")
+        resource = _resource(xml, syntax, span, key, "string", attributes)
+        resource.note = _comment_before(xml.text, span.start)
+        resource.slot_after = partial(_slot, xml.text, syntax, span)
+        yield resource
+
+
+def _items(xml: XmlFile, syntax: Syntax) -> Iterator[Resource]:
+    def enter(_outer: Node | None, holder: Node) -> Node | None:
+        return holder
+
+    counts: Counter[int] = Counter()
+    for span, holder in xml.units_within("item", ("plurals", "string-array"), None, enter):
+        if holder is None:
+            continue
+        name, quantity = holder.get("name"), elements.attributes_at(xml.text, span).get("quantity")
+        key = (name, f"[{quantity or counts[holder.start]}]")
+        counts[holder.start] += 1
+        resource = _resource(xml, syntax, span, key, "item", holder.attributes)
+        resource.form = Form((name,), quantity) if quantity else None
+        resource.note = _comment_before(xml.text, holder.start)
+        yield resource
+
+
+def _resource(
+    xml: XmlFile, syntax: Syntax, span: Span, key: Key, name: str, says: dict[str, str]
+) -> Resource:
+    unit = span.of(xml.text)
+    is_reference = bool(_REFERENCE.match(unit))
+    read = partial(_read, syntax, name, elements.attributes_at(xml.text, span), is_reference)
+    flags = frozenset() if says.get("formatted") == "false" else _FLAGS
+    translatable = says.get("translatable") != "false" and not is_reference
+    return Resource(key, span.start, unit, read, flags, translatable=translatable)
+
+
+def _read(
+    syntax: Syntax, name: str, attributes: dict[str, str], is_reference: bool, unit: str
+) -> Value:
+    element = elements.parse_element(syntax, unit, name, attributes)
+    if bool(_REFERENCE.match(unit)) != is_reference:
+        raise Malformed(0, len(unit), "a text that starts with @ or ? names another resource")
+    text, xml = syntax.target(unit, element)
+    text = text.without_tags({tag.key for tag in text.tags if _ANNOTATION.match(tag.key)})
+    writer = xml._replace(
+        escape=lambda plain, cdata: xml.escape(_ESCAPE(plain, cdata), cdata),
+        careful=lambda plain, cdata: xml.escape(_ESCAPE_CAREFULLY(plain, cdata), cdata),
+    )
+    return Value(text.unescaped(list(_escapes(text.text))), writer)
+
+
+def _escapes(text: str) -> Iterator[Edit]:
+    """Outside double quotes, white space is one space, and none at the ends."""
+    is_quoted = False
+    for token in _TOKEN.finditer(text):
+        written = token[0]
+        if written == OBJECT:
+            is_quoted = False
+        elif written == '"':
+            is_quoted = not is_quoted
+            yield Edit(*token.span(), "")
+        elif written[0] == "\\":
+            yield Edit(*token.span(), escapes.resolve(written, _NAMED))
+        elif token.start() == 0 or token.end() == len(text):
+            yield Edit(*token.span(), "")
+        elif written != " " and not is_quoted:
+            yield Edit(*token.span(), " ")
+
+
+def _comment_before(text: str, offset: int) -> str:
+    """Not one that ends the line of the resource before."""
+    head = text[max(offset - _MAX_NOTE, 0) : offset].rstrip()
+    before, opener, comment = head.rpartition("<!--") if head.endswith("-->") else ("", "", "")
+    starts_line = before.rstrip(" \t").endswith(("\n", "\r"))
+    return " ".join(comment[:-3].split()) if opener and starts_line else ""
+
+
+def _slot(text: str, syntax: Syntax, neighbour: Span, key: Key) -> Slot:
+    read = partial(_read, syntax, "string", {"name": key[0]}, False)
+    empty = f"<string {elements.name_attribute(key)}></string>"
+    return Slot(neighbour.end, indentation(text, neighbour.start), empty, read)
+
+
+ANDROID = keyed_format("android", (".xml",), _list_keys, partial(elements.has_root, "resources"))

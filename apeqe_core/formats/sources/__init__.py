@@ -1,0 +1,1 @@
+"""Finds the source of a file that holds only a translation, and the languages of the two."""

@@ -1,0 +1,1 @@
+"""Subtitles: cues under times, which are paired with those of a source file."""

@@ -1,0 +1,222 @@
+"""What is read from each kind of resource file, and which source each text is paired with."""
+
+import json
+
+import pytest
+
+from apeqe_core.formats import EditError, FormatError, ReadOptions, open_file, read_document
+from apeqe_core.pairs import LengthLimit, PluralForm
+from tests.formats.paired.oracles import ORACLES
+from tests.formats.paired.samples import SAMPLES, plural, texts, unit
+
+
+def read(name, text, source=None, target_lang="de"):
+    text, source = (
+        json.dumps(each) if isinstance(each, dict | list) else each for each in (text, source)
+    )
+    return read_document(text, name, ReadOptions("en", target_lang), source)
+
+
+def reasons(document):
+    return {each.id: str(each.skip_reason) for each in document.segments if each.skip_reason}
+
+
+@pytest.mark.parametrize("name", SAMPLES)
+def test_each_text_is_paired_with_the_source_that_convention_gives(name, tmp_path):
+    document = SAMPLES[name].opened(tmp_path).document
+    assert list(texts(document).items()) == list(SAMPLES[name].texts.items())
+    assert (document.source_lang[:2], document.target_lang, document.problems) == ("en", "de", ())
+
+
+@pytest.mark.parametrize("name", SAMPLES)
+@pytest.mark.parametrize(("mark", "line_end"), [("\ufeff", "\n"), ("", "\r\n")])
+def test_an_editors_byte_order_mark_and_line_ends_change_nothing(name, mark, line_end):
+    sample = SAMPLES[name]
+    document = sample.read(mark + sample.text.replace("\r\n", "\n").replace("\n", line_end))
+    assert texts(document) == sample.texts and not document.problems
+
+
+@pytest.mark.parametrize("name", sorted({*SAMPLES} - {"json", "stringsdict", "srt", "webvtt"}))
+def test_the_sources_comment_is_the_note(name):
+    assert SAMPLES[name].read().segments[0].note == "A title"
+
+
+def test_a_length_limit_comes_from_a_field_or_a_comment():
+    source = {"a": {"string": "Save", "character_limit": 8}}
+    assert read("de.json", {"a": "Sichern"}, source).segments[0].pair.limit == LengthLimit(8)
+    xml = (
+        '<resources>\n<!-- A button [CHAR LIMIT=9] -->\n<string name="a">Save</string></resources>'
+    )
+    assert read("strings.xml", xml, xml).segments[0].pair.limit == LengthLimit(9)
+
+
+def test_missing_and_stale_keys_are_named():
+    source = {"a": "A", "b": "B", "part": {"c": "C"}, "size": 3, "blank": ""}
+    document = read("de.json", {"a": "x", "old": "y", "size": "4"}, source)
+    assert document.notes == ("lacks 2 keys: b, part.c", "has 1 stale key: old")
+    assert reasons(document) == {
+        "b": "missing",
+        "part.c": "missing",
+        "old": "stale",
+        "size": "empty",
+    }
+    with pytest.raises(EditError, match="add it in a text editor"):
+        document.rewrite(document.segment("part.c"), "z")
+
+
+@pytest.mark.parametrize(
+    ("source", "target"),
+    [
+        ({"n_one": "1", "n_other": "9"}, {"n_one": "", "n_few": "", "n_other": ""}),
+        ({"n": {"one": "1", "other": "9"}}, {"n": {"one": "", "few": "", "other": ""}}),
+    ],
+)
+def test_a_form_that_the_source_lacks_renders_its_other(source, target):
+    document = read("pl.json", target, source, "pl")
+    one, few, other = (each.pair for each in document.segments)
+    assert [each.source for each in (one, few, other)] == ["1", "9", "9"] and not document.notes
+    assert (few.plural, few.other_sources) == (PluralForm("few"), ("1",))
+    assert other.plural.categories == {"one", "few", "other"}
+
+
+@pytest.mark.parametrize(
+    ("source", "target", "sources", "notes"),
+    [
+        ({"n_one": "1", "n_other": "9"}, {"n_other": "x"}, ["9"], ()),
+        ({"n": {"one": "1", "other": "9"}}, {"n": "x"}, ["9"], ()),
+        ({"n": "9"}, {"n": {"one": "x", "other": "x"}}, ["9", "9"], ()),
+        ({"n": "1", "n_plural": "9"}, {"n_0": "x", "n_1": "x", "n_2": "x"}, ["1", "9", "9"], ()),
+        ({"a": "A", "n_one": "1", "n_other": "9"}, {"a": "x"}, ["A", "9"], ("lacks 1 key: n",)),
+        (
+            {"k_other": "Other"},
+            {"k_other": "x", "k_few": "x"},
+            ["Other", ""],
+            ("has 1 stale key: k_few",),
+        ),
+    ],
+)
+def test_languages_may_differ_in_their_forms(source, target, sources, notes):
+    document = read("xx.json", target, source)
+    assert ([each.pair.source for each in document.segments], document.notes) == (sources, notes)
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "source", "found"),
+    [
+        ("de.json", '{// c\n"a": "x", /* "b": "y" */}', {"a": "A"}, {"a": ("A", "x")}),
+        ("de.json", {"de": {"a": "x"}}, {"en": {"a": "A"}}, {"a": ("A", "x")}),
+        ("de.json", {"@metadata": {"by": "me"}, "a": "x"}, {"a": "A"}, {"a": ("A", "x")}),
+        ("de.json", {"a": "x"}, {"a": {"defaultMessage": "A"}}, {"a": ("A", "x")}),
+        ("de.json", *([{"id": "a", "translation": t}] for t in "xA"), {"a": ("A", "x")}),
+        ("de.json", {"Log in": "x"}, None, {"Log in": ("Log in", "x")}),
+        ("de.json", {"Log in": "x"}, {"Log in": ""}, {"Log in": ("Log in", "x")}),
+        ("de.yml", "a: &n x\nb: *n\n", "a: A\nb: B\n", {"a": ("A", "x")}),
+        ("de.yml", "no:\n  a: Nei\n", "en:\n  a: No\n", {"a": ("No", "Nei")}),
+        ("a.strings", '"Log in" = "x";', None, {"Log in": ("Log in", "x")}),
+        (
+            "Main.strings",
+            '/* Class = "UILabel"; text = "Hello"; ObjectID = "a-1"; */\n"a-1.text" = "x";',
+            None,
+            {"a-1.text": ("Hello", "x")},
+        ),
+    ],
+)
+def test_other_shapes_of_a_file_are_read(name, text, source, found):
+    document = read(name, text, source)
+    assert (texts(document), document.problems, document.notes) == (found, (), ())
+
+
+def test_formats_of_dates_are_not_checked_but_can_be_edited():
+    text = 'de:\n  date:\n    formats:\n      long: "%e. %B %Y"\n'
+    (segment,) = read("de.yml", text, text).segments
+    assert segment.skip_reason == "untranslatable" and not segment.locked
+
+
+def test_a_string_catalogue_gives_every_language_or_the_one_that_is_asked_for():
+    few = plural("translated", few="x", other="y")
+    text = (
+        f'{{"strings": {{"%d items": {{"localizations": {{"de": {unit("new", "z")}, '
+        f'"pl": {few}}}}},'
+        f'"Old": {{"extractionState": "stale", "localizations": {{"de": {unit("new", "Alt")}}}}},'
+        '"Open": {}, "ID": {"shouldTranslate": false}}}'
+    )
+    document = read("a.xcstrings", text, target_lang=None)
+    assert document.notes == ("lacks 2 keys: de/Open, pl/Open", "has 1 stale key: de/Old")
+    checked = [each.pair for each in document.segments if not each.skip_reason]
+    assert [(each.source, each.target_lang) for each in checked] == [
+        ("%d items", language) for language in ("de", "pl", "pl")
+    ]
+    assert {each.pair.target_lang for each in read("a.xcstrings", text, None, "pl").segments} == {
+        "pl"
+    }
+
+
+@pytest.mark.parametrize(
+    ("name", "sound", "broken", "message"),
+    [
+        ("json", 'Haus",', "Haus,", "line 2: not valid JSON"),
+        ("json", 'Haus",', 'Haus"', "line 3: not valid JSON: expecting ','"),
+        ("android", "schönes", "&", "line 3: not well-formed XML"),
+        ("strings", 'Haus";', 'Haus"', 'line 2: expected "key" = "text";'),
+        ("properties", "schönes", r"C:\users", r"line 2: \u needs four"),
+        ("yaml", "- !!str Eins", "- 'Eins", "not valid YAML"),
+        ("fluent", "schönes", "{", "line 1: not valid Fluent"),
+        ("srt", "12,100 -->", "12,100 ->", "line 10: this belongs to no cue"),
+    ],
+)
+def test_a_broken_place_is_named_and_the_rest_is_read(name, sound, broken, message):
+    sample = SAMPLES[name]
+    document = sample.read(sample.text.replace(sound, broken))
+    assert message in document.describe(document.problems[0])
+    assert len(texts(document).items() & sample.texts.items()) >= len(sample.texts) // 2
+
+
+def test_a_broken_source_is_an_error_and_makes_no_key_stale():
+    document = read("de.yml", "a: x\nb: y\n", "a: A\n  - :\nb: B\n")
+    assert "its source, de.yml: line 2" in document.describe(document.problems[0])
+    assert not document.notes
+
+
+@pytest.mark.parametrize("name", ["de.json", "de.yml"])
+def test_deep_nesting_is_refused(name):
+    with pytest.raises(FormatError, match="nested deeper than the limit"):
+        read(name, "[" * 200 + "]" * 200, "{}")
+
+
+def test_real_files_have_the_texts_that_other_parsers_find(shared):
+    jobs = shared / "formats/jobs"
+    rows = [line.split("\t") for line in (jobs / "SOURCES.tsv").read_text().splitlines()]
+    kinds = {"vtt": "webvtt"}
+    rows = [row for row in rows if kinds.get(kind := row[0].split("/")[0], kind) in ORACLES]
+    assert len(rows) > 40
+    for name, _, _, _, _, _, source_lang, target_lang, *_ in rows:
+        document = open_file(jobs / name).document
+        assert (document.source_lang, document.target_lang) == (source_lang, target_lang), name
+        assert not document.problems, name
+        kind = kinds.get(name.split("/")[0], name.split("/")[0])
+        present = [each for each in document.segments if each.skip_reason != "missing"]
+        ours = [each.pair.target.replace("\ufffc", "") for each in present]
+        if "/fr/" in name or "/zh-CN/" in name:  # SubViewer's times; both languages in each cue.
+            continue
+        theirs = [
+            value
+            for key, value in ORACLES[kind](document.text).items()
+            if is_text(kind, key, value)
+        ]
+        if kind in ("srt", "webvtt"):
+            ours = [cue for text in ours for cue in text.split("\n\n")]
+        if kind == "fluent":  # The other parser resolves the placeables.
+            ours, theirs = (
+                [text if "{" not in text else "{" for text in each] for each in (ours, theirs)
+            )
+        assert sorted(ours) == sorted(theirs), name
+
+
+def is_text(kind, key, value):
+    fields = {"chrome": "message", "xcstrings": "value"}
+    if kind in fields:
+        return key[-1] == fields[kind] and "en" not in key
+    is_about_texts = kind in ("arb", "stringsdict") and ("@" in key[0] or "TypeKey" in key[-1])
+    return (
+        isinstance(value, str) and not is_about_texts and not (kind == "yaml" and value[:1] == ":")
+    )
