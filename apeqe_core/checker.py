@@ -1,13 +1,14 @@
 """The one door: settings in; then pairs or files in, reviews out."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple, Self
 
 from apeqe_core.cache import NeedsModel
+from apeqe_core.consistency import Job, Reference, members_of
 from apeqe_core.errors import ApeqeError, ModelError
-from apeqe_core.findings import MODEL_KINDS, Review
+from apeqe_core.findings import MODEL_KINDS, Finding, Kind, Review
 from apeqe_core.formats import FormatError, OpenedFile, ReadOptions, Segment, open_file
 from apeqe_core.glossary import Glossary, GlossaryError, load_glossary
 from apeqe_core.memory import StoreError, places
@@ -18,7 +19,7 @@ from apeqe_core.pairs import Languages, Pair
 from apeqe_core.pipeline import check_pairs
 from apeqe_core.project import project_settings
 from apeqe_core.resources import Model, Resources
-from apeqe_core.reviewer import ShouldStop, never
+from apeqe_core.reviewer import ReviewOptions, ShouldStop, never
 from apeqe_core.risk import with_findings
 from apeqe_core.rules.options import RuleOptions
 from apeqe_core.rules.registry import RULES, limitations, rule_of
@@ -27,6 +28,9 @@ from apeqe_core.settings import Settings
 from apeqe_core.word_lists import read_words
 
 _PAIRS_PER_STEP = 64
+
+JobFindings = Mapping[tuple[str, str], Sequence[Finding]]
+"""By path and segment id."""
 
 
 def reading_options(settings: Settings, encoding: str | None = None) -> ReadOptions:
@@ -69,9 +73,10 @@ class Checker:
             settings.line_length,
             settings.line_count,
         )
-        self.uses_model = not settings.no_model and any(
-            RULES[name].kind in MODEL_KINDS for name in enabled
-        )
+        kinds = {RULES[name].kind for name in enabled}
+        self.uses_model = not settings.no_model and bool(kinds & MODEL_KINDS)
+        self.compares = Kind.CONSISTENCY in kinds
+        self._references: dict[Languages, Reference] = {}
 
     @classmethod
     def for_path(cls, path: Path | str, **settings: object) -> Self:
@@ -79,20 +84,50 @@ class Checker:
         return cls(project_settings(Path(path), settings))
 
     def check_file(
-        self, file: OpenedFile | Path | str, with_model: bool = True
+        self, file: OpenedFile | Path | str, with_model: bool = True, job: JobFindings | None = None
     ) -> list[tuple[Segment, Checked]]:
-        """The segments that the settings ask for. The path of a malformed file is refused."""
+        """The segments that the settings ask for. The path of a malformed file is refused.
+
+        `job` is from `compare`. Without it, the file is a job by itself.
+        """
         opened = file if isinstance(file, OpenedFile) else self._open(Path(file))
         segments = [each for each in opened.document.segments if each.is_checked(self.settings.all)]
         pairs = [segment.pair for segment in segments]
         found = self._unadvised(pairs, str(opened.path), with_model, never)
+        job = self.compare([opened]) if job is None else job
+        for index, segment in enumerate(segments if job else ()):
+            if more := job.get((str(opened.path), segment.id)):
+                review, model = found[index]
+                found[index] = Checked(self.joined(review, more), model)
         if self._has_advice():
             names = places(opened.path, opened.document)
             found = self._advised(pairs, found, [names[segment.id] for segment in segments])
         return list(zip(segments, found, strict=True))
 
+    def compare(self, files: Sequence[OpenedFile]) -> JobFindings:
+        """What is inconsistent within the files of one job, or with the translation memories."""
+        job = Job[tuple[str, str]](self.rules.enabled, self._explained_reference)
+        for opened in files if self.compares else ():
+            name = str(opened.path)
+            for member in members_of(opened.document.segments, self.settings.all, name).values():
+                job.put((name, member.id), member)
+        job.settle()
+        return job.findings
+
+    def reference(self, languages: Languages) -> Reference:
+        """The translation memories, which are read at the first call for a language pair."""
+        if languages not in self._references:
+            self._references[languages] = Reference(self.settings.tm, languages)
+        return self._references[languages]
+
+    def joined(self, review: Review, of_job: Sequence[Finding]) -> Review:
+        """The glossary outranks the job's habits."""
+        settled = [*review.approved, *(f for f in review.findings if f.kind is Kind.TERM)]
+        kept = [f for f in of_job if not any(span.covers(f) for span in settled)]
+        return self._as_chosen(with_findings(review, [*review.findings, *kept]))
+
     def check(self, pairs: Sequence[Pair], should_stop: ShouldStop = never) -> list[Checked]:
-        """Raises `Stopped` within one decoder step of `should_stop` turning true."""
+        """Each pair by itself. Raises `Stopped` within one decoder step of `should_stop`."""
         found = self._unadvised(pairs, "", True, should_stop)
         return self._advised(pairs, found, [""] * len(pairs)) if self._has_advice() else found
 
@@ -107,13 +142,14 @@ class Checker:
 
     def recall(self, pair: Pair, model: Model, suggest: bool = True) -> Review | None:
         """What `review` would give, if the cache on disk has all the model's answers."""
-        options = replace(self.settings.review_options, suggest=suggest)
+        options = self._options(suggest)
         try:
-            return check_pairs(
+            reviews = check_pairs(
                 [pair], model.cache.alone(), options, never, self.glossary, self.rules
-            )[0]
+            )
         except NeedsModel:
             return None
+        return self._as_chosen(reviews[0])
 
     def review(
         self,
@@ -126,8 +162,9 @@ class Checker:
         reviewer = model.reviewer if model else None
         if model and reviewer and self.settings.cache:
             reviewer = model.cache.around(reviewer)
-        options = replace(self.settings.review_options, suggest=suggest)
-        return check_pairs(pairs, reviewer, options, should_stop, self.glossary, self.rules)
+        options = self._options(suggest)
+        reviews = check_pairs(pairs, reviewer, options, should_stop, self.glossary, self.rules)
+        return list(map(self._as_chosen, reviews))
 
     def advise(self, pair: Pair, review: Review, place: str = "") -> Review:
         """Lays the memory over a review, which runs no model. Raises `StoreError`."""
@@ -136,7 +173,25 @@ class Checker:
             return review
         advised = memory.advise(pair, review, place, self.glossary)
         kept = (f for f in advised.findings if rule_of(f).name in self.rules.enabled)
-        return with_findings(replace(advised, findings=review.findings), kept)
+        return self._as_chosen(with_findings(replace(advised, findings=review.findings), kept))
+
+    def _options(self, suggest: bool) -> ReviewOptions:
+        suggest = suggest and not self.settings.no_suggestions
+        return replace(self.settings.review_options, suggest=suggest)
+
+    def _as_chosen(self, review: Review) -> Review:
+        if not self.settings.no_suggestions:
+            return review
+        findings = tuple(replace(finding, suggestions=()) for finding in review.findings)
+        return replace(review, findings=findings, rewriting=None)
+
+    def _explained_reference(self, languages: Languages) -> Reference:
+        reference = self.reference(languages)
+        for message in reference.errors:
+            self._leave_out(ApeqeError(message))
+        for message in reference.warnings:
+            self._observer.warn(message)
+        return reference
 
     def _words(self) -> frozenset[str]:
         texts = [*self.settings.words, *self.settings.do_not_translate, *self.glossary.texts()]

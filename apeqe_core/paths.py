@@ -20,6 +20,11 @@ def memory_file(name: str) -> Path:
     return user_dir() / "memory" / f"{name}.sqlite"
 
 
+def job_file(name: str) -> Path:
+    """What the user has chosen in an editor for a job that has no `apeqe.toml`."""
+    return user_dir() / "jobs" / f"{name}.toml"
+
+
 def _folder(variable: str, default: str) -> Path:
     if chosen := os.environ.get(variable):
         return Path(chosen).expanduser()

@@ -11,17 +11,19 @@ import stat
 import tomllib
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import replace
+from functools import cache, partial
 from itertools import chain
 from pathlib import Path
 
 from apeqe_core.errors import ModelError
 from apeqe_core.folders import is_general, is_job_root
 from apeqe_core.models.catalogue import bundle_folders, open_bundle
-from apeqe_core.paths import memory_file
+from apeqe_core.paths import job_file, memory_file
 from apeqe_core.settings import FILE_SETTINGS, Settings, SettingsError, memory_switch, setting_name
 
 PROJECT_FILE = "apeqe.toml"
 FORMAT_VERSION = 1
+_ADDED = ("ignore", "words")
 _MAX_BYTES = 2**20
 _REMOTE = re.compile(r"[/\\]{2}|[/\\]\?|[A-Za-z][A-Za-z0-9+.-]+://")
 """An address, or a Windows network path, which would be contacted by a mere look at it."""
@@ -34,6 +36,17 @@ def find_project_file(file_path: Path) -> Path | None:
     return next((candidate for candidate in candidates if _state(candidate)), None)
 
 
+def preferences_file(file_path: Path, job: Callable[[], str | None] | None = None) -> Path | None:
+    """The project's file. Without one, the job's own in the data folder, which may not exist yet.
+
+    Nothing is added to a client's folder, and no client's choices hold for another.
+    """
+    if project := find_project_file(file_path):
+        return project
+    name = job() if job else usual_memory(file_path)
+    return job_file(name) if name else None
+
+
 def project_settings(
     file_path: Path,
     explicit: Mapping[str, object] | None = None,
@@ -43,26 +56,27 @@ def project_settings(
 
     `explicit` holds the flags or editor settings that the user gave, as `Settings.updated` takes
     them. A null or empty one outranks nothing. Where nothing names a memory, `unnamed` gives it,
-    or else `usual_memory`. An explicit `ignore` adds to the project's, and `select` clears that.
+    or else `usual_memory`. `ignore` and `words` add to the project's; `select` clears its `ignore`.
     """
     given = {k: v for k, v in (explicit or {}).items() if v not in (None, "", [], ())}
     settings, values = Settings(), {}
-    if path := find_project_file(file_path):
+    usual = cache(unnamed or partial(usual_memory, file_path))
+    if (path := preferences_file(file_path, usual)) and _state(path):
         outranked = set(map(setting_name, given))
         if memory_switch(_memory_choice(given)):
             outranked.remove("memory")
-        outranked = outranked | {"ignore"} if "select" in outranked else outranked - {"ignore"}
+        outranked = outranked - {*_ADDED} | ({"ignore"} if "select" in outranked else set())
         try:
             values = {k: v for k, v in _read(path).items() if setting_name(k) not in outranked}
             settings = _settings(values, path.parent)
         except SettingsError as error:
             raise SettingsError(f"{path}: {error}") from None
     named, choice = settings.memory, _memory_choice(values | given)
-    ignored, settings = settings.ignore, settings.updated(given)
-    settings = replace(settings, ignore=tuple(dict.fromkeys(ignored + settings.ignore)))
+    own, settings = settings, settings.updated(given)
+    ignore, words = (tuple(dict.fromkeys(getattr(own, k) + getattr(settings, k))) for k in _ADDED)
+    settings = replace(settings, ignore=ignore, words=words)
     if choice is None or memory_switch(choice):
-        memory = named or (unnamed() if unnamed else usual_memory(file_path))
-        return replace(settings, memory=memory)
+        return replace(settings, memory=named or usual())
     return settings
 
 
@@ -84,12 +98,12 @@ def usual_memory(path: Path) -> str | None:
     return next(in_use, _name(scopes[0]) if scopes else own)
 
 
-def settings_stamp(file_path: Path | None, settings: Settings) -> Hashable:
+def settings_stamp(file_path: Path | None, settings: Settings, job: str | None = None) -> Hashable:
     """Changes when the file's project file, or a file of `settings`, comes, goes or changes.
 
     It reads no file, so it can be asked at every edit.
     """
-    project = find_project_file(file_path) if file_path else None
+    project = preferences_file(file_path, lambda: job) if file_path else None
     return tuple((path, _state(path)) for path in (project, *settings.files) if path)
 
 
@@ -133,12 +147,9 @@ def _settings(values: Mapping[str, object], folder: Path) -> Settings:
             if is_place and isinstance(item, str) and _REMOTE.match(item):
                 raise SettingsError(f"{key} must be on this machine, not {item!r}")
     settings = Settings().updated(values)
-    return replace(
-        settings,
-        glossary=tuple(folder / path for path in settings.glossary),
-        word_list=tuple(folder / path for path in settings.word_list),
-        model=settings.model and _model_at_hand(settings.model, folder),
-    )
+    files = {name: [folder / path for path in getattr(settings, name)] for name in FILE_SETTINGS}
+    model = settings.model and _model_at_hand(settings.model, folder)
+    return replace(settings.updated(files), model=model)
 
 
 def _memory_choice(values: Mapping[str, object]) -> object:

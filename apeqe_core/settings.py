@@ -19,11 +19,16 @@ _WINDOWS_DEVICE = re.compile(r"(?:con|prn|aux|nul|com\d|lpt\d)(?:\..*)?")
 _OFF = re.compile(r"off|false|no|none|null|nil|never|disabled?|no[-_]?memory|0|aus|nein|non")
 _ON = re.compile(r"on|true|yes|auto|enabled?|1")
 
-FILE_SETTINGS = ("glossary", "word_list")
+FILE_SETTINGS = ("glossary", "word_list", "tm", "baseline")
 
 
 class SettingsError(ApeqeError):
     """A setting is unknown, or its value is not allowed."""
+
+
+class FailOn(StrEnum):
+    ERROR = "error"
+    WARNING = "warning"
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,6 +48,10 @@ class Settings:
     cache: bool = True
     """Whether the model's answers are kept on disk, and looked up there."""
     no_model: bool = False
+    no_suggestions: bool = False
+    tm: tuple[Path, ...] = ()
+    baseline: tuple[Path, ...] = ()
+    fail_on: FailOn = FailOn.WARNING
     select: tuple[str, ...] = ()
     """Rules and kinds to run instead of the default ones, as `rules/selection.py` reads them."""
     ignore: tuple[str, ...] = ()

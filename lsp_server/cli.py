@@ -54,6 +54,16 @@ _DEADLINE_SECONDS = 1.5
     metavar="FILE",
     help="Required and forbidden terms, as TBX or CSV. May be repeated.",
 )
+@click.option(
+    "--tm",
+    type=click.Path(path_type=Path, readable=False),
+    multiple=True,
+    metavar="FILE",
+    help="A translation memory to agree with. May be repeated.",
+)
+@click.option("--no-model", is_flag=True, help="Run only the rules.")
+@click.option("--select", multiple=True, metavar="RULE,...", help="Run only these rules or kinds.")
+@click.option("--ignore", multiple=True, metavar="RULE,...", help="Skip these rules or kinds.")
 @click.option("--memory", metavar="NAME", help="A memory to use instead of each job's own, or off.")
 @click.option(
     "--cache/--no-cache",

@@ -16,7 +16,14 @@ from lsp_server.features import requests
 from lsp_server.features.actions import FixParams
 from lsp_server.features.capabilities import read_capabilities
 from lsp_server.features.session import Session
-from lsp_server.transport.handshake import APPLY_FIX, DISMISS, DOWNLOAD_MODEL, RESTORE
+from lsp_server.transport.handshake import (
+    ADD_WORD,
+    APPLY_FIX,
+    DISMISS,
+    DOWNLOAD_MODEL,
+    IGNORE_RULE,
+    RESTORE,
+)
 from lsp_server.transport.protocol import Connection
 
 CURSOR = "apeqe/cursor"
@@ -35,6 +42,18 @@ class FindingParams:
     uri: str
     segment: str
     finding: str = ""
+
+
+@attrs.frozen
+class WordParams:
+    uri: str
+    word: str
+
+
+@attrs.frozen
+class RuleParams:
+    uri: str
+    rule: str
 
 
 class Server(Connection):
@@ -151,7 +170,16 @@ def _register_commands(server: Server) -> None:
         if not answer.applied:
             raise ApeqeError("the editor did not apply the fix")
 
+    async def add_word(params: WordParams) -> None:
+        await session.document(params.uri).project.add_word(params.word)
+
+    async def ignore_rule(params: RuleParams) -> None:
+        file = await session.document(params.uri).project.switch_rule(params.rule, is_on=False)
+        session.inform(f"{params.rule} is off. To undo that, take it out of ignore in {file}")
+
     server.command(DOWNLOAD_MODEL)(lambda *_: session.fetch_models())
     server.handle_command(DISMISS, FindingParams, dismiss)
     server.handle_command(RESTORE, FindingParams, restore)
     server.handle_command(APPLY_FIX, FixParams, apply_fix)
+    server.handle_command(ADD_WORD, WordParams, add_word)
+    server.handle_command(IGNORE_RULE, RuleParams, ignore_rule)

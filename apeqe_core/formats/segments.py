@@ -48,6 +48,7 @@ class Segment:
     layout: Layout = field(repr=False)
     note: str = ""
     context: str = ""
+    sense: str = ""
 
     @property
     def confirmed(self) -> bool | None:
@@ -85,6 +86,7 @@ def make_segments(
             ),
             entry.note,
             entry.context,
+            entry.sense,
         )
         for index, (entry, name) in enumerate(zip(entries, names, strict=True))
     ]

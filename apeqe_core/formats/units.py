@@ -123,6 +123,8 @@ class Entry:
     """What the file tells the translator about it."""
     context: str = ""
     """Where it is used, if its id does not say: a `msgctxt`, a dialogue's name, a cue's times."""
+    sense: str = ""
+    """Sets it apart from entries with the same source, so that its translation may differ."""
 
 
 UnitReader = Callable[[str], list[Entry]]

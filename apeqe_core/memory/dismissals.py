@@ -4,7 +4,7 @@ import os
 from collections import Counter
 from pathlib import Path
 
-from apeqe_core.findings import Finding
+from apeqe_core.findings import Finding, Kind
 from apeqe_core.formats import Document
 from apeqe_core.memory.keys import key_of
 from apeqe_core.memory.offers import GUESSES
@@ -42,5 +42,10 @@ def dismissal_key(pair: Pair, finding: Finding, place: str) -> int:
         [span.of(before) for span in word_spans(before)[-1:]],
         finding.of(pair.target),
         [span.of(after) for span in word_spans(after)[:1]],
-        "" if finding.kind in GUESSES else finding.message,
+        "" if finding.kind in GUESSES else _name(finding),
     )
+
+
+def _name(finding: Finding) -> str:
+    """A message about other segments changes whenever they do."""
+    return finding.rule if finding.kind is Kind.CONSISTENCY else finding.message

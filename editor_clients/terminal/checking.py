@@ -1,12 +1,13 @@
 """The core's checker, with the terminal to tell of its progress and troubles."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import PurePath
 
 from rich.progress import MofNCompleteColumn
 
-from apeqe_core.checker import Checker
+from apeqe_core.baseline import Baseline
+from apeqe_core.checker import Checker, JobFindings
 from apeqe_core.errors import ApeqeError
 from apeqe_core.formats import OpenedFile
 from apeqe_core.models import Bundle
@@ -54,19 +55,31 @@ class TerminalObserver(Observer):
         return progress_bar(self._terminal, PurePath(name).name, MofNCompleteColumn())
 
 
-def check_file(checker: Checker, opened: OpenedFile, with_model: bool = True) -> FileResult:
-    document, settings, locate = opened.document, checker.settings, opened.document.locator()
-    checked = [
-        CheckedSegment(s.id, locate(s.extent.start).line, s.pair, *found)
-        for s, found in checker.check_file(opened, with_model)
-    ]
-    skipped = {
-        s.id: str(s.skip_reason) for s in document.segments if not s.is_checked(settings.all)
-    }
+def check_file(
+    checker: Checker,
+    opened: OpenedFile,
+    with_model: bool = True,
+    job: JobFindings | None = None,
+    baselines: Sequence[Baseline] = (),
+) -> FileResult:
+    document, locate = opened.document, opened.document.locator()
+    found = {segment.id: result for segment, result in checker.check_file(opened, with_model, job)}
+    checked, skipped, known = [], {}, 0
+    for number, segment in enumerate(document.segments, 1):
+        if segment.id not in found:
+            skipped[segment.id] = str(segment.skip_reason)
+            continue
+        review, model = found[segment.id]
+        for baseline in baselines:
+            review = baseline.new_in(opened.path, segment.pair, review)
+        known += len(found[segment.id].review.findings) - len(review.findings)
+        places = {
+            f.start: locate(document.file_span(segment, f).start).line for f in review.findings
+        }
+        where = segment.id, number, locate(segment.extent.start).line
+        checked.append(CheckedSegment(*where, segment.pair, review, model, places))
     languages = document.source_lang, document.target_lang
-    return FileResult(
-        str(opened.path), *languages, settings.sensitivity, settings.memory, checked, skipped
-    )
+    return FileResult(str(opened.path), *languages, checker.settings, checked, skipped, known)
 
 
 def why_nothing_was_checked(result: FileResult) -> str:

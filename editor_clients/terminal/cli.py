@@ -14,9 +14,11 @@ from editor_clients.terminal.console import OutputClosed, Terminal
 from editor_clients.terminal.exits import Exit
 from editor_clients.terminal.options import (
     PATH,
+    ci_options,
     memory_option,
     parse_request,
     reading_options,
+    rule_options,
     shared_options,
     source_option,
 )
@@ -33,23 +35,71 @@ def apeqe() -> None:
 @click.option(
     "--format",
     "report",
-    type=click.Choice(["text", "json", "html"]),
-    default="text",
-    show_default=True,
-    help="What to print.",
+    type=click.Choice(["text", "json", "html", "sarif", "github", "xlsx"]),
+    help="The kind of report. Default: the one that --output's ending names, or text.",
 )
+@click.option("--output", type=PATH, metavar="FILE", help="Write the report here.")
+@ci_options
 @shared_options
 @source_option
 @click.pass_obj
-def check(terminal: Terminal, /, files: tuple[Path, ...], report: str, **options: Any) -> Exit:
+def check(
+    terminal: Terminal,
+    /,
+    files: tuple[Path, ...],
+    report: str | None,
+    output: Path | None,
+    write_baseline: Path | None,
+    **options: Any,
+) -> Exit:
     """Mark what is likely wrong in files or folders.
 
     Exits with 0 if there are no findings, 1 if there are, and 2 on an error or when nothing
     could be checked.
     """
-    from editor_clients.terminal.commands.check import check_files
+    from editor_clients.terminal.commands.check import CheckOptions, check_files
 
-    return check_files(files, parse_request(**options), report, terminal)
+    how = CheckOptions(report, output, write_baseline)
+    return check_files(files, parse_request(**options), how, terminal)
+
+
+@apeqe.command()
+@click.argument("files", nargs=-1, required=True, type=PATH, metavar="FILE...")
+@click.option("--output", type=PATH, metavar="FILE", help="Write to this new CSV file.")
+@click.option(
+    "--min-count",
+    type=click.IntRange(2),
+    default=3,
+    show_default=True,
+    metavar="N",
+    help="In how many different segments a term must occur.",
+)
+@reading_options
+@source_option
+@click.pass_obj
+def terms(
+    terminal: Terminal,
+    /,
+    files: tuple[Path, ...],
+    output: Path | None,
+    min_count: int,
+    **options: Any,
+) -> None:
+    """Export a job's likely terms, with their translations, as a glossary."""
+    from editor_clients.terminal.commands.terms import export_terms
+
+    export_terms(files, output, min_count, parse_request(**options), terminal)
+
+
+@apeqe.command()
+@click.argument("path", type=PATH, default=".", metavar="[FILE]")
+@rule_options
+@click.pass_obj
+def rules(terminal: Terminal, /, path: Path, **options: Any) -> None:
+    """List the rules, and which are on for a file or the current folder."""
+    from editor_clients.terminal.commands.rules import list_rules
+
+    list_rules(path, parse_request(**options), terminal)
 
 
 @apeqe.command()

@@ -39,6 +39,10 @@ class Terminal:
     def say(self, message: str) -> None:
         self.out.print(Text(visible(message)))
 
+    def tell(self, message: str) -> None:
+        """On standard error, which no report goes to."""
+        self.err.print(Text(visible(message)))
+
     def write(self, document: str) -> None:
         """Writes to standard output as it is."""
         try:

@@ -22,6 +22,7 @@ from apeqe_core.languages import base_language
 from apeqe_core.settings import Settings, SettingsError
 from editor_clients.terminal.console import Terminal
 from editor_clients.terminal.options import Request
+from editor_clients.terminal.outputs import is_report
 from editor_clients.terminal.results import UnreadFile
 from editor_clients.terminal.walking import walk
 
@@ -77,12 +78,14 @@ def _open_found(
 ) -> tuple[OpenedFile, Settings] | UnreadFile | None:
     """A file in a folder. None for one that is no job. Adds its source to `sources`."""
     suffix = path.suffix.lower()
+    if suffix == ".xlsx" and is_report(path):
+        return None
     if suffix not in SUFFIXES and suffix not in PAIRED_FORMATS:
         kind = UNREAD_SUFFIXES.get(suffix)
         reason = f"{kind}, which apeqe does not read" if kind else _NOT_BILINGUAL
         return UnreadFile(str(path), reason, may_be_job=bool(kind))
     settings = request.settings_for(path)
-    if os.path.realpath(path) in map(os.path.realpath, settings.glossary):
+    if os.path.realpath(path) in map(os.path.realpath, settings.files):
         return None
     location = None
     if suffix in PAIRED_FORMATS:

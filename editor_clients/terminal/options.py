@@ -78,6 +78,25 @@ memory_option = click.option(
     "--memory", metavar="NAME", help="A client's or project's memory, instead of the usual one."
 )
 
+rule_options = _all_of(
+    click.option(
+        "--select",
+        multiple=True,
+        metavar="RULE,...",
+        help="Run only these rules or kinds. Add default to keep the usual ones.",
+    ),
+    click.option("--ignore", multiple=True, metavar="RULE,...", help="Skip these rules or kinds."),
+)
+
+ci_options = _all_of(
+    click.option("--no-suggestions", is_flag=True, help="Only mark, which is faster."),
+    _choice("--fail-on", _DEFAULTS.fail_on, "The least severity that makes it exit with 1."),
+    click.option("--baseline", type=PATH, metavar="FILE", help="Hide the findings that are in it."),
+    click.option(
+        "--write-baseline", type=PATH, metavar="FILE", help="Record all findings, and exit with 0."
+    ),
+)
+
 shared_options = _all_of(
     reading_options,
     click.option("--model", metavar="NAME|PATH", help="Instead of the language pair's model."),
@@ -93,13 +112,14 @@ shared_options = _all_of(
         help="Required and forbidden terms, as TBX or CSV. May be repeated.",
     ),
     click.option("--no-model", is_flag=True, help="Run only the rules, which is much faster."),
+    rule_options,
     click.option(
-        "--select",
+        "--tm",
+        type=PATH,
         multiple=True,
-        metavar="RULE,...",
-        help="Run only these rules or kinds. With default among them, run them too.",
+        metavar="FILE",
+        help="A translation memory to agree with, such as a TMX file. May be repeated.",
     ),
-    click.option("--ignore", multiple=True, metavar="RULE,...", help="Skip these rules or kinds."),
     memory_option,
     click.option("--no-memory", is_flag=True, help="Neither use nor change any memory."),
     click.option(

@@ -68,8 +68,10 @@ def _flags(path: Path, settings: Settings) -> dict[str, object]:
         project = project_settings(path)
     except ApeqeError:
         project = Settings()
-    values = dataclasses.asdict(settings)
+    values = {field.name: getattr(settings, field.name) for field in dataclasses.fields(settings)}
     flags = {name: value for name, value in values.items() if value != getattr(project, name)}
+    if "ignore" in flags and "select" not in flags:
+        flags["ignore"] = tuple(set(settings.ignore) - set(project.ignore))
     return flags | {"memory": False} if flags.get("memory", "") is None else flags
 
 

@@ -11,9 +11,11 @@ from lsp_server.bilingual.messages import (
     Edits,
     RecoverParams,
     ResolveParams,
+    RuleParams,
     SegmentParams,
     SensitivityParams,
     ViewParams,
+    WordParams,
 )
 from lsp_server.bilingual.shared_file import SharedFile
 from lsp_server.bilingual.view import View
@@ -99,6 +101,12 @@ class Views:
         self._session.configure({"sensitivity": params.sensitivity})
         await view.project.ready()
 
+    async def switch_rule(self, params: RuleParams) -> None:
+        await self._view(params, View).project.switch_rule(params.rule, params.on)
+
+    async def add_word(self, params: WordParams) -> None:
+        await self._view(params, View).project.add_word(params.word)
+
     async def _create(self, params: RecoverParams) -> View:
         if self.file and params.uri == self.file.id:
             return await self._create_for(self.file, params)
@@ -154,5 +162,7 @@ def register(connection: Connection, session: Session) -> Views:
     connection.handle("apeqe/bilingual/finish", SegmentParams, views.finish)
     connection.handle("apeqe/bilingual/dismiss", DismissParams, views.dismiss)
     connection.handle("apeqe/bilingual/sensitivity", SensitivityParams, views.set_sensitivity)
+    connection.handle("apeqe/bilingual/rule", RuleParams, views.switch_rule)
+    connection.handle("apeqe/bilingual/word", WordParams, views.add_word)
     connection.handle("apeqe/bilingual/download", ViewParams, lambda _: session.fetch_models())
     return views

@@ -112,6 +112,7 @@ class Checking:
     state: str
     message: str
     sensitivity: str
+    ignored: list[str]
 
 
 @attrs.frozen
@@ -178,3 +179,14 @@ class DismissParams(SegmentParams):
 @attrs.frozen
 class SensitivityParams(ViewParams):
     sensitivity: str
+
+
+@attrs.frozen
+class RuleParams(ViewParams):
+    rule: str
+    on: bool
+
+
+@attrs.frozen
+class WordParams(ViewParams):
+    word: str

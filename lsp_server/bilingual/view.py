@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from pathlib import PurePath
 
+from apeqe_core.consistency import members_of
 from apeqe_core.formats import Document, Segment
 from apeqe_core.pairs import Pair
 from lsp_server.bilingual.drafts import Drafts
@@ -124,7 +125,8 @@ class View:
 
     def _notify(self, method: str, rows: list[Row]) -> None:
         status = self._status
-        checking = Checking(status.state, status.message, self.project.settings.sensitivity)
+        settings = self.project.settings
+        checking = Checking(status.state, status.message, settings.sensitivity, [*settings.ignore])
         outline = _outline(self.drafts.document)
         news = self.drafts.orphans, self._lasting_trouble(), self.project.problems
         update = Update(self._uri, outline, rows, checking, *news, self.project.settings.memory)
@@ -137,14 +139,18 @@ class View:
         check = self.checklist.checks.get(segment.id)
         return make_row(segment, self.drafts, check, self.project.settings.all)
 
+    def _shown(self, segment: Segment) -> Segment:
+        return draft.segment if (draft := self.drafts.by_id.get(segment.identity)) else segment
+
     def _checked_pair(self, segment: Segment) -> Pair | None:
-        shown = draft.segment if (draft := self.drafts.by_id.get(segment.identity)) else segment
+        shown = self._shown(segment)
         return shown.pair if shown.is_checked(self.project.settings.all) else None
 
     def _check_all(self) -> None:
         segments = self.drafts.document.segments
         pairs = {s.id: pair for s in segments if (pair := self._checked_pair(s))}
-        self.checklist.replace(pairs, self.places)
+        members = members_of(map(self._shown, segments), self.project.settings.all)
+        self.checklist.replace(pairs, self.places, members)
 
 
 def _outline(document: Document) -> Outline:

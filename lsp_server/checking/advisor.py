@@ -31,7 +31,8 @@ class Advisor:
         """Takes new results. With no memory to ask, they are shown at once."""
         if self._memory() is None:
             checks = self._ruled(ids)
-            self._reporter.add(i for i, c in checks.items() if self._show(i, c, c.review, c.stage))
+            review = self._results.review
+            self._reporter.add(i for i, c in checks.items() if self._show(i, c, review(i), c.stage))
         else:
             self._new |= dict.fromkeys(ids)
             self._start()
@@ -82,7 +83,9 @@ class Advisor:
     async def _advise(self, checks: dict[str, Check]) -> set[str]:
         stages = [check.stage for check in checks.values()]
         places, checker = self._results.places, self._results.project.checker
-        cases = [Case(c.pair, c.review, places[i], checker) for i, c in checks.items()]
+        cases = [
+            Case(c.pair, self._results.review(i), places[i], checker) for i, c in checks.items()
+        ]
         if memory := self._memory():
             reviews = await memory.advise(cases)
         else:

@@ -1,13 +1,14 @@
 """Keeps the results for a list of segments up to date, the open one first. It knows no file.
 
-A change goes one way: through the rules' and the model's queues to the advisor, and from there to
-the reporter. No step knows those before it.
+A change goes one way: through the queues of the rules, the job and the model to the advisor, and
+from there to the reporter. No step knows those before it.
 """
 
 from collections.abc import Mapping
 from copy import copy
 from typing import Protocol
 
+from apeqe_core.consistency import Member
 from apeqe_core.findings import Review
 from apeqe_core.glossary import Glossary
 from apeqe_core.pairs import Languages, Pair
@@ -18,6 +19,7 @@ from lsp_server.checking.checks import Check, Request, Stage
 from lsp_server.checking.counts import Counts
 from lsp_server.checking.dismissals import Dismissal, finding_key
 from lsp_server.checking.engine import Engine
+from lsp_server.checking.job_queue import JobQueue
 from lsp_server.checking.model_queue import ModelQueue
 from lsp_server.checking.models import ModelSlot
 from lsp_server.checking.project import Project
@@ -46,6 +48,7 @@ class Checklist:
         self._reporter = Reporter(results, listener)
         self._advisor = Advisor(results, self._reporter)
         self._rules = RuleQueue(results, self._advisor)
+        self._job = JobQueue(results, self._advisor)
         self._model = ModelQueue(results, owner.engine, self._advisor, owner.tell_failure)
         owner.checklists.add(self)
         project.on_advice.append(self._advisor.reconsider)
@@ -62,8 +65,16 @@ class Checklist:
     def open_id(self) -> str | None:
         return self._results.schedule.open_id
 
-    def replace(self, pairs: Mapping[str, Pair], places: Mapping[str, str]) -> None:
-        """Sets all the segments to check, by id and in order. Unchanged ones keep their results."""
+    def replace(
+        self,
+        pairs: Mapping[str, Pair],
+        places: Mapping[str, str],
+        members: Mapping[str, Member] | None = None,
+    ) -> None:
+        """Sets all the segments to check, by id and in order. Unchanged ones keep their results.
+
+        `members` are those to compare with each other, if they are not the same as before.
+        """
         old_places = self._results.places
         before = {i: check for i, check in self.checks.items() if old_places[i] == places.get(i)}
         # In most formats an inserted entry renumbers the rest, so results are found by place.
@@ -80,12 +91,14 @@ class Checklist:
             )
         self._results.places = dict(places)
         self._results.reset(checks)
+        self._job.replace(members)
         self._model.recall()
         self._changed([i for i, check in checks.items() if check is not before.get(i)])
 
     def update(self, segment_id: str, pair: Pair) -> None:
         request = Request(pair, *self._basis(pair.languages))
         self._results.checks[segment_id] = self._check(request, self.checks.get(segment_id))
+        self._job.update(segment_id, pair)
         self._changed([segment_id])
 
     def refresh(self) -> None:
@@ -142,7 +155,7 @@ class Checklist:
         await self._results.wait_while(self._is_pending)
 
     def status(self) -> Status:
-        return summarise(self.counts, self.project.settings.memory)
+        return summarise(self.counts, self.project.settings.memory, self._results.job.is_settled)
 
     def close(self) -> None:
         self._results.reset({})

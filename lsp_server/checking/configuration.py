@@ -8,7 +8,13 @@ from typing import NamedTuple
 
 from apeqe_core.checker import Checker, reading_options
 from apeqe_core.formats import ReadOptions
-from apeqe_core.project import find_project_file, project_settings, settings_stamp, usual_memory
+from apeqe_core.project import (
+    find_project_file,
+    preferences_file,
+    project_settings,
+    settings_stamp,
+    usual_memory,
+)
 from apeqe_core.resources import Resources
 from apeqe_core.settings import Settings
 from lsp_server.tasks import explain
@@ -61,6 +67,8 @@ class Configuration:
     problems: tuple[str, ...] = ()
     origin: tuple[Choices, Hashable, Hashable] | None = None
     """The choices, and the states of the project file and the glossaries, that it came from."""
+    preferences: Path | None = None
+    """Where the user's words and the rules that are switched off are kept."""
 
     @property
     def read_options(self) -> ReadOptions:
@@ -76,7 +84,7 @@ def up_to_date(
     """`known` itself, unless something has changed. What cannot be read is left out."""
     # Each stamp is taken before its file is read, so that no change falls between the two.
     path, memory = place.project, place.usual_memory()
-    project_stamp = settings_stamp(path, _DEFAULTS), memory
+    project_stamp = settings_stamp(path, _DEFAULTS, memory), memory
     if known.origin == (choices, project_stamp, settings_stamp(None, known.settings)):
         return known
     problems = []
@@ -96,5 +104,7 @@ def up_to_date(
         checker = Checker(settings, resources)
     except Exception as error:
         checker = Checker(replace(settings, glossary=(), word_list=()), resources)
-        problems.append(f"Terms are not checked: {explain(error)}")
-    return Configuration(settings, checker, tuple(problems), origin)
+        what = "Terms and word lists are ignored" if settings.word_list else "Terms are not checked"
+        problems.append(f"{what}: {explain(error)}")
+    preferences = preferences_file(path, lambda: memory) if path else None
+    return Configuration(settings, checker, tuple(problems), origin, preferences)

@@ -21,6 +21,8 @@ _LONGEST_DELAY_SECONDS = 2.0
 class ModelState(Enum):
     NONE = auto()
     """The language pair has no model."""
+    OFF = auto()
+    """The user wants none."""
     MISSING = auto()
     DOWNLOADING = auto()
     LOADING = auto()
@@ -54,6 +56,8 @@ class ModelPool:
 
     def get(self, languages: Languages, checker: Checker) -> ModelSlot:
         """The model for a language pair. If it is on disk, it starts to load."""
+        if not checker.uses_model:
+            return self._absence(ModelState.OFF, "The model is switched off in the settings")
         try:
             model = checker.find_model(languages)
         except ApeqeError as error:

@@ -2,11 +2,14 @@
 
 import asyncio
 import contextlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
+from pathlib import Path
 
 from apeqe_core.checker import Checker
+from apeqe_core.errors import ApeqeError
 from apeqe_core.pairs import Languages
+from apeqe_core.preferences import add_word, switch_rule
 from apeqe_core.settings import Settings
 from lsp_server.checking.configuration import Choices, Configuration, Place, up_to_date
 from lsp_server.checking.dismissals import Dismissals
@@ -35,7 +38,8 @@ class Project:
         self._choices = choices
         self._engine = engine
         self._tell = tell
-        self._glossary_warnings: dict[Languages, list[str]] = {}
+        self._warnings: dict[Languages, list[str]] = {}
+        self._unusable: dict[str, None] = {}
         self._chosen = asyncio.Event()
         self._is_current = asyncio.Event()
         self._tasks = Tasks()
@@ -54,7 +58,8 @@ class Project:
         """What the user should know, one line each. None of it stops the checking."""
         return [
             *self.configuration.problems,
-            *(line for lines in self._glossary_warnings.values() for line in lines),
+            *(line for lines in self._warnings.values() for line in lines),
+            *self._unusable,
             *(self.memory.problems if self.memory else ()),
         ]
 
@@ -69,9 +74,35 @@ class Project:
 
     def meet(self, languages: Languages) -> None:
         """Warns if the glossary or a rule is of no use for a language pair of the file."""
-        if languages not in self._glossary_warnings:
-            self._glossary_warnings[languages] = self.checker.warnings(languages)
+        if languages not in self._warnings:
+            self._warnings[languages] = self.checker.warnings(languages)
             self._tell_problems()
+
+    def warn(self, problems: Iterable[str]) -> None:
+        """They stand until the settings or their files change."""
+        self._unusable |= dict.fromkeys(problems)
+        self._tell_problems()
+
+    async def add_word(self, word: str) -> None:
+        await self._prefer(partial(add_word, word=word))
+
+    async def switch_rule(self, rule: str, is_on: bool) -> Path:
+        """Returns the file that says so."""
+        file = await self._prefer(partial(switch_rule, rule=rule, is_on=is_on))
+        if is_on and rule in self.settings.ignore:
+            raise ApeqeError(f"{rule} is switched off by a flag or by the editor's settings")
+        if not is_on and rule in self.checker.rules.enabled:
+            raise ApeqeError(f"{rule} is selected by a flag or by the editor's settings")
+        return file
+
+    async def _prefer(self, change: Callable[[Path], None]) -> Path:
+        """Changes the job's settings file, and returns that once the change applies."""
+        if (file := self.configuration.preferences) is None:
+            raise ApeqeError("this text belongs to no job: save it as a file first")
+        change(file)
+        self.choose(self._choices)
+        await self.ready()
+        return file
 
     def write(self, work: Write) -> None:
         if self.memory:
@@ -117,7 +148,8 @@ class Project:
         if known.origin is None:
             self._tell_problems()
             return
-        self._glossary_warnings.clear()
+        self._warnings.clear()
+        self._unusable.clear()
         for listener in list(self.on_settings):
             listener()
         self.advice_changed()

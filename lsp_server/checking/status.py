@@ -26,6 +26,7 @@ _UNREADY = {
     ModelState.FAILED: State.MODEL_FAILED,
     ModelState.MISSING: State.MODEL_MISSING,
     ModelState.NONE: State.NO_MODEL,
+    ModelState.OFF: State.NO_MODEL,
 }
 """In the order in which they are reported, where a file has several language pairs."""
 _WITHOUT_MODEL = (State.MODEL_MISSING, State.NO_MODEL, State.MODEL_FAILED)
@@ -44,9 +45,9 @@ class Status:
     """The name of the one in use."""
 
 
-def summarise(counts: Counts, memory: str | None) -> Status:
+def summarise(counts: Counts, memory: str | None, is_compared: bool = True) -> Status:
     checked = counts.checked
-    state, message = _state(counts, checked)
+    state, message = _state(counts, checked, is_compared)
     if state in _WITHOUT_MODEL and not checked:
         message = f"{message.rstrip('.')}. No model has seen this text: meaning is not checked."
     return Status(
@@ -60,11 +61,11 @@ def summarise(counts: Counts, memory: str | None) -> Status:
     )
 
 
-def _state(counts: Counts, checked: int) -> tuple[State, str]:
+def _state(counts: Counts, checked: int, is_compared: bool) -> tuple[State, str]:
     if not counts.checks:
         return State.READY, "There is no segment to check"
     progress = f"{checked} of {len(counts.checks)} segments checked"
-    if counts.is_under_way:
+    if counts.is_under_way or not is_compared:
         return State.CHECKING, progress
     for model_state, state in _UNREADY.items():
         # What the cache on disk has answered does not wait for the model.

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from lsprotocol import types as lsp
 
+from apeqe_core.consistency import members_of
 from apeqe_core.errors import ApeqeError
 from apeqe_core.formats import PAIRED_FORMATS, Segment
 from apeqe_core.formats.sources.conventions import source_state
@@ -133,7 +134,7 @@ class OpenDocument:
                 self._take_in(read)
             except Exception as error:
                 read = replace(unread, refusal=f"The file could not be read: {explain(error)}")
-                self.checklist.replace({}, {})
+                self.checklist.replace({}, {}, {})
                 self._listed = None
             self._read = read
             if unread is self._unread:
@@ -167,7 +168,8 @@ class OpenDocument:
         else:
             segments = read.document.segments if read.document else ()
             pairs = {s.id: s.pair for s in segments if read.is_checked(s)}
-            self.checklist.replace(pairs, read.places)
+            members = members_of(segments, read.configuration.settings.all)
+            self.checklist.replace(pairs, read.places, members)
 
 
 def _versions(read: Snapshot, some: Iterable[Segment] | None = None) -> list[Version]:

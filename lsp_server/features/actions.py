@@ -1,22 +1,24 @@
 """Suggestions as quick fixes, and the actions that dismiss findings."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import attrs
 from lsprotocol import types as lsp
 
-from apeqe_core.findings import Finding, Suggestion
+from apeqe_core.findings import Finding, Kind, Suggestion
 from apeqe_core.formats import Document, EditError, Segment
-from apeqe_core.spans import Span
+from apeqe_core.rules.registry import rule_of
+from apeqe_core.spans import OBJECT, Span
 from lsp_server.checking.checklist import Checklist
 from lsp_server.checking.checks import Check
 from lsp_server.checking.dismissals import finding_key
 from lsp_server.documents.conversions import to_text_edits
 from lsp_server.documents.snapshot import Snapshot
 from lsp_server.features.diagnostics import to_diagnostic
-from lsp_server.features.display import dismissal_title, fix_title
-from lsp_server.transport.handshake import APPLY_FIX, DISMISS, RESTORE
+from lsp_server.features.display import dismissal_title, fix_title, one_line
+from lsp_server.transport.handshake import ADD_WORD, APPLY_FIX, DISMISS, IGNORE_RULE, RESTORE
 
 FIX_SEGMENT_TITLE = "Apply all safe fixes in this segment"
 RESTORE_TITLE = "Restore the dismissed findings of this segment"
@@ -58,7 +60,7 @@ class _Fixer:
         )
 
     def command(self, title: str, name: str, **arguments: str) -> lsp.CodeAction:
-        about = {"uri": self.snapshot.uri, "segment": self.segment.id, **arguments}
+        about = {"uri": self.snapshot.uri, **arguments}
         command = lsp.Command(title=title, command=name, arguments=[about])
         return lsp.CodeAction(title=title, kind=lsp.CodeActionKind.QuickFix, command=command)
 
@@ -79,17 +81,19 @@ def quick_fixes(
     segments = [each for each in _segments(document, place) if each.id in checklist.checks]
     fixes: list[lsp.CodeAction] = []
     commands: list[lsp.CodeAction] = []
+    choices: dict[str, lsp.CodeAction] = {}
     for segment in segments:
         fixer, check = _Fixer(snapshot, document, segment, versioned), checklist.checks[segment.id]
         for finding in check.shown.review.findings:
             if document.file_span(segment, finding).touches(place):
                 fixes += _finding_actions(fixer, finding)
                 commands.append(_dismissal(fixer, finding))
+                choices |= {each.title: each for each in _choices(fixer, finding)}
         if len(segments) == 1 and (action := _segment_action(fixer, check)):
             fixes.append(action)
         if len(segments) == 1 and checklist.dismissed(segment.id):
-            commands.append(fixer.command(RESTORE_TITLE, RESTORE))
-    return fixes + commands
+            commands.append(fixer.command(RESTORE_TITLE, RESTORE, segment=segment.id))
+    return [*fixes, *commands, *choices.values()]
 
 
 def as_commands(
@@ -123,7 +127,20 @@ def _finding_actions(fixer: _Fixer, finding: Finding) -> Iterator[lsp.CodeAction
 def _dismissal(fixer: _Fixer, finding: Finding) -> lsp.CodeAction:
     pair = fixer.segment.pair
     title = dismissal_title(finding, pair.target)
-    return fixer.command(title, DISMISS, finding=finding_key(pair, finding))
+    return fixer.command(
+        title, DISMISS, segment=fixer.segment.id, finding=finding_key(pair, finding)
+    )
+
+
+def _choices(fixer: _Fixer, finding: Finding) -> Iterator[lsp.CodeAction]:
+    """Those that hold for the whole job."""
+    if fixer.snapshot.configuration.preferences is None:
+        return
+    if finding.kind is Kind.SPELLING:
+        word = re.sub(f"[&_~\xad{OBJECT}]", "", finding.of(fixer.segment.pair.target))
+        yield fixer.command(f"Add “{one_line(word)}” to dictionary", ADD_WORD, word=word)
+    rule = rule_of(finding).name
+    yield fixer.command(f"Switch off the rule {rule} for this job", IGNORE_RULE, rule=rule)
 
 
 def _segment_action(fixer: _Fixer, check: Check) -> lsp.CodeAction | None:

@@ -6,6 +6,7 @@ from apeqe_core.findings import Finding
 from apeqe_core.formats import Document, Segment, SkipReason
 from apeqe_core.formats.paired import listed
 from apeqe_core.positions import Lines
+from apeqe_core.rules.registry import rule_of
 from apeqe_core.spans import Span
 from lsp_server.checking.checks import DOUBTS
 from lsp_server.documents.conversions import to_range
@@ -54,14 +55,19 @@ def to_diagnostic(
     lines: Lines, document: Document, segment: Segment, finding: Finding
 ) -> lsp.Diagnostic:
     """A fact is a warning, and a doubt is information."""
-    is_doubt = finding.kind in DOUBTS
+    is_doubt, rule = finding.kind in DOUBTS, rule_of(finding)
     return lsp.Diagnostic(
         range=to_range(lines, document.file_span(segment, finding)),
         message=one_line(finding.message),
         severity=lsp.DiagnosticSeverity.Information if is_doubt else lsp.DiagnosticSeverity.Warning,
         code=finding.kind.value,
         source=_SOURCE,
-        data={"segment": segment.id, "confidence": round(finding.confidence, 3)},
+        data={
+            "segment": segment.id,
+            "confidence": round(finding.confidence, 3),
+            "rule": rule.name,
+            "severity": rule.severity.value,
+        },
     )
 
 

@@ -37,5 +37,5 @@ def _verdict(segment: Segment, check: Check | None) -> str:
         if check.is_due():
             return "Not checked by a model yet."
         return "Checked by the rules only: no model saw this text."
-    score = f"Expected share of words to edit: {review.score:.0%}."
+    score = f"Risk: {review.risk:.0%}. Expected share of words to edit: {review.score:.0%}."
     return score if review.findings else f"No findings, which is no proof that it is right. {score}"

@@ -107,6 +107,9 @@ class Session:
     def tell_failure(self, message: str) -> None:
         self._notices.tell(message, lsp.MessageType.Error)
 
+    def inform(self, message: str) -> None:
+        self._notices.tell(message, lsp.MessageType.Info)
+
     def fetch_models(self) -> None:
         """Downloads, or tries again, the models that this client's documents lack."""
         for model in set(self._models.values()):

@@ -13,6 +13,8 @@ DOWNLOAD_MODEL = "apeqe.downloadModel"
 DISMISS = "apeqe.dismiss"
 RESTORE = "apeqe.restore"
 APPLY_FIX = "apeqe.applyFix"
+ADD_WORD = "apeqe.addWord"
+IGNORE_RULE = "apeqe.ignoreRule"
 
 
 @dataclass(frozen=True)
@@ -69,7 +71,9 @@ def _offer(client: dict[str, Any]) -> dict[str, object]:
         "textDocumentSync": {"openClose": True, "change": 2, "save": True, **will_save},
         "hoverProvider": True,
         "codeActionProvider": {"codeActionKinds": ["quickfix"]} if has_literals else True,
-        "executeCommandProvider": {"commands": [DOWNLOAD_MODEL, DISMISS, RESTORE, APPLY_FIX]},
+        "executeCommandProvider": {
+            "commands": [DOWNLOAD_MODEL, DISMISS, RESTORE, APPLY_FIX, ADD_WORD, IGNORE_RULE]
+        },
         "workspace": {
             "workspaceFolders": {"supported": True, "changeNotifications": True},
             "fileOperations": {},

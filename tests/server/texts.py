@@ -8,7 +8,7 @@ def po(*entries: tuple[str, str], language: str = "de") -> str:
 
 def long_po(count: int) -> str:
     """Each entry has one wrong word. They are told apart by letters, which no rule looks at."""
-    return po(*((f"The house {name(n)}", target(n)) for n in range(count)))
+    return po(*((f"The {name(n)}", target(n)) for n in range(count)))
 
 
 def name(number: int) -> str:

@@ -23,10 +23,12 @@ def test_the_json_report(tmp_path):
         "target_lang": "de",
         "model": "scripted",
         "memory": memory_of(path).name,
+        "in_baseline": 0,
         "skipped": [{"id": "7", "reason": "untranslatable"}],
     }
     assert first == {
         "id": "1",
+        "number": 1,
         "line": 3,
         "source": "Save the file.",
         "target": "Sparen Sie die Datei.",
@@ -57,15 +59,16 @@ def test_the_text_report_reads_without_colour(tmp_path):
     done = run("check", path)
     assert (done.returncode, done.stderr) == (1, "")
     assert done.stdout.splitlines() == [
-        f"{path}:7  segment 1, score 0.50",
+        f"{path}:7  segment 1, score 0.50, risk 98%",
         "  source  Save %s.",
         "  target  [[Sparen]] Sie.[[^]]",
-        "       !  Wrong. (word, 90%)",
+        "       !  Wrong. (doubtful-word, 90%)",
         "          fix: Sparen -> Speichern",
-        "       !  The translation lacks the placeholder %s. (placeholder, 100%)",
+        "   error  The translation lacks the placeholder %s. (placeholder-missing, 100%)",
         "  fixed   Speichern Sie.",
         "",
         "Checked 2 segments in 1 file: 1 flagged, with 2 findings (1 word, 1 placeholder).",
+        "Certainly broken: 1 finding.",
         "Skipped 1 segment: 1 empty.",
         f"Memory: {memory_of(path).name}.",
         "apeqe fix --interactive would ask about 1 guess.",

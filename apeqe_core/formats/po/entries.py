@@ -112,6 +112,7 @@ class _Reader:
                 flags=syntax,
                 limit=limit,
                 key=(*key, form.keyword),
+                sense="".join(key[:-1]) + form.keyword.removeprefix("msgstr"),
                 faults=partial(message.faults, index),
                 is_form=plural is not None,
             )

@@ -65,6 +65,7 @@ class _Reader:
                 other_sources=(source.text,) if plural else (),
                 flags=_PLURAL_FLAGS if plural else _FLAGS,
                 key=(*key, name),
+                sense=disambiguation + name,
                 is_form=plural,
                 plural=self._plural(name, translation) if plural else None,
             )

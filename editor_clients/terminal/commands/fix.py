@@ -1,7 +1,7 @@
 """`apeqe fix`."""
 
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from rich.text import Text
@@ -40,7 +40,7 @@ def fix_file(path: Path, request: Request, options: FixOptions, terminal: Termin
     output = options.output
     if output and request.source and os.path.realpath(output) == os.path.realpath(request.source):
         raise ApeqeError(f"{output} is the source text, and is not overwritten")
-    settings = request.settings_for(path)
+    settings = replace(request.settings_for(path), no_suggestions=False)
     opened = _opened_for_writing(path, request, settings, terminal)
     document = opened.document
     checker = TerminalObserver(terminal).checker(settings)

@@ -1,28 +1,28 @@
 """The report to send on: one page that runs no script and loads nothing."""
 
 import re
-from collections.abc import Sequence
 from datetime import date
 from pathlib import Path
 
 from apeqe_core import __version__
+from apeqe_core.rules.rule import Rule, Severity
 from editor_clients.terminal.console import visible
 from editor_clients.terminal.reports import pieces
 from editor_clients.terminal.results import (
-    FileResult,
-    UnreadFile,
+    Entry,
+    Run,
     breakdown,
     counted,
+    entries,
     summarise,
     unread_lines,
+    worst_first,
 )
 
 _CONTROLS = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
-def html_report(
-    results: Sequence[FileResult], unread: Sequence[UnreadFile], notices: list[str]
-) -> str:
+def html_report(run: Run) -> str:
     """Pure ASCII, so it arrives whole through a console or a pipe of any encoding."""
     from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
@@ -33,14 +33,21 @@ def html_report(
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    flagged = [(result, segment) for result in results for segment in result.flagged]
+    results = run.results
+    groups: dict[Severity, dict[Rule, list[list[Entry]]]] = {}
+    for entry in worst_first(entries(results)):
+        cards = groups.setdefault(entry.rule.severity, {}).setdefault(entry.rule, [])
+        if cards and cards[-1][0].segment is entry.segment:
+            cards[-1].append(entry)
+        else:
+            cards.append([entry])
     page = environment.get_template("report.html.jinja").render(
         files=[(result, summarise([result])) for result in results],
         summary=summarise(results),
-        flagged=sorted(flagged, key=lambda entry: -entry[1].review.risk),
-        notices=notices,
-        unread=unread_lines(unread),
-        sensitivity=" and ".join(dict.fromkeys(result.sensitivity for result in results)),
+        groups=groups,
+        notices=[*run.errors, *run.warnings, *run.choices()],
+        unread=unread_lines(run.unread),
+        sensitivity=" and ".join(dict.fromkeys(result.settings.sensitivity for result in results)),
         today=date.today().isoformat(),
         version=__version__,
         pieces=pieces,

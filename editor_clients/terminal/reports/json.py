@@ -1,25 +1,19 @@
 """The report for scripts. Keys may be added to it; none may change."""
 
 import json
-from collections.abc import Sequence
 
 from apeqe_core.findings import Finding
 from apeqe_core.rules.registry import rule_of
-from editor_clients.terminal.results import CheckedSegment, FileResult, UnreadFile
+from editor_clients.terminal.results import CheckedSegment, FileResult, Run
 
 _DECIMALS = 4
 
 
-def json_report(
-    results: Sequence[FileResult],
-    unread: Sequence[UnreadFile],
-    errors: list[str],
-    warnings: list[str],
-) -> str:
+def json_report(run: Run) -> str:
     """Pure ASCII, so it arrives whole through a console or a pipe of any encoding."""
-    files = [_file(result) for result in results]
-    others = [{"path": file.path, "reason": file.reason} for file in unread]
-    report = {"files": files, "unread": others, "errors": errors, "warnings": warnings}
+    files = [_file(result) for result in run.results]
+    others = [{"path": file.path, "reason": file.reason} for file in run.unread]
+    report = {"files": files, "unread": others, "errors": run.errors, "warnings": run.warnings}
     return json.dumps(report) + "\n"
 
 
@@ -29,7 +23,8 @@ def _file(result: FileResult) -> dict[str, object]:
         "source_lang": result.source_lang,
         "target_lang": result.target_lang,
         "model": result.model,
-        "memory": result.memory,
+        "memory": result.settings.memory,
+        "in_baseline": result.known,
         "skipped": [{"id": id_, "reason": reason} for id_, reason in result.skipped.items()],
         "segments": [_segment(segment) for segment in result.checked],
     }
@@ -38,6 +33,7 @@ def _file(result: FileResult) -> dict[str, object]:
 def _segment(segment: CheckedSegment) -> dict[str, object]:
     return {
         "id": segment.id,
+        "number": segment.number,
         "line": segment.line,
         "source": segment.pair.source,
         "target": segment.pair.target,

@@ -4,10 +4,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from apeqe_core.findings import Suggestion
+from apeqe_core.findings import Finding, Suggestion
 from apeqe_core.pairs import InlineTag, Pair
 from apeqe_core.spans import OBJECT, Edit, Span, apply_edits
-from editor_clients.terminal.results import CheckedSegment
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,10 +16,14 @@ class Piece:
     parts: tuple[str | InlineTag, ...]
     marked: bool
 
+    @property
+    def text(self) -> str:
+        return "".join(part if isinstance(part, str) else part.label for part in self.parts)
 
-def source_pieces(segment: CheckedSegment) -> list[Piece]:
-    spans = [span for finding in segment.review.findings for span in finding.source_spans]
-    return cut(segment.pair.source, segment.pair.source_tags, spans)
+
+def source_pieces(pair: Pair, findings: Iterable[Finding]) -> list[Piece]:
+    spans = [span for finding in findings for span in finding.source_spans]
+    return cut(pair.source, pair.source_tags, spans)
 
 
 def target_pieces(pair: Pair, marks: Iterable[Span]) -> list[Piece]:

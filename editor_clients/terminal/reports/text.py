@@ -1,5 +1,6 @@
 """The report for a terminal. Without colour, brackets mark what colour would."""
 
+import io
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
@@ -8,11 +9,14 @@ from rich.text import Text
 
 from apeqe_core.findings import Finding, Suggestion
 from apeqe_core.pairs import Pair
+from apeqe_core.rules.registry import rule_of
+from apeqe_core.rules.rule import Severity
 from editor_clients.terminal.console import visible
 from editor_clients.terminal.reports import pieces
 from editor_clients.terminal.results import (
     CheckedSegment,
     FileResult,
+    Run,
     UnreadFile,
     breakdown,
     counted,
@@ -23,6 +27,23 @@ from editor_clients.terminal.results import (
 
 _WRONG, _RIGHT = "bold red underline", "bold green"
 _LABEL_WIDTH = 10
+
+
+def text_report(run: Run) -> str:
+    """As it is in a pipe."""
+    text = io.StringIO()
+    console = Console(
+        file=text,
+        force_terminal=False,
+        color_system=None,
+        soft_wrap=True,
+        markup=False,
+        emoji=False,
+    )
+    for result in run.results:
+        print_findings(result, console)
+    print_summary(run, console)
+    return text.getvalue()
 
 
 def print_findings(result: FileResult, console: Console) -> None:
@@ -55,16 +76,24 @@ def print_question(
 
 def _print_texts(console: Console, path: str, segment: CheckedSegment) -> None:
     place = Text(visible(f"{path}:{segment.line}"), "bold")
-    details = visible(f"  segment {segment.id}, score {segment.review.score:.2f}")
+    details = visible(
+        f"  segment {segment.id}, score {segment.review.score:.2f}, risk {segment.review.risk:.0%}"
+    )
     console.print(Text.assemble(place, (details, "dim")))
-    _row(console, "source", _styled(pieces.source_pieces(segment), "underline", False))
+    _row(
+        console,
+        "source",
+        _styled(pieces.source_pieces(segment.pair, segment.review.findings), "underline", False),
+    )
     target = pieces.target_pieces(segment.pair, segment.review.findings)
     _row(console, "target", _styled(target, _WRONG, _lacks_colour(console)))
 
 
 def _print_message(console: Console, finding: Finding) -> None:
-    confidence = (f" ({finding.kind}, {finding.confidence:.0%})", "dim")
-    _row(console, "     !", Text.assemble(visible(finding.message), confidence), "yellow")
+    rule = rule_of(finding)
+    details = (f" ({rule.name}, {finding.confidence:.0%})", "dim")
+    label, style = (" error", "red") if rule.severity is Severity.ERROR else ("     !", "yellow")
+    _row(console, label, Text.assemble(visible(finding.message), details), style)
 
 
 def _print_offer(console: Console, label: str, pair: Pair, fix: Suggestion) -> None:
@@ -99,9 +128,8 @@ def _print_change(
         console.print(Text.assemble(sign, _styled(line, "reverse", False), style=style))
 
 
-def print_summary(
-    results: Sequence[FileResult], unread: Sequence[UnreadFile], errors: int, console: Console
-) -> None:
+def print_summary(run: Run, console: Console) -> None:
+    results, unread, errors = run.results, run.unread, len(run.errors)
     summary = summarise(results)
     scope = f"Checked {counted(summary.checked, 'segment')} in {counted(summary.files, 'file')}"
     if not summary.checked:
@@ -110,6 +138,8 @@ def print_summary(
         findings = counted(summary.findings.total(), "finding")
         counts = f"{summary.flagged:,} flagged, with {findings} ({breakdown(summary.findings)})"
         console.print(f"{scope}: {counts}.", style="bold")
+        if summary.errors:
+            console.print(f"Certainly broken: {counted(summary.errors, 'finding')}.", style="red")
     else:
         console.print(f"{scope}: no findings.", style="bold")
         console.print("That does not show that the translation is right: apeqe misses many errors.")
@@ -119,6 +149,8 @@ def print_summary(
     if summary.skipped:
         skipped = counted(summary.skipped.total(), "segment")
         console.print(f"Skipped {skipped}: {breakdown(summary.skipped)}.")
+    for line in run.choices():
+        console.print(line)
     print_unread(unread, console)
     console.print(Text(visible(memories_line(results))))
     if summary.safe_fixes:

@@ -31,7 +31,7 @@ def test_each_suggestion_is_a_fix_for_its_diagnostic(client):
     buffer = client.open(po(("Save the home", "Sparen Sie das Haus")))
     _, diagnostic = buffer.diagnostics()
     assert (diagnostic["code"], diagnostic["source"]) == ("word", "apeqe")
-    first, second, dismissal = buffer.actions("Haus")
+    first, second, dismissal, _ = buffer.actions("Haus")
     assert (first["title"], first["isPreferred"]) == ("Change “Haus” to “Heim”", True)
     assert (second["title"], second["isPreferred"]) == ("Change “Haus” to “Gebäude”", False)
     assert first["diagnostics"] == [diagnostic]
@@ -60,7 +60,10 @@ def test_a_client_that_declares_nothing_gets_plain_messages(unstarted):
     unstarted.initialize(capabilities={})
     buffer = unstarted.open(po(("A *home*", "Ein *Haus*")))
     unstarted.wait(lambda message: "looks wrong" in str(message))
-    assert [command["command"] for command in buffer.actions("Haus")] == ["apeqe.dismiss"]
+    assert [command["command"] for command in buffer.actions("Haus")] == [
+        "apeqe.dismiss",
+        "apeqe.ignoreRule",
+    ]
     hover = buffer.hover("Haus")["contents"]
     assert hover["kind"] == "plaintext"
     assert hover["value"].startswith("Source: A *home*\n\nSuggested: Ein *Heim*")
@@ -130,7 +133,7 @@ def test_hover_shows_the_source_and_the_post_edit_with_their_tags(client):
         == (suggested.partition("text\n")[2])
     )
     assert "\ufffc" not in source
-    assert score == "Expected share of words to edit: 25%."
+    assert score == "Risk: 36%. Expected share of words to edit: 25%."
 
 
 def test_hover_keeps_the_users_text_from_being_markup(client):
