@@ -113,7 +113,12 @@ def entries(results: Iterable[FileResult]) -> list[Entry]:
 
 def worst_first(found: Iterable[Entry]) -> list[Entry]:
     return sorted(
-        found, key=lambda e: (e.rule.severity is not Severity.ERROR, -e.segment.review.risk)
+        found,
+        key=lambda e: (
+            e.rule.severity is not Severity.ERROR,
+            -e.segment.review.risk,
+            -e.segment.review.score,
+        ),
     )
 
 

@@ -13,7 +13,7 @@ def test_the_report_is_one_inert_page_with_the_worst_segment_first(tmp_path):
     assert page.xpath("//script | //img | //link | //i | //b | //@src | //@href") == []
     assert "url(" not in done.stdout
     worst, other = page.xpath("//article")
-    assert worst.xpath(".//mark/text()") == ["Fahrt", "R&D-Laufwerk"]
+    assert worst.xpath(".//mark/text()") == ["Fahrt"]
     assert markup in other.text_content()
     assert "1 empty" in page.text_content()
     assert "<b>.po: cannot be read" in page.text_content()
