@@ -42,6 +42,8 @@ class Flag(StrEnum):
     MARKDOWN = "md-text"
     IF_USED = "format-if-used"
     """With another flag: the platform formats only those strings that have arguments."""
+    GETTEXT = "gettext"
+    """msgfmt will compile it."""
     SUBTITLE = "subtitle"
     """Lines break where they fit, and a sentence may run on into the next segment."""
 

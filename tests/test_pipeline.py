@@ -38,7 +38,7 @@ from tests.scripted import Scripted, doubt, fixed, offered, pair, replacing, rev
     ],
 )
 def test_a_fix_keeps_tags_marks_and_layout(target, wrong, right, expected):
-    assert offered(pair(target, target), replacing(wrong, right)) == expected
+    assert offered(pair(target, target, "de"), replacing(wrong, right)) == expected
 
 
 @pytest.mark.parametrize(

@@ -7,12 +7,14 @@ from itertools import chain
 from typing import Generic, TypeVar, cast
 
 from apeqe_core.consistency.members import Member
+from apeqe_core.consistency.politeness import Politeness
 from apeqe_core.consistency.reference import Reference
 from apeqe_core.consistency.repetitions import Repetitions
 from apeqe_core.consistency.terms import Terms
 from apeqe_core.findings import Finding
 from apeqe_core.pairs import Languages
 from apeqe_core.rules.external import INCONSISTENT_TERM
+from apeqe_core.rules.politeness import MIXED
 
 Key = TypeVar("Key", bound=Hashable)
 
@@ -24,16 +26,21 @@ class _Part:
         self.reference = reference
         self.repetitions = Repetitions(lambda each: each.is_settled or reference.agrees(each))
         self.terms = Terms(languages)
+        self.politeness = Politeness()
+        self.indexes = self.repetitions, self.terms, self.politeness
         self._enabled = enabled
 
     def add(self, key: Hashable, member: Member) -> None:
         self.repetitions.add(key, member)
         if INCONSISTENT_TERM.name in self._enabled:
             self.terms.add(key, member.pair)
+        if MIXED.name in self._enabled:
+            self.politeness.add(key, member.pair)
 
     def remove(self, key: Hashable) -> None:
         self.repetitions.remove(key)
         self.terms.remove(key)
+        self.politeness.remove(key)
 
     def findings(self, key: Hashable, member: Member) -> tuple[Finding, ...]:
         """Another translation of the whole source says all that one of its terms would."""
@@ -43,7 +50,7 @@ class _Part:
         if self.reference.agrees(member):
             return whole
         whole = whole or self._first(self.repetitions.other_sources(key, member))
-        return whole or tuple(self.terms.findings(key))
+        return whole or (*self.terms.findings(key), *self.politeness.findings(key, member.pair))
 
     def _first(self, findings: Iterator[Finding]) -> tuple[Finding, ...]:
         return next(((finding,) for finding in findings if finding.rule in self._enabled), ())
@@ -90,7 +97,7 @@ class Job(Generic[Key]):
         if not any(part.terms.learn_one() for part in self._parts.values()):
             self._has_changed = False
             for part in self._parts.values():
-                affected = chain(part.repetitions.take_affected(), part.terms.take_affected())
+                affected = chain(*(each.take_affected() for each in part.indexes))
                 self._stale |= dict.fromkeys(cast("Iterator[Key]", affected))
 
     def _apply(self, key: Key, member: Member | None) -> None:

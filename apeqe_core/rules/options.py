@@ -1,6 +1,7 @@
 """What the settings tell the rules."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 
 @dataclass(frozen=True, slots=True)
@@ -14,6 +15,7 @@ class UserPattern:
     """Whether the target must have a match. Otherwise it must have none."""
     message: str = ""
     replacement: str | None = None
+    severity: Literal["error", "warning"] = "warning"
 
 
 @dataclass(frozen=True, slots=True)

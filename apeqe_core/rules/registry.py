@@ -6,18 +6,43 @@ from weakref import WeakKeyDictionary
 
 from apeqe_core.findings import Finding, Kind, distinct
 from apeqe_core.pairs import Languages, Pair
-from apeqe_core.rules import external, format_strings, placeholders, subtitles
+from apeqe_core.rules import external, length, patterns, politeness, subtitles
+from apeqe_core.rules.copying import kept_terms, untranslated, verbatim
 from apeqe_core.rules.options import RuleOptions
 from apeqe_core.rules.quantities import check as quantities
 from apeqe_core.rules.rule import Family, Item, PairFamily, Rule, Severity
+from apeqe_core.rules.syntax import (
+    accelerators,
+    format_strings,
+    markdown,
+    placeholders,
+    plural_forms,
+    tags,
+)
+from apeqe_core.rules.typography import brackets, end_punctuation, spacing, whitespace, wording
 from apeqe_core.text.choices import ChoiceError
 from apeqe_core.text.messages import read_other_source, read_pair
 
 _FAMILIES: tuple[Family | PairFamily, ...] = (
     placeholders.FAMILY,
     format_strings.FAMILY,
+    plural_forms.FAMILY,
+    tags.FAMILY,
+    markdown.FAMILY,
+    accelerators.FAMILY,
     quantities.FAMILY,
+    untranslated.FAMILY,
+    kept_terms.FAMILY,
+    verbatim.FAMILY,
+    patterns.FAMILY,
+    length.FAMILY,
     subtitles.FAMILY,
+    politeness.FAMILY,
+    whitespace.FAMILY,
+    end_punctuation.FAMILY,
+    brackets.FAMILY,
+    spacing.FAMILY,
+    wording.FAMILY,
 )
 
 _BROKEN_CHOICE = Rule(

@@ -22,7 +22,7 @@ _CANDIDATE = re.compile(
 _CLOSING_UNDERSCORE = re.compile(r"[^\W_]_(?!\w)")
 
 
-class _Likelihood(IntEnum):
+class Likelihood(IntEnum):
     POSSIBLE = 1
     LIKELY = 2
     SURE = 3
@@ -32,7 +32,7 @@ class _Likelihood(IntEnum):
 class Candidate(Span):
     mark: str
     word: str
-    likelihood: _Likelihood
+    likelihood: Likelihood
 
 
 def find_candidates(text: str, stretches: Iterable[Span]) -> Iterator[Candidate]:
@@ -42,13 +42,13 @@ def find_candidates(text: str, stretches: Iterable[Span]) -> Iterator[Candidate]
     for stretch in stretches:
         for match in _CANDIDATE.finditer(text, stretch.start, stretch.end):
             if match["appended"]:
-                yield Candidate(*match.span(), match["appended_mark"], "", _Likelihood.SURE)
+                yield Candidate(*match.span(), match["appended_mark"], "", Likelihood.SURE)
             elif not (emphasis and match["mark"] == "_"):
                 likelihood = _likelihood(match["before"], match["mark"], match["after"])
                 yield Candidate(*match.span("mark"), match["mark"], match[0], likelihood)
 
 
-def _likelihood(before: str, mark: str, after: str) -> _Likelihood:
+def _likelihood(before: str, mark: str, after: str) -> Likelihood:
     key = after[0]
     if mark == "&":
         sure = not before or key.islower()
@@ -57,14 +57,14 @@ def _likelihood(before: str, mark: str, after: str) -> _Likelihood:
     else:
         sure = key.isupper()
     if sure:
-        return _Likelihood.SURE
+        return Likelihood.SURE
     if key.islower() and (len(before) <= 1 or before.istitle()):
-        return _Likelihood.LIKELY
-    return _Likelihood.POSSIBLE
+        return Likelihood.LIKELY
+    return Likelihood.POSSIBLE
 
 
 def choose_accelerators(own: list[Candidate], other_side: list[Candidate]) -> list[Protected]:
-    chosen = [one for one in own if one.likelihood is _Likelihood.SURE]
+    chosen = [one for one in own if one.likelihood is Likelihood.SURE]
     if not chosen:
         copied = {one.word for one in own} & {other.word for other in other_side}
         identifiers = {word for word in copied if not word[:2].istitle()}
@@ -73,7 +73,7 @@ def choose_accelerators(own: list[Candidate], other_side: list[Candidate]) -> li
             one
             for one in own
             for mark, likelihood in backing
-            if mark == one.mark and max(likelihood, one.likelihood) >= _Likelihood.LIKELY
+            if mark == one.mark and max(likelihood, one.likelihood) >= Likelihood.LIKELY
             if one.word not in identifiers
         ]
         chosen = sorted(backed, key=lambda one: -one.likelihood)[:1]

@@ -22,6 +22,9 @@ class MaskedText:
     def __init__(self, original: str, protected: Sequence[Protected]) -> None:
         self.original = original
         self.protected = sorted(protected, key=lambda item: item.start) if protected else []
+        if not protected and original.isprintable() and "  " not in original:
+            self.text = unicodedata.normalize("NFC", original).strip()
+            return
         parts: list[str] = []
         done = 0
         for item in self.protected:

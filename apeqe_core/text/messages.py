@@ -21,8 +21,11 @@ from apeqe_core.text.verbatim import find_code, find_verbatim
 
 _Finder = Callable[[Span], Iterable[Protected]]
 _SIGN = re.compile(
-    r"[%{$<&@`/|\\_~\]\ufffc\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff]"
-    r"|[:.](?=[A-Za-z_])|:(?=\d+/)|-(?=-)|\((?=\))"
+    r"""
+    [%{$<&@`/|\\_~\]\ufffc\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff:.(-]  # One class is fast.
+    (?: (?<![:.(-]) | (?<=[:.])(?=[A-Za-z_]) | (?<=-)(?=-) | (?<=\()(?=\)) )
+    """,
+    re.VERBOSE,
 )
 """Most text has none. A finder runs only where one of its own is."""
 _HOLDER = re.compile(r"[%{$\ufffc]")
@@ -68,7 +71,7 @@ def read_other_source(pair: Pair, text: str) -> MaskedText:
 
 
 def _read_branch(pair: Pair, branch: Branch) -> Message:
-    originals = "\n".join([pair.source, *pair.other_sources])
+    originals = "\n".join((pair.source, *pair.other_sources))
     source_side = Side(pair.source, pair.source_lang, True, pair.target)
     target_side = Side(pair.target, pair.target_lang, False, originals)
     source = _Scan(pair, source_side, pair.source_tags, branch.source)

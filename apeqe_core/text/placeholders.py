@@ -43,7 +43,7 @@ _NOT_PROSE = r"(?<![0-9])(?!%ig|%-[^\W\d_]{2})"
 
 _PRINTF_FLAG = re.compile(r"(c|objc|python|php|perl|ruby|javascript|java-printf|awk|lua)-format")
 _NUMBERED_FLAGS = frozenset({"qt-format", "qt-plural-format", "kde-format"})
-_QT = re.compile(r"%1|%L\d")
+_QT = re.compile(r"%1(?!\d)|%L\d")
 _SAME_CONVERSION = str.maketrans("i", "d")
 
 
@@ -101,6 +101,7 @@ def _key(match: re.Match[str]) -> str:
         return f"{{{match['argument']}}}"
     if match[0].startswith(("{:", "{!")):
         return "{}"
-    if variable := re.fullmatch(r"\$\{(\w+)\}", match[0]):
+    # An expression's strings are text, as in `${inclusive ? 'or equal to ' : ''}`.
+    if variable := re.fullmatch(r"\$\{(\w+)(?:[^'\"]*\?\s*['\"].*)?\}", match[0]):
         return f"${variable[1]}"
     return match[0].replace(" ", "").replace("%L", "%")

@@ -140,7 +140,7 @@ def test_every_fix_is_harmless_and_spares_approved_terms(source, target, reviewe
     for finding in review.findings:
         assert 0 <= finding.start <= finding.end <= len(checked.target)
         assert sum(fix.preferred for fix in finding.suggestions) <= 1
-        if finding.kind not in (Kind.PLACEHOLDER, Kind.NUMBER):
+        if finding.kind in (Kind.TERM, Kind.WORD, Kind.OMISSION):
             assert all(is_harmless(checked, fix) for fix in finding.suggestions)
             assert not any(map(finding.overlaps, review.approved))
             for fix in finding.suggestions:

@@ -6,7 +6,7 @@ from pathlib import Path
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from apeqe_core.findings import Kind
+from apeqe_core.findings import Kind, Review
 from apeqe_core.harm import is_harmless
 from apeqe_core.memory import Memory
 from apeqe_core.spans import OBJECT, apply_edits
@@ -44,7 +44,7 @@ def new_memory():
 def test_the_same_mt_gets_the_words_of_its_post_edit(mt, target):
     with new_memory() as memory:
         teach(memory, ("drive", mt, target))
-        fixed = advice(memory, "drive", mt).post_edit(mt)
+        fixed = memory.advise(pair("drive", mt), Review()).post_edit(mt)
     assert fixed.replace(" ", "") == target.replace(" ", "")
 
 

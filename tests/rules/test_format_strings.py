@@ -32,6 +32,7 @@ PROPERTIES = "java-format format-if-used"
         ("chrome-format", "Hi $USER$, $1 owes $$", "$user$: $1 schuldet $$"),
         ("fluent-format", "{ -app } has { $n }", '{ -app(case: "nom") } hat{" "}{ NUMBER($n) }'),
         ("", "Open {name}", "Apri l'{name}"),
+        ("", "Under ${a ? 'or at ' : ''}{max}", "Unter ${a ? 'oder bei ' : ''}{max}"),
         ("", "50% of %s", "50 % von %s"),
         ("", "On %d %b", "Am %e. %b"),
     ],

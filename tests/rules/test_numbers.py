@@ -35,7 +35,7 @@ from tests.scripted import fixed, pair, review_of
         ("call 555 1234", "5551234 anrufen"),
         ("open 24/7", "rund um die Uhr offen"),
         ("Home", "Pos1"),
-        ("%1$s at https://example.org/1", "%1$s bei https://example.org/2"),
+        ("%1$s at https://example.org/1", "%1$s bei https://example.org/de/2"),
         ("translator-credits", "Anna Beispiel, 2024"),
     ],
 )

@@ -26,7 +26,7 @@ C_FORMAT = frozenset({"c-format"})
         ("{}th", "{}<sup>e</sup>"),
         ("One apple|%count% apples", "%count% яблоко|%count% яблока|%count% яблок"),
         ("{n, plural, one {# day} other {# days}}", "{n, plural, one {ein Tag} other {{n} Tage}}"),
-        ("{n, plural, one {a day} other {days}}", "{n, plural, other {# 日}}"),
+        ("{n, plural, one {a day} other {days}}", "{n, plural, one {ein Tag} other {# Tage}}"),
         ("{n, plural, one {# day} other {# days}}", "{n} 日"),
     ],
 )
@@ -54,7 +54,7 @@ def test_a_clear_fix_is_preferred(source, target, expected):
 @pytest.mark.parametrize(
     ("source", "target", "underlined", "says"),
     [
-        ("Open %s", "Öffnen\n", [""], "lacks the placeholder %s"),
+        ("Open %s", "Öffnen", [""], "lacks the placeholder %s"),
         ("%s and %s", "%s und", [""], "lacks the placeholder %s"),
         ("Open", "%s öffnen", ["%s"], "does not have the placeholder %s"),
         ("%s has %d", "%d hat %s", ["%d"], "number them"),

@@ -27,6 +27,7 @@ from apeqe_core.formats.units import (
     Unit,
     Writer,
 )
+from apeqe_core.pairs import Flag
 from apeqe_core.spans import Span
 
 _LINE_START = re.compile(
@@ -92,6 +93,7 @@ class _Reader:
         forms = [each for each in fields.fields if each.keyword.startswith("msgstr")]
         flags = fields.flags()
         syntax, limit = read_flags(flags)
+        syntax |= {Flag.GETTEXT}
         marks = "fuzzy" if "fuzzy" in flags else ""
         key = [texts[keyword].text for keyword in ("msgctxt", "msgid") if keyword in texts]
         plural = texts.get("msgid_plural")

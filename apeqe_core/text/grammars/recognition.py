@@ -28,7 +28,7 @@ _NOT_PRINTF = re.compile(r"%(?:[ aAepnmS]|[1-9]\d?[A-Za-z]{2})")
 _BY_LOOK = (
     (re.compile(r"\{\s*[\w.$]+\s*,\s*(?:plural|select|number|date|time)"), braces.ICU),
     (re.compile(r"\A(?=.*'')(?=.*\{\d)", re.DOTALL), braces.JAVA),
-    (re.compile(r"\{\{|\{[\s$%-]"), braces.TEMPLATE),
+    (re.compile(r"\{\{|\{[\s$%-]|[$%#]\{|\{\w++[^!:,.}\[]"), braces.TEMPLATE),
     (re.compile(r"\{(?:[^\W\d][\w.]*)?[!:}]|\{\d+:[^{}]{0,9}\.\d+[feg%]\}"), braces.PYTHON),
     (re.compile(r"\{\d"), braces.NUMBERED),
     (re.compile(r"\{\w"), braces.TEMPLATE),
@@ -59,14 +59,15 @@ def _candidates(pair: Pair, source: str) -> Iterator[tuple[Grammar, bool]]:
     flags = pair.flags
     # Rails fills in its own placeholders, and leaves any other per cent sign alone.
     is_rails = {Flag.RUBY, Flag.IF_USED} <= flags
-    if flags and not is_rails:
+    if not is_rails:
         yield from ((grammar, True) for flag, grammar in _DECLARED.items() if flag in flags)
     if Flag.ARB in flags:
         yield braces.ICU, False
     is_declared = any(flag.endswith("-format") for flag in flags)
-    looks_so = _PRINTF.search(source) and not _NOT_PRINTF.search(source.replace("%%", ""))
+    bare = source.replace("%%", "")
+    looks_so = _PRINTF.search(bare) and not _NOT_PRINTF.search(bare)
     if looks_so and not is_declared:
-        yield printf.PYTHON if "%(" in source else printf.OBJC, False
+        yield printf.PYTHON if "%(" in bare else printf.OBJC, False
     if "{" in source:
         is_i18next = Flag.I18NEXT in flags
         for look, grammar in _BY_LOOK:

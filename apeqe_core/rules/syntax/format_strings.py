@@ -1,6 +1,7 @@
 """A translation must be a sound format string, in the grammar of its source."""
 
 import dataclasses
+import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
@@ -43,6 +44,7 @@ _STYLE = Rule(
     confidence=0.6,
 )
 
+_SIGN = re.compile("[%{}]")
 _LOCALISING = ("number", "numberinteger", "N0")
 """Styles that only give a number its separators."""
 _Arguments = dict[int | str, Directive]
@@ -221,7 +223,7 @@ def _restyled(wanted: Directive, found: Directive) -> Finding:
 
 
 def _check(pair: Pair, _options: RuleOptions) -> Sequence[Finding]:
-    if pair.flags or "%" in pair.source or "{" in pair.source:
+    if _SIGN.search(pair.source) or _SIGN.search(pair.target):
         return verdict(pair).findings
     return ()
 

@@ -8,9 +8,9 @@ from functools import partial
 
 from apeqe_core.findings import Finding, Kind
 from apeqe_core.pairs import Flag, Pair
-from apeqe_core.rules.format_strings import Verdict, verdict
-from apeqe_core.rules.repairs import replace_stand_in, restore_mangled
 from apeqe_core.rules.rule import MAX_FINDINGS, Family, Item, Rule, Severity, end_of
+from apeqe_core.rules.syntax.format_strings import Verdict, verdict
+from apeqe_core.rules.syntax.repairs import replace_stand_in, restore_mangled
 from apeqe_core.text.branches import Served
 from apeqe_core.text.markup import is_line_break
 from apeqe_core.text.masked_text import MaskedText
@@ -44,6 +44,13 @@ _COUNT = _rule(
     finds="A plural form without its number, though it serves several",
     message="This form is shown for {found}, so it needs {wanted}.",
 )
+_EMPHASIS = _rule(
+    "emphasis-added",
+    severity=Severity.WARNING,
+    finds="A pair of HTML tags for emphasis that the source lacks",
+    message=_ADDED.message,
+    confidence=0.4,
+)
 _REFERENCE = _rule(
     "reference-differs",
     severity=Severity.WARNING,
@@ -62,6 +69,7 @@ _NUMBER = re.compile(
 )
 _NUMBER_THEM = "To reorder placeholders, number them, as in %2$s."
 _KEEP_THE_ORDER = "This program cannot reorder placeholders that have no names."
+_EMPHASES = ("i", "em", "b", "strong", "u", "span", "sub", "nobr", "bdi")
 _DATE_FIELDS = frozenset(f"%{letter}" for letter in "YyHIMbB")
 
 
@@ -102,10 +110,13 @@ def _compare(
             missing = [code for code in missing if code is not lost[0]]
         if lost and not served.is_single and _is_shown_for_one(served):
             yield _count_finding(message, served, lost[0])
+    if added and not missing and _is_emphasis(added):
+        yield _EMPHASIS.finding(_item(added[0]))
+        return
     for code in [*missing, *added]:
         if _is_reference(code, pair):
+            place = code if code in added else end_of(message)
             missing, added = ([c for c in side if c is not code] for side in (missing, added))
-            place = code if code in found else end_of(message)
             yield _REFERENCE.finding(Item(place.start, place.end, code.label))
     yield from _differences(message, missing, added, pair.source_lang)
     if not (missing or added or "%" in agreed):
@@ -179,6 +190,13 @@ def _count_finding(message: Message, served: Served, count: Protected) -> Findin
     return dataclasses.replace(finding, source_spans=())  # It may be another form's.
 
 
+def _is_emphasis(codes: list[Protected]) -> bool:
+    """Whole pairs of it, as a translator puts around a foreign word."""
+    labels = Counter(code.label for code in codes if code.role is Role.MARKUP)
+    pairs = sum(min(labels[f"<{name}>"], labels[f"</{name}>"]) for name in _EMPHASES)
+    return 2 * pairs == len(codes)
+
+
 def _is_reference(code: Protected, pair: Pair) -> bool:
     is_message = Flag.FLUENT in pair.flags and code.key[:1] == "{" and code.key[1] != "$"
     return is_message or code.key.startswith("{-")
@@ -228,4 +246,4 @@ def _item(code: Protected) -> Item:
     return Item(code.start, code.end, f"the {noun} {code.label}")
 
 
-FAMILY = Family((_MISSING, _ADDED, _CHANGED, _OUT_OF_TURN, _COUNT, _REFERENCE), _check)
+FAMILY = Family((_MISSING, _ADDED, _CHANGED, _OUT_OF_TURN, _COUNT, _EMPHASIS, _REFERENCE), _check)

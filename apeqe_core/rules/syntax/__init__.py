@@ -1,0 +1,1 @@
+"""Rules on what a program reads: placeholders, format strings, tags and plurals."""

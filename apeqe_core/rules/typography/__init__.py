@@ -1,0 +1,1 @@
+"""Rules on spaces, punctuation and slips of the keyboard."""
