@@ -9,7 +9,7 @@ import logging
 import os
 import socket
 import ssl
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from functools import cache
 from http import HTTPStatus
@@ -23,7 +23,7 @@ from huggingface_hub import hf_hub_url, set_client_factory
 from huggingface_hub.utils import http_stream_backoff  # type: ignore[attr-defined]
 
 from apeqe_core.models.checksums import sha256_of, size_of
-from apeqe_core.models.manifest import BackboneSpec
+from apeqe_core.models.manifest import BackboneSpec, RemoteFile
 
 _DEFAULT_TIMEOUT_SECONDS = 60
 _RETRIES = 2
@@ -52,10 +52,15 @@ def address_of(repository: str, revision: str, name: str) -> str:
 
 
 def fetch_all(spec: BackboneSpec, folder: Path) -> Iterator[int]:
+    addresses = {file: address_of(spec.repository, spec.revision, file.name) for file in spec.files}
+    return fetch_files(addresses, folder)
+
+
+def fetch_files(addresses: Mapping[RemoteFile, str], folder: Path) -> Iterator[int]:
     """Completes and checks the files in `folder`, and yields their joint size as it grows."""
     done = 0
-    for file in spec.files:
-        path, address = folder / file.name, address_of(spec.repository, spec.revision, file.name)
+    for file, address in addresses.items():
+        path = folder / file.name
         # What an earlier attempt left may be of another version, and then earns a second try.
         for _ in range(2 if size_of(path) else 1):
             for size, _ in _download(address, path) if size_of(path) < file.size else ():

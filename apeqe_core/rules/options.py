@@ -1,6 +1,7 @@
 """What the settings tell the rules."""
 
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Literal
 
 
@@ -30,3 +31,7 @@ class RuleOptions:
     line_length: int | None = None
     line_count: int | None = None
     """The most that a subtitle may have. Without them, the usual limits hold."""
+    dictionaries: tuple[Path, ...] = ()
+    """Hunspell's `.dic` files, to use instead of the installed ones."""
+    expects_spelling: bool = False
+    """Whether the settings show that the user counts on spelling being checked."""

@@ -11,6 +11,7 @@ from apeqe_core.rules.copying import kept_terms, untranslated, verbatim
 from apeqe_core.rules.options import RuleOptions
 from apeqe_core.rules.quantities import check as quantities
 from apeqe_core.rules.rule import Family, Item, PairFamily, Rule, Severity
+from apeqe_core.rules.spelling import check as spelling
 from apeqe_core.rules.syntax import (
     accelerators,
     format_strings,
@@ -43,6 +44,7 @@ _FAMILIES: tuple[Family | PairFamily, ...] = (
     brackets.FAMILY,
     spacing.FAMILY,
     wording.FAMILY,
+    spelling.FAMILY,
 )
 
 _BROKEN_CHOICE = Rule(
@@ -71,7 +73,7 @@ def rule_of(finding: Finding) -> Rule:
 
 def limitations(languages: Languages, options: RuleOptions) -> list[str]:
     families = (each for each in _active(options.enabled) if isinstance(each, PairFamily))
-    return [message for family in families if (message := family.limitation(languages))]
+    return [message for family in families if (message := family.limitation(languages, options))]
 
 
 def apply_rules(pair: Pair, options: RuleOptions = DEFAULT_RULES) -> tuple[Finding, ...]:

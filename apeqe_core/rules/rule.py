@@ -74,7 +74,7 @@ class PairFamily:
     rules: tuple[Rule, ...]
     check: Callable[[Pair, RuleOptions], Iterable[Finding]]
     """Findings of rules that are off are dropped, so it need only skip work that is slow."""
-    limitation: Callable[[Languages], str | None] = lambda languages: None
+    limitation: Callable[[Languages, RuleOptions], str | None] = lambda languages, options: None
     """What the user should be told once, such as that a language has no dictionary."""
 
 

@@ -1,0 +1,1 @@
+"""Hunspell's dictionaries: finding, fetching and asking them."""

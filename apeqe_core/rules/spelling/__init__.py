@@ -1,0 +1,1 @@
+"""Words that no dictionary, word list or source has."""
