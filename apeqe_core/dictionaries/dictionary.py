@@ -27,7 +27,9 @@ class Dictionary:
         except OSError:
             raise ApeqeError(f"{path} and {path.stem}.aff cannot both be read") from None
         entries = (line.partition(b"/")[0].split() for line in lines[:: len(lines) // _SAMPLE + 1])
-        words = [entry[0].decode(self._hunspell._dic_encoding, "ignore") for entry in entries if entry]
+        words = [
+            entry[0].decode(self._hunspell._dic_encoding, "ignore") for entry in entries if entry
+        ]
         letters = Counter(filter(_is_letter, unicodedata.normalize("NFC", "".join(words).lower())))
         # Hunspell says nothing of a file that it cannot use, and would reject every word.
         tried = words[:: len(words) // _TRIED + 1]

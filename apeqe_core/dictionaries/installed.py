@@ -70,7 +70,11 @@ def choose(language: str, offered: Mapping[str, _T]) -> list[_T]:
     if wanted.region in by_region:
         return [by_region[wanted.region]]
     if regions:
-        return [by_region[regions[1]]] if regions[1] in by_region and wanted.region != regions[0] else []
+        return (
+            [by_region[regions[1]]]
+            if regions[1] in by_region and wanted.region != regions[0]
+            else []
+        )
     usual = likely_subtags(f"{wanted.language}-{wanted.script}").region
     return [
         by_region[region]

@@ -2,7 +2,6 @@
 
 import math
 import re
-from collections.abc import Iterator
 from decimal import Decimal
 from functools import cache, lru_cache
 from itertools import product
@@ -48,7 +47,7 @@ def is_same_size(original: Size, converted: Size) -> bool:
     if original.units | converted.units == _FUEL and original.units != converted.units:
         exact = _FUEL_PRODUCT / max(float(original.value), 1)
         return math.isclose(converted.value, exact, rel_tol=_ROUGH_FACTOR)
-    pers = list(_conversions(original.per, converted.per))
+    pers = _conversions(original.per, converted.per)
     if original.per and converted.per and not pers:
         return False
     for (factor, offset), (per, _) in product(
@@ -82,16 +81,17 @@ def _half_step(value: Decimal) -> float:
     return 0.5 * 10.0 ** int(value.normalize().as_tuple().exponent)
 
 
-def _conversions(units: frozenset[str], others: frozenset[str]) -> Iterator[tuple[float, float]]:
-    """Each factor and offset by which one of the units becomes one of the others."""
-    for unit, other in product(sorted(units - _WITHOUT_SIZE), sorted(others - _WITHOUT_SIZE)):
-        if unit == other:
-            yield 1.0, 0.0
-        elif kind_of(unit) and kind_of(unit) == kind_of(other):
-            yield from _conversion(unit, other)
-
-
 @lru_cache(maxsize=1024)
+def _conversions(units: frozenset[str], others: frozenset[str]) -> list[tuple[float, float]]:
+    """Each factor and offset by which one of the units becomes one of the others."""
+    return [
+        conversion
+        for unit, other in product(sorted(units - _WITHOUT_SIZE), sorted(others - _WITHOUT_SIZE))
+        if unit == other or kind_of(unit) == kind_of(other) != ""
+        for conversion in (((1.0, 0.0),) if unit == other else _conversion(unit, other))
+    ]
+
+
 def _conversion(unit: str, other: str) -> tuple[tuple[float, float], ...]:
     from pint import DimensionalityError
 

@@ -1,11 +1,10 @@
 """Whether the other side says a quantity in another way: converted, as a time, in words."""
 
 import re
-from collections.abc import Iterator
 from decimal import Decimal
-from itertools import pairwise, product
+from itertools import product
 
-from apeqe_core.rules.quantities.conversion import Size, in_unit, is_same_size
+from apeqe_core.rules.quantities.conversion import Size, is_same_size
 from apeqe_core.rules.quantities.paraphrases import may_say
 from apeqe_core.rules.quantities.reading import Quantity, Reading
 from apeqe_core.rules.quantities.units import find_units, is_currency
@@ -20,8 +19,8 @@ _ON_THE_HOUR = re.compile(r"\d ?[:.h] ?00(?!\d)")
 TENTHS = re.compile(" ?[折割成]")
 _IMPLIED_COUNTS = tuple(map(Decimal, ("1", "0.5", "1.5", "2")))
 """Of a unit without a number: a week, half an hour, `anderthalb Jahre`, an Arabic dual."""
+_ALWAYS = "24/7"
 _HALF = Decimal("0.5")
-_LONGEST_JOIN = len(" and ")
 
 
 def is_clock_hour(quantity: Quantity) -> bool:
@@ -31,16 +30,17 @@ def is_clock_hour(quantity: Quantity) -> bool:
 
 def is_converted(one: Quantity, side: Reading, other: Reading, is_source: bool) -> bool:
     """28 miles are 45 km, and 6 ft 2 in are 1.88 m."""
-    others = [size for rival in other.quantities if rival.unit for size in _sizes(rival, other)]
     return any(
         is_same_size(own, size) if is_source else is_same_size(size, own)
-        for own in _sizes(one, side)
-        for size in others
+        for own in side.sizes.get(one, ())
+        for size in other.distinct_sizes
     ) or any(_is_in_tenths(one, rival) or _is_in_tenths(rival, one) for rival in other.quantities)
 
 
 def is_said_otherwise(one: Quantity, side: Reading, other: Reading) -> bool:
     """For a quantity whose value the other side lacks."""
+    if one.text.folded.startswith(_ALWAYS, one.start - 3 * (one.written == "7")):
+        return True
     values = one.values if one.scale else one.values.union(one.figures)
     if any(may_say(other, value) or _is_time(value, one, other) for value in values):
         return True
@@ -51,24 +51,10 @@ def is_said_otherwise(one: Quantity, side: Reading, other: Reading) -> bool:
     )
 
 
-def _sizes(one: Quantity, side: Reading) -> Iterator[Size]:
-    yield from (
-        Size(-v if one.is_negative else v, one.units, one.pers) for v in one.values if one.unit
-    )
-    at = side.quantities.index(one)
-    for larger, smaller in pairwise(side.quantities[max(0, at - 1) : at + 2]):
-        is_joined = smaller.start - larger.whole.end <= _LONGEST_JOIN and not larger.shares
-        for unit in larger.units if is_joined and larger.values and smaller.values else ():
-            # `6 feet 2` leaves its inches out.
-            units = smaller.units or frozenset({"length-inch"} if unit == "length-foot" else ())
-            if rest := in_unit(Size(min(smaller.values), units), unit):
-                yield Size(min(larger.values) + rest, frozenset({unit}))
-
-
 def _is_in_tenths(percent: Quantity, tenths: Quantity) -> bool:
     """30% is `3割`, and 20% off is `8折`."""
-    mark = TENTHS.match(tenths.text.written, tenths.end)
-    if not mark or "concentr-percent" not in percent.units:
+    is_percent = "concentr-percent" in percent.units
+    if not (is_percent and (mark := TENTHS.match(tenths.text.written, tenths.end))):
         return False
     shares = {value * 10 if value <= 10 else value for value in tenths.values}
     return not percent.values.isdisjoint({100 - s for s in shares} if "折" in mark[0] else shares)

@@ -57,7 +57,7 @@ class Pairing:
                 for key in _keys(other):
                     free[key][other] = None
             paired: set[Quantity] = set()
-            for one in wanted:
+            for one in wanted[: MAX_FINDINGS if test == self._is_unconverted else None]:
                 rivals = (other for key in _keys(one) for other in islice(free[key], _MOST_TRIED))
                 if twin := next((other for other in rivals if test(one, other)), None):
                     self.same.append((one, twin))

@@ -27,8 +27,8 @@ _HALF = (
 _IDIOMS = {
     0: r"no\b|none|nil\b|null|zero|kein|nicht|midnight|mitternacht|minuit|medianoche|meia noite",
     2: r"both|twice|doubl|dual|pair|couple|duo|bi|twin|beide|doppel|verdoppel|zwie|paar|second|"
-    rf"dupl|dobl|dopp|dubb|amb[oa]s|двой|двух|дво|оба|обе|dwu|dvou|两|双|{_HALF}",
-    3: r"tri|thrice|third|тр[её]х|трой|три|trzy|trój|tří",
+    rf"dupl|dobl|dopp|dubb|amb[oa]s|двой|двух|дво|оба|обе|dwu|dvou|удво|подво|两|双|倍|{_HALF}",
+    3: r"tri|thrice|third|тр[её]х|трой|три|trzy|trój|tří|ثلاث",
     4: r"quad|quart|viertel|четыр|чотир|четвер|czter|čtyř",
     6: rf"semest|{_HALF}",
     7: r"week|woche|rund um die uhr",
@@ -37,6 +37,7 @@ _IDIOMS = {
     12: r"dozen|noon|midday|dutzend|mittag|midi|douzaine|doce|dúzia|dozzin|дюжин|полд|midnight",
     14: r"fortnight",
     15: r"quarter|viertel|quinzaine|quincena|fortnight",
+    16: r"hex",
     24: r"midnight|mitternacht|rund um die uhr|a?round.the.clock|сут[ко]|круглосут|доб[аиу]"
     r"|dob[ayę]|цілодоб|całodob|dygn|døgn|全天|daily|day\b",
     25: r"quart|viertel",

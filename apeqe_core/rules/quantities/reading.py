@@ -9,6 +9,7 @@ from itertools import pairwise
 
 from apeqe_core.pairs import Languages
 from apeqe_core.rules.quantities.amounts import read_digits, read_words
+from apeqe_core.rules.quantities.conversion import Size, in_unit
 from apeqe_core.rules.quantities.dates import (
     Date,
     Period,
@@ -150,6 +151,24 @@ class Reading:
         return _shared(sorted(self.in_digits + self.in_words, key=lambda one: one.start))
 
     @cached_property
+    def sizes(self) -> dict[Quantity, list[Size]]:
+        """Each measure by itself, and together with its neighbour, as in `1 hour 30 minutes`."""
+        sizes = {
+            one: [Size(-v if one.is_negative else v, one.units, one.pers) for v in one.values]
+            for one in self.quantities
+            if one.unit
+        }
+        for parts in pairwise(self.quantities):
+            for whole in _sums(*parts):
+                for part in parts:
+                    sizes.setdefault(part, []).append(whole)
+        return sizes
+
+    @cached_property
+    def distinct_sizes(self) -> set[Size]:
+        return {size for sizes in self.sizes.values() for size in sizes}
+
+    @cached_property
     def periods(self) -> dict[Period, Span]:
         """Where each month and weekday is first named."""
         dated = ((date.period, date) for date in self.dates)
@@ -211,6 +230,17 @@ def _doubt_scale(quantity: Quantity, scale: Mention[int]) -> None:
     elif not is_money and (is_short or (unit and unit.end == scale.end)):
         quantity.scale, quantity.values = None, quantity.values.union(quantity.figures)
         quantity.unit, quantity.per = unit, per
+
+
+def _sums(larger: Quantity, smaller: Quantity) -> Iterator[Size]:
+    if not (larger.unit and larger.values and smaller.values) or larger.shares:
+        return
+    if smaller.start - larger.whole.end <= len(" and "):
+        for unit in larger.units:
+            # `6 feet 2` leaves its inches out.
+            units = smaller.units or frozenset({"length-inch"} if unit == "length-foot" else ())
+            if rest := in_unit(Size(min(smaller.values), units - {unit}), unit):
+                yield Size(min(larger.values) + rest, frozenset({unit}))
 
 
 def _shared(quantities: list[Quantity]) -> list[Quantity]:

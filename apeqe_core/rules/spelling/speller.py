@@ -11,7 +11,9 @@ from apeqe_core.errors import ApeqeError
 from apeqe_core.languages import likely_subtags
 from apeqe_core.spans import OBJECT, Span
 
-_SIGNS = rf"[\w\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0981-\u0dff\u200c\u200d{OBJECT}]+"
+_SIGNS = (
+    rf"[\w\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0981-\u0dff\u200c\u200d{OBJECT}]+"
+)
 _WORD = re.compile(rf"{_SIGNS}(?:[-‐‑'’ʼ·]{_SIGNS})*")
 _PART = re.compile(r"[^-‐‑]+")
 _APOSTROPHE = re.compile("['’]")
@@ -126,7 +128,7 @@ class Speller:
 def _may_be_name(word: re.Match[str]) -> bool:
     """By a capital inside a sentence, or one that another follows."""
     text = word.string
-    before = text[max(0, word.start() - 3) : word.start()].rstrip(" «“„\"(")
+    before = text[max(0, word.start() - 3) : word.start()].rstrip(' «“„"(')
     is_inside = bool(before) and before[-1] not in ".!?"
     return word[0].istitle() and (is_inside or text[word.end() + 1 : word.end() + 2].isupper())
 

@@ -23,7 +23,9 @@ class SpellingSuggestions:
 
     def unsearched(self, pair: Pair, review: Review) -> list[str]:
         words = (span.of(masked.text) for masked, span in self._places(pair, review).values())
-        return [word for word in dict.fromkeys(words) if (pair.target_lang, word) not in self._found]
+        return [
+            word for word in dict.fromkeys(words) if (pair.target_lang, word) not in self._found
+        ]
 
     def search(self, language: str | None, words: list[str]) -> None:
         speller = find_speller(language, self._options.dictionaries)
