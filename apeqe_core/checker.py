@@ -24,6 +24,7 @@ from apeqe_core.risk import with_findings
 from apeqe_core.rules.options import RuleOptions
 from apeqe_core.rules.registry import RULES, limitations, rule_of
 from apeqe_core.rules.selection import enabled_rules
+from apeqe_core.rules.spelling.suggestions import SpellingSuggestions
 from apeqe_core.settings import Settings
 from apeqe_core.word_lists import read_words
 
@@ -72,7 +73,10 @@ class Checker:
             settings.reading_speed,
             settings.line_length,
             settings.line_count,
+            dictionaries=settings.dictionary,
+            expects_spelling="spelling" in settings.select or bool(settings.dictionary),
         )
+        self.spelling = SpellingSuggestions(self.rules, is_wanted=not settings.no_suggestions)
         kinds = {RULES[name].kind for name in enabled}
         self.uses_model = not settings.no_model and bool(kinds & MODEL_KINDS)
         self.compares = Kind.CONSISTENCY in kinds
@@ -223,6 +227,11 @@ class Checker:
             model = self._explained_model(languages) if with_model and self.uses_model else None
             by_model = model and self._with_model(group, model, name, should_stop)
             found |= by_model or self._in_steps(group, None, name, should_stop)
+        misspelt = [pair for pair in pairs if _has_misspelling(found[pair].review)]
+        self.spelling.search_first(misspelt)
+        for pair in misspelt:
+            review, seen_by = found[pair]
+            found[pair] = Checked(self.spelling.added_to(pair, review), seen_by)
         return [found[pair] for pair in pairs]
 
     def _explained_model(self, languages: Languages) -> Model | None:
@@ -304,3 +313,7 @@ class Checker:
     def _leave_out(self, error: ApeqeError) -> None:
         self.is_complete = False
         self._observer.fail(error)
+
+
+def _has_misspelling(review: Review) -> bool:
+    return any(finding.kind is Kind.SPELLING for finding in review.findings)

@@ -19,7 +19,7 @@ _WINDOWS_DEVICE = re.compile(r"(?:con|prn|aux|nul|com\d|lpt\d)(?:\..*)?")
 _OFF = re.compile(r"off|false|no|none|null|nil|never|disabled?|no[-_]?memory|0|aus|nein|non")
 _ON = re.compile(r"on|true|yes|auto|enabled?|1")
 
-FILE_SETTINGS = ("glossary", "word_list", "tm", "baseline")
+FILE_SETTINGS = ("glossary", "word_list", "dictionary", "tm", "baseline")
 
 
 class SettingsError(ApeqeError):
@@ -57,6 +57,8 @@ class Settings:
     ignore: tuple[str, ...] = ()
     words: tuple[str, ...] = ()
     word_list: tuple[Path, ...] = ()
+    dictionary: tuple[Path, ...] = ()
+    """Hunspell's `.dic` files, instead of the installed ones."""
     do_not_translate: tuple[str, ...] = ()
     patterns: tuple[UserPattern, ...] = ()
     sources: tuple[tuple[str, str], ...] = ()

@@ -56,10 +56,8 @@ def print_rules(flags: list[Flag], sizes: Counter[str | None]) -> None:
     for name, pairs in sorted(by_rule.items(), key=lambda item: -len(item[1])):
         counts = Counter(pair.target_lang for pair in pairs)
         worst = max(counts, key=lambda language: counts[language] / sizes[language])
-        print(
-            f"| `{name}` | {RULES[name].severity} | {len(pairs)} | {len(pairs) / sizes.total():.2%} "
-            f"| {worst}, {counts[worst] / sizes[worst]:.1%} |"
-        )
+        share, most = len(pairs) / sizes.total(), f"{worst}, {counts[worst] / sizes[worst]:.1%}"
+        print(f"| `{name}` | {RULES[name].severity} | {len(pairs)} | {share:.2%} | {most} |")
 
 
 def print_samples(flags: list[Flag], count: int) -> None:

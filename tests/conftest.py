@@ -13,6 +13,9 @@ from tests.forking import fork_server
 ROOT = Path(__file__).resolve().parent.parent
 LONGEST = ("tests/training/", "tests/test_wheel.py", "tests/editors/", "tests/web/")
 
+# The machine's own spelling dictionaries would add findings.
+os.environ["DICPATH"] = os.devnull
+
 # A shell's background job ignores Ctrl+C, and so would every program that the tests start.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 

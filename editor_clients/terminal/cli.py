@@ -234,6 +234,40 @@ def clear(terminal: Terminal, /) -> None:
 
 
 @apeqe.group()
+def dictionaries() -> None:
+    """List, install and remove spelling dictionaries."""
+
+
+@dictionaries.command("list")
+@click.pass_obj
+def list_spellings(terminal: Terminal, /) -> None:
+    """Show those on this machine, and those that can be downloaded."""
+    from editor_clients.terminal.commands.dictionaries import list_dictionaries
+
+    list_dictionaries(terminal)
+
+
+@dictionaries.command("install")
+@click.argument("language")
+@click.pass_obj
+def install_spelling(terminal: Terminal, /, language: str) -> None:
+    """Download LibreOffice's dictionary for a language, such as de or pt-BR."""
+    from editor_clients.terminal.commands.dictionaries import install_dictionaries
+
+    install_dictionaries(language, terminal)
+
+
+@dictionaries.command("remove")
+@click.argument("language")
+@click.pass_obj
+def remove_spelling(terminal: Terminal, /, language: str) -> None:
+    """Delete a dictionary that apeqe has downloaded."""
+    from editor_clients.terminal.commands.dictionaries import remove_dictionaries
+
+    remove_dictionaries(language, terminal)
+
+
+@apeqe.group()
 def models() -> None:
     """List, install, pack, verify and remove models."""
 

@@ -106,5 +106,6 @@ class Advisor:
         before, place = check.shown, self._results.places[segment_id]
         if stage >= before.stage:
             dismissals = self._results.project.dismissals
+            review = self._results.project.checker.spelling.added_to(check.pair, review)
             check.shown = Answer(dismissals.taken_from(check.pair, review, place), stage)
         return check.shown != before

@@ -26,6 +26,7 @@ from lsp_server.checking.project import Project
 from lsp_server.checking.reporter import Listener, Reporter
 from lsp_server.checking.results import Results
 from lsp_server.checking.rule_queue import RuleQueue
+from lsp_server.checking.spelling_queue import SpellingQueue
 from lsp_server.checking.status import Status, summarise
 
 
@@ -48,6 +49,7 @@ class Checklist:
         self._reporter = Reporter(results, listener)
         self._advisor = Advisor(results, self._reporter)
         self._rules = RuleQueue(results, self._advisor)
+        self._spelling = SpellingQueue(results, self._advisor)
         self._job = JobQueue(results, self._advisor)
         self._model = ModelQueue(results, owner.engine, self._advisor, owner.tell_failure)
         owner.checklists.add(self)
@@ -143,6 +145,7 @@ class Checklist:
     def look_at(self, segment_id: str) -> None:
         """Makes it the open segment."""
         self._results.schedule.visit(segment_id)
+        self._spelling.resume()
         self._model.reschedule()
 
     async def finish_open_segment(self) -> None:
@@ -188,8 +191,10 @@ class Checklist:
         self.counts.note(ids)
         self._advisor.submit([i for i in ids if self.checks[i].stage > Stage.WAITING], True)
         self._rules.submit(ids)
+        self._spelling.resume()
         self._model.reschedule()
 
     def _is_pending(self) -> bool:
-        """Whether the open segment waits for the rules or the memory."""
-        return self._rules.is_pending(self.open_id) or self._advisor.is_pending(self.open_id)
+        """Whether the open segment waits for the rules, spelling suggestions or the memory."""
+        queues = self._rules, self._advisor
+        return self._spelling.is_pending or any(each.is_pending(self.open_id) for each in queues)

@@ -3,7 +3,9 @@ import pytest
 from tests.models.hub import hub  # noqa: F401
 
 _AFFIXES = "SET ISO8859-1\nWORDCHARS .-'\nSFX N Y 1\nSFX N 0 en .\n"
-_WORDS = "Datei/N öffnen speichern die und Browser Daten Information/N Benutzer Verbindung bzw. Größe"
+_WORDS = (
+    "Datei/N öffnen speichern die und Browser Daten Information/N Benutzer Verbindung bzw. Größe"
+)
 
 
 @pytest.fixture

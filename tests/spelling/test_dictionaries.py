@@ -66,7 +66,10 @@ def test_a_file_with_another_checksum_is_never_used(hub, offer):
 def test_the_commands(hub, german):
     places = {"DICPATH": str(german.parent), "APEQE_DICTIONARY_URL": hub.address}
     assert f"de-DE: German, {german}" in run("dictionaries", "list", **places).stdout
-    assert "no dictionary to download for ja" in errors(run("dictionaries", "install", "ja", **places))[0]
+    assert (
+        "no dictionary to download for ja"
+        in errors(run("dictionaries", "install", "ja", **places))[0]
+    )
     assert hub.requests == []
     assert "HTTP 404" in errors(run("dictionaries", "install", "French", **places))[0]
     assert [path for path, _ in hub.requests] == ["/fr_FR/fr.aff"]

@@ -11,9 +11,8 @@ from apeqe_core.errors import ApeqeError
 from apeqe_core.languages import likely_subtags
 from apeqe_core.spans import OBJECT, Span
 
-_SIGNS = (
-    rf"[\w\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0981-\u0dff\u200c\u200d{OBJECT}]+"
-)
+_MARKS = r"\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0981-\u0dff\u200c\u200d"
+_SIGNS = rf"[\w{_MARKS}{OBJECT}]+"
 _WORD = re.compile(rf"{_SIGNS}(?:[-‐‑'’ʼ·]{_SIGNS})*")
 _PART = re.compile(r"[^-‐‑]+")
 _APOSTROPHE = re.compile("['’]")
@@ -73,7 +72,7 @@ class Speller:
             return True
         return bool(_PART.fullmatch(word)) and (
             bool(_NOT_A_WORD.search(word))
-            or any(letter.isupper() for letter in word[2:])
+            or any(letter.isupper() for letter in word[2 if word[0].isupper() else 1 :])
             or word.isupper()
             or self._dictionaries[0].script not in map(script_of, word)
             or (self._joins_nouns and self._is_compound(word))
@@ -94,7 +93,7 @@ class Speller:
         if self._passes(word) or self._is_given(word, given):
             return True
         before, after = text[part.start() - 1 : part.start()], text[part.end() : part.end() + 1]
-        # `Abk.`, `dell'<b>`, `Verbindungs- und`, `-fehler`, and the ending in `Datei(en)` or `PDF-ek`.
+        # `Abk.`, `dell'<b>`, `Verbindungs- und`, `-fehler`, `Datei(en)`, `PDF-ek`
         if after in (".", "-", "'", "’") and self._has(word + after):
             return True
         if after in ("'", "’") and len(word) <= _LONGEST_ENDING:

@@ -1,36 +1,49 @@
 """Suggestions for misspelt words. A search is slow, so it is asked for, and its result is kept."""
 
+from collections.abc import Iterable
 from dataclasses import replace
+from itertools import islice
 
 from apeqe_core.findings import Finding, Kind, Review, Suggestion
 from apeqe_core.pairs import Pair
 from apeqe_core.rules.options import RuleOptions
-from apeqe_core.rules.spelling.check import find_misspellings
+from apeqe_core.rules.spelling.check import RULE, find_misspellings
 from apeqe_core.rules.spelling.speller import find_speller
 from apeqe_core.spans import Edit, Span
+from apeqe_core.text.choices import ChoiceError
 from apeqe_core.text.masked_text import MaskedText
 from apeqe_core.text.rewording import original_edit
 
+_MOST_IN_A_BATCH = 20
+"""A German word may take a tenth of a second."""
+
+Misspelling = tuple[str | None, str]
+"""A language and a word."""
+
 
 class SpellingSuggestions:
-    def __init__(self, options: RuleOptions) -> None:
+    def __init__(self, options: RuleOptions, is_wanted: bool) -> None:
         self._options = options
-        self._found: dict[tuple[str | None, str], list[str]] = {}
+        self._is_wanted = is_wanted and RULE.name in options.enabled
+        self._found: dict[Misspelling, list[str]] = {}
 
-    def __len__(self) -> int:
-        """How many words have been searched for."""
-        return len(self._found)
+    def unsearched(self, pair: Pair) -> list[Misspelling]:
+        try:
+            places = list(find_misspellings(pair, self._options)) if self._is_wanted else []
+        except ChoiceError:
+            return []
+        words = dict.fromkeys((pair.target_lang, span.of(masked.text)) for masked, span in places)
+        return [word for word in words if word not in self._found]
 
-    def unsearched(self, pair: Pair, review: Review) -> list[str]:
-        words = (span.of(masked.text) for masked, span in self._places(pair, review).values())
-        return [
-            word for word in dict.fromkeys(words) if (pair.target_lang, word) not in self._found
-        ]
+    def search(self, misspelling: Misspelling) -> None:
+        language, word = misspelling
+        self._found[misspelling] = find_speller(language, self._options.dictionaries).suggest(word)
 
-    def search(self, language: str | None, words: list[str]) -> None:
-        speller = find_speller(language, self._options.dictionaries)
-        for word in words:
-            self._found[language, word] = speller.suggest(word)
+    def search_first(self, pairs: Iterable[Pair]) -> None:
+        """For as many of their words as a report can wait for."""
+        words = (word for pair in pairs for word in self.unsearched(pair))
+        for word in islice(words, _MOST_IN_A_BATCH):
+            self.search(word)
 
     def added_to(self, pair: Pair, review: Review) -> Review:
         """With those that have been found so far. None is preferred, as the word may be a name."""
