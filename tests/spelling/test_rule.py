@@ -72,7 +72,8 @@ def test_listed_words_and_glossary_terms_pass(german, tmp_path):
 
 
 def test_a_dictionary_serves_only_its_language(german):
-    assert misspelt(pair("Open", "Ouvrir", target_lang="fr"), dictionary=german) == ()
+    with pytest.warns(match="no dictionary for French"):
+        assert misspelt(pair("Open", "Ouvrir", target_lang="fr"), dictionary=german) == ()
 
 
 @pytest.mark.parametrize("damage", ["no affixes", "empty", "binary"])
@@ -81,9 +82,8 @@ def test_an_unusable_dictionary_is_named_and_flags_nothing(german, damage):
         german.with_suffix(".aff").unlink()
     else:
         german.write_bytes(b"" if damage == "empty" else bytes(range(256)) * 9)
-    assert misspelt(pair("Open", "Datie"), dictionary=german) == ()
-    (warning,) = checker(dictionary=german).warnings(("en", "de"))
-    assert str(german) in warning
+    with pytest.warns(match="not checked in full: .*de_DE.dic"):
+        assert misspelt(pair("Open", "Datie"), dictionary=german) == ()
 
 
 def test_only_whoever_asks_for_spelling_is_told_of_a_missing_dictionary():
