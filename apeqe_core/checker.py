@@ -1,6 +1,6 @@
 """The one door: settings in; then pairs or files in, reviews out."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple, Self
@@ -9,7 +9,7 @@ from apeqe_core.cache import NeedsModel
 from apeqe_core.consistency import Job, Reference, members_of
 from apeqe_core.errors import ApeqeError, ModelError
 from apeqe_core.findings import MODEL_KINDS, Finding, Kind, Review
-from apeqe_core.formats import FormatError, OpenedFile, ReadOptions, Segment, open_file
+from apeqe_core.formats import FormatError, OpenedFile, ReadOptions, Segment, SkipReason, open_file
 from apeqe_core.glossary import Glossary, GlossaryError, load_glossary
 from apeqe_core.memory import StoreError, places
 from apeqe_core.models import no_model_message
@@ -21,6 +21,7 @@ from apeqe_core.project import project_settings
 from apeqe_core.resources import Model, Resources
 from apeqe_core.reviewer import ReviewOptions, ShouldStop, never
 from apeqe_core.risk import with_findings
+from apeqe_core.rules.copying.untranslated import EMPTY
 from apeqe_core.rules.options import RuleOptions
 from apeqe_core.rules.registry import RULES, limitations, rule_of
 from apeqe_core.rules.selection import enabled_rules
@@ -96,15 +97,20 @@ class Checker:
         """
         opened = file if isinstance(file, OpenedFile) else self._open(Path(file))
         segments = [each for each in opened.document.segments if each.is_checked(self.settings.all)]
-        pairs = [segment.pair for segment in segments]
-        found = self._unadvised(pairs, str(opened.path), with_model, never)
+        name = str(opened.path)
+        found = self._unadvised([each.pair for each in segments], name, with_model, never)
+        if segments and (empty := dict(self._untranslated(opened))):
+            by_id = empty | {each.id: one for each, one in zip(segments, found, strict=True)}
+            segments = [each for each in opened.document.segments if each.id in by_id]
+            found = [by_id[each.id] for each in segments]
         job = self.compare([opened]) if job is None else job
         for index, segment in enumerate(segments if job else ()):
-            if more := job.get((str(opened.path), segment.id)):
+            if more := job.get((name, segment.id)):
                 review, model = found[index]
                 found[index] = Checked(self.joined(review, more), model)
         if self._has_advice():
             names = places(opened.path, opened.document)
+            pairs = [segment.pair for segment in segments]
             found = self._advised(pairs, found, [names[segment.id] for segment in segments])
         return list(zip(segments, found, strict=True))
 
@@ -177,7 +183,16 @@ class Checker:
             return review
         advised = memory.advise(pair, review, place, self.glossary)
         kept = (f for f in advised.findings if rule_of(f).name in self.rules.enabled)
-        return self._as_chosen(with_findings(replace(advised, findings=review.findings), kept))
+        return self._as_chosen(with_findings(advised, kept))
+
+    def _untranslated(self, opened: OpenedFile) -> Iterator[tuple[str, Checked]]:
+        """The empty targets that should have a text. No other rule has anything to say there."""
+        rules = RuleOptions(self.rules.enabled & {EMPTY.name})
+        for segment in opened.document.segments if rules.enabled else ():
+            if segment.skip_reason is SkipReason.EMPTY and not segment.locked:
+                (review,) = check_pairs([segment.pair], None, rules=rules)
+                if review.findings:
+                    yield segment.id, Checked(review, None)
 
     def _options(self, suggest: bool) -> ReviewOptions:
         suggest = suggest and not self.settings.no_suggestions

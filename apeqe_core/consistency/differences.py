@@ -1,5 +1,6 @@
 """Findings that set a target against another text."""
 
+import re
 from dataclasses import replace
 
 from apeqe_core.findings import Finding, Suggestion
@@ -8,6 +9,7 @@ from apeqe_core.pairs import Pair
 from apeqe_core.rules.rule import Rule
 from apeqe_core.spans import OBJECT, Span, narrowed
 
+_SYNTAX = re.compile(rf"[%{{}}<$&@`_~\\/|#{OBJECT}]|[:.]\w")
 _QUOTED_LENGTH = 120
 _NARROWED_UP_TO = 2_000
 
@@ -36,5 +38,6 @@ def difference(rule: Rule, pair: Pair, other: str, message: str) -> Finding:
 
 def offered(pair: Pair, fix: Suggestion) -> tuple[Suggestion, ...]:
     """Nothing if it would move a tag, or break what the rules protect."""
-    has_tags = OBJECT in fix.text + fix.of(pair.target)
-    return (fix,) if not has_tags and is_harmless(pair, fix) else ()
+    changed = fix.text + fix.of(pair.target)
+    is_prose = not (_SYNTAX.search(pair.target + fix.text) or any(map(str.isdigit, changed)))
+    return (fix,) if is_prose or (OBJECT not in changed and is_harmless(pair, fix)) else ()

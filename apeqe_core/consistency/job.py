@@ -101,7 +101,9 @@ class Job(Generic[Key]):
                 self._stale |= dict.fromkeys(cast("Iterator[Key]", affected))
 
     def _apply(self, key: Key, member: Member | None) -> None:
-        self._has_changed, self._stale[key] = True, None
+        self._has_changed = True
+        if key in self._dropped:
+            self._stale[key] = None
         if old := self._members.pop(key, None):
             self._parts[old.pair.languages].remove(key)
         if member:
@@ -110,6 +112,8 @@ class Job(Generic[Key]):
                 self._parts[languages] = _Part(languages, self._reference(languages), self._enabled)
             self._parts[languages].add(key, member)
             self._members[key] = member
+            if self._parts[languages].reference.knows(member):
+                self._stale[key] = None
 
     def _review(self, key: Key) -> bool:
         member = self._members.get(key)

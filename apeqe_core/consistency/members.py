@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Hashable, Iterable
+from functools import lru_cache
 from pathlib import PurePath
 from typing import NamedTuple
 
@@ -10,10 +11,10 @@ from apeqe_core.formats import Segment
 from apeqe_core.pairs import Pair
 
 _NO_WORDING = re.compile(
-    r"\([&_~]\w\)|[\s!-/:-@\[-`{-~\xa1-\xbf\u060c\u061b\u061f\u0964\u2000-\u206f\u3001-\u3003"
+    r"\([&_~]\w\)|[!-/:-@\[-`{-~\xa1-\xbf\u060c\u061b\u061f\u0964\u2000-\u206f\u3001-\u3003"
     r"\u3008-\u301f\u30fb\uff01-\uff0f\uff1a-\uff1f\ufffc]+"
 )
-"""Accelerators, spaces, punctuation and tags, which other rules look after."""
+"""Accelerators, punctuation and tags, which other rules look after."""
 
 
 class Member(NamedTuple):
@@ -51,11 +52,23 @@ def members_of(segments: Iterable[Segment], include_all: bool, file: str = "") -
     for number, segment in enumerate(segments, 1):
         if segment.is_checked(include_all=True):
             is_settled = segment.skip_reason is not None
-            known = segment.pair, segment.id, number, file, segment.sense, segment.context
+            known = segment.pair, segment.id, number, file, segment.sense, _context(segment)
             members[segment.id] = Member(*known, is_settled, include_all or not is_settled)
     return members
 
 
+def _context(segment: Segment) -> str:
+    if segment.is_placed:
+        return segment.identity.partition("~")[0]
+    return "" if segment.context.isdigit() else segment.context
+
+
 def wording(text: str) -> str:
     """Equal for two texts that have the same words."""
-    return _NO_WORDING.sub("", unicodedata.normalize("NFC", text)).casefold()
+    return "".join(map(_wording_of_word, text.split()))
+
+
+@lru_cache(maxsize=2**17)
+def _wording_of_word(word: str) -> str:
+    letters = word if word.isalnum() else _NO_WORDING.sub("", word)
+    return unicodedata.normalize("NFC", letters).casefold()

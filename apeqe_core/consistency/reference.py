@@ -26,17 +26,19 @@ class Reference:
             except FormatError as error:
                 self.errors.append(f"the translation memory {error}")
 
+    def knows(self, member: Member) -> bool:
+        return bool(self._translations) and member.meaning in self._translations
+
     def agrees(self, member: Member) -> bool:
-        return bool(self._translations) and wording(member.pair.target) in self._known(member)
+        return (
+            self.knows(member) and wording(member.pair.target) in self._translations[member.meaning]
+        )
 
     def findings(self, member: Member) -> Iterator[Finding]:
-        if self._translations and (known := self._known(member)) and not self.agrees(member):
-            target, file = next(reversed(known.values()))
+        if self.knows(member) and not self.agrees(member):
+            target, file = next(reversed(self._translations[member.meaning].values()))
             message = f"The translation memory {PurePath(file).name} has {quoted(target)}."
             yield difference(TM_MISMATCH, member.pair, target, message)
-
-    def _known(self, member: Member) -> dict[str, tuple[str, str]]:
-        return self._translations.get(member.meaning, {})
 
     def _read(self, path: Path, languages: Languages) -> None:
         document = open_file(path, ReadOptions(*languages, fallback=True)).document

@@ -3,10 +3,11 @@
 A term's rendering is the target word that comes with it most often, and seldom without it.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Hashable
 from dataclasses import dataclass
-from itertools import chain, islice, repeat
+from functools import lru_cache, partial
+from itertools import chain, islice
 from typing import NamedTuple
 
 from apeqe_core.consistency.words import folded, stem_of, term_of, units
@@ -20,6 +21,7 @@ _USUAL_SHARE = 0.6
 _OWN_SHARE = 0.5
 """Of the texts with the rendering, those that must have the term."""
 _LONGEST = 2_000
+_CACHED_WORDS = 2**17
 
 
 @dataclass(slots=True, eq=False)
@@ -46,11 +48,13 @@ class Concordance:
 
     def __init__(self, languages: Languages) -> None:
         self.languages = languages
-        self.with_term: dict[str, dict[Text, None]] = {}
+        self.with_term: defaultdict[str, dict[Text, None]] = defaultdict(dict)
         self.text_of: dict[Hashable, Text] = {}
         self.target_words: Counter[str] = Counter()
         self._texts: dict[tuple[str, str], Text] = {}
-        self._words: dict[str, str] = {}
+        # Reading each distinct word once makes indexing several times as fast.
+        self._words_in = lru_cache(_CACHED_WORDS)(units)
+        self._terms_in = lru_cache(_CACHED_WORDS)(partial(_terms_in, language=languages[0]))
 
     def add(self, key: Hashable, pair: Pair) -> Text | None:
         """None for a pair that says nothing of terms: untranslated, or a whole page."""
@@ -58,13 +62,12 @@ class Concordance:
         if source == target or len(source) + len(target) > _LONGEST:
             return None
         if (text := self._texts.get(sides)) is None:
-            terms = {*map(term_of, units(source), repeat(self.languages[0]))} - {""}
-            words = set(units(target))
-            shared = tuple(map(self._words.setdefault, words, words))
-            text = self._texts[sides] = Text(source, target, tuple(terms), shared, {})
+            terms = tuple({*chain.from_iterable(map(self._terms_in, source.split()))})
+            words = tuple({*chain.from_iterable(map(self._words_in, target.split()))})
+            text = self._texts[sides] = Text(source, target, terms, words, {})
             for term in terms:
-                self.with_term.setdefault(term, {})[text] = None
-            self.target_words.update(shared)
+                self.with_term[term][text] = None
+            self.target_words.update(words)
         text.pairs[key], self.text_of[key] = pair, text
         return text
 
@@ -105,6 +108,10 @@ class Concordance:
             if count > 1 and count * scale >= counts[word] and term_of(word, self.languages[1])
         )
         return [word for *_, word in ranked[:_CANDIDATES]]
+
+
+def _terms_in(text: str, language: str | None) -> list[str]:
+    return [term for word in units(text) if (term := term_of(word, language))]
 
 
 def sample(texts: Collection[Text]) -> list[Text]:

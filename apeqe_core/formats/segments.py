@@ -49,6 +49,7 @@ class Segment:
     note: str = ""
     context: str = ""
     sense: str = ""
+    is_placed: bool = False
 
     @property
     def confirmed(self) -> bool | None:
@@ -87,6 +88,7 @@ def make_segments(
             entry.note,
             entry.context,
             entry.sense,
+            entry.is_placed,
         )
         for index, (entry, name) in enumerate(zip(entries, names, strict=True))
     ]

@@ -125,6 +125,8 @@ class Entry:
     """Where it is used, if its id does not say: a `msgctxt`, a dialogue's name, a cue's times."""
     sense: str = ""
     """Sets it apart from entries with the same source, so that its translation may differ."""
+    is_placed: bool = False
+    """Whether its key or scope says where a program shows it, and does not merely count."""
 
 
 UnitReader = Callable[[str], list[Entry]]

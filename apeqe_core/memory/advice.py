@@ -16,6 +16,7 @@ from apeqe_core.memory.reminders import find_reminders
 from apeqe_core.memory.varieties import Languages
 from apeqe_core.pairs import Pair
 from apeqe_core.pipeline import check_pairs
+from apeqe_core.risk import with_findings
 from apeqe_core.spans import apply_edits
 
 _MAX_SUGGESTIONS = 3
@@ -30,7 +31,7 @@ def advise(
     if any(records.is_confirmed(each, pair.source, pair.target) for each in languages):
         kept = _undismissed(pair, certain, place, records)
         score = min(1.0, sum(f.confidence for f in kept) / max(1, len(pair.target.split())))
-        return replace(review, findings=kept, score=score, rewriting=None)
+        return with_findings(replace(review, score=score, rewriting=None, model_risk=0.0), kept)
     reminders = list(find_reminders(pair, records))
     own_words = find_own_words(pair, [*guesses, *(each.finding for each in reminders)], records)
     guesses = list(filter(None, map(own_words.outrank, guesses)))
@@ -48,7 +49,9 @@ def advise(
     findings = [*certain, *_with_suggestions(pair, doubts, models + own, certain)]
     kept = _undismissed(pair, findings, place, records)
     rewriting = review.rewriting and tuple(filterfalse(own_words.are_undone_by, review.rewriting))
-    return replace(review, findings=kept, score=_score(pair, review, kept), rewriting=rewriting)
+    return with_findings(
+        replace(review, score=_score(pair, review, kept), rewriting=rewriting), kept
+    )
 
 
 def _undismissed(

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from apeqe_core.findings import Finding, Review
+from apeqe_core.formats.segments import has_text
 from apeqe_core.pairs import Pair
 from apeqe_core.rules.registry import rule_of
 from apeqe_core.rules.rule import Rule, Severity
@@ -150,7 +151,9 @@ def summarise(results: Sequence[FileResult]) -> Summary:
     return Summary(
         files=len(results),
         checked=sum(len(result.checked) for result in results),
-        by_rules_only=sum(not segment.model for result in results for segment in result.checked),
+        by_rules_only=sum(
+            not s.model and has_text(s.pair.target) for result in results for s in result.checked
+        ),
         flagged=len(reviews),
         findings=Counter(finding.kind for review in reviews for finding in review.findings),
         errors=sum(rule_of(f).severity is Severity.ERROR for r in reviews for f in r.findings),

@@ -90,6 +90,12 @@ def test_contexts_and_plural_forms_may_differ(check):
     assert check(po(entry("a", "Otwórz drzwi"), entry("b", "Otwarte"), plural, language="pl")) == []
 
 
+def test_a_label_may_differ_between_keys_and_a_sentence_may_not(check):
+    rows = [("Open", "Öffnen"), ("Open", "Verfügbar"), SAVE, KEEP]
+    units = "".join(unit(*row, f'{n}" resname="key{n}') for n, row in enumerate(rows))
+    assert [found[2] for found in check(xliff(units), "job.xlf")] == ["speichern", "sichern"]
+
+
 def test_a_signed_off_translation_is_followed_and_not_marked(check):
     units = unit(*SAVE, "1", ' state="final"') + unit(*KEEP, "2") + unit(*KEEP, "3")
     assert [found[0] for found in check(xliff(units), "job.xlf")] == ["2", "3"]

@@ -56,7 +56,7 @@ def test_the_json_report(tmp_path):
 
 def test_the_text_report_reads_without_colour(tmp_path):
     path = write(tmp_path / "de.po", po(("Save %s.", "Sparen Sie."), RIGHT, ("Close", "")))
-    done = run("check", path)
+    done = run("check", path, "--ignore", "target-empty")
     assert (done.returncode, done.stderr) == (1, "")
     assert done.stdout.splitlines() == [
         f"{path}:7  segment 1, score 0.50, risk 98%",
@@ -70,6 +70,7 @@ def test_the_text_report_reads_without_colour(tmp_path):
         "Checked 2 segments in 1 file: 1 flagged, with 2 findings (1 word, 1 placeholder).",
         "Certainly broken: 1 finding.",
         "Skipped 1 segment: 1 empty.",
+        "Switched off: target-empty.",
         f"Memory: {memory_of(path).name}.",
         "apeqe fix --interactive would ask about 1 guess.",
     ]

@@ -43,6 +43,13 @@ def test_flags_and_the_project_choose_the_rules_and_the_status(job, project, fla
     assert rules(job, *flags.split()) == (status, found)
 
 
+def test_an_empty_target_is_a_finding_unless_that_rule_is_off(job):
+    write(job, po(("Close the window", ""), ("Open", "Öffnen")))
+    assert rules(job, "--no-model") == (1, ["target-empty"])
+    status, (file,) = report(job, "--no-model", "--ignore", "target-empty")
+    assert (status, file["skipped"]) == (0, [{"id": "1", "reason": "empty"}])
+
+
 def test_a_misspelt_rule_is_refused(job):
     done = run("check", job, "--ignore", "number-chnaged")
     assert done.returncode == 2

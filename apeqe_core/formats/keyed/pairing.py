@@ -158,6 +158,7 @@ class Pairing:
             translatable=original.translatable,
             flags=original.flags,
             key=(self._prefix, *key),
+            is_placed=True,
             limit=original.limit,
             note=original.note,
             skip_reason=SkipReason.UNTRANSLATABLE if original.is_pattern else None,

@@ -66,6 +66,7 @@ class _Reader:
                 flags=_PLURAL_FLAGS if plural else _FLAGS,
                 key=(*key, name),
                 sense=disambiguation + name,
+                is_placed=True,
                 is_form=plural,
                 plural=self._plural(name, translation) if plural else None,
             )

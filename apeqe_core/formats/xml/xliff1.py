@@ -67,6 +67,12 @@ class _Reader:
         unit_id = unit.get("id") or unit.get("resname") or "unit"
         key = self.dialect.key(unit)
         flags, limit = declared(unit, scope)
+        sense = "".join(
+            context.span.of(text)
+            for group in unit.find_all("context-group")
+            for context in group.find_all("context")
+            if context.get("context-type").endswith(("msgctxt", "meaning"))
+        )
         entries = []
         for mid, extent, original, (translation, writer) in parts:
             status, locked, mark_edited = marks(mid)
@@ -76,6 +82,7 @@ class _Reader:
             texts = original, translation
             entry = Entry(name, extent, *texts, languages, writer, status, locked, translatable)
             entry.key = (key, mid or "") if key else ()
+            entry.sense, entry.is_placed = sense, bool(unit.get("resname"))
             entry.mark_edited = mark_edited
             entry.flags, entry.limit = flags, limit
             entries.append(entry)

@@ -1,5 +1,6 @@
 """`apeqe check`."""
 
+import gc
 import os
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -30,6 +31,8 @@ from editor_clients.terminal.reports.text import (
 from editor_clients.terminal.results import FileResult, Run, UnreadFile, counted, entries
 
 _PROBLEMS_TOLD = 5
+_OBJECTS_PER_COLLECTION = 200_000
+"""A job is many objects and little garbage."""
 _TEXT_REPORTS: dict[str, Callable[[Run], str]] = {
     "text": text_report,
     "json": json_report,
@@ -60,6 +63,7 @@ def check_files(
         raise ApeqeError("--source goes with exactly one file, its translation")
     if options.report == "xlsx" and not options.output:
         raise ApeqeError("--format xlsx needs --output FILE")
+    gc.set_threshold(_OBJECTS_PER_COLLECTION)
     found = list(open_all(paths, request, terminal))
     inputs = [each for each in found if not isinstance(each, UnreadFile)]
     unread = [each for each in found if isinstance(each, UnreadFile)]

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from rich.console import Console
+from rich.segment import Segment, Segments
 from rich.text import Text
 
 from apeqe_core.findings import Finding, Suggestion
@@ -56,7 +57,7 @@ def print_findings(result: FileResult, console: Console) -> None:
                 _print_offer(console, "fix: " if fix.preferred else "try: ", pair, fix)
         if fixes := review.preferred_fixes():
             _row(console, "fixed", _styled(pieces.fixed_pieces(pair, fixes), _RIGHT, False))
-        console.print()
+        _print(console, Text())
 
 
 def print_question(
@@ -79,7 +80,7 @@ def _print_texts(console: Console, path: str, segment: CheckedSegment) -> None:
     details = visible(
         f"  segment {segment.id}, score {segment.review.score:.2f}, risk {segment.review.risk:.0%}"
     )
-    console.print(Text.assemble(place, (details, "dim")))
+    _print(console, Text.assemble(place, (details, "dim")))
     _row(
         console,
         "source",
@@ -196,5 +197,10 @@ def _row(console: Console, label: str, text: Text, style: str = "dim") -> None:
     """On a terminal, long text wraps under itself. In a pipe, it stays one line."""
     width = max(20, console.width - _LABEL_WIDTH)
     for line in text.wrap(console, width, overflow="fold") if console.is_terminal else [text]:
-        console.print(Text.assemble((f"  {label}".ljust(_LABEL_WIDTH), style), line))
+        _print(console, Text.assemble((f"  {label}".ljust(_LABEL_WIDTH), style), line))
         label = ""
+
+
+def _print(console: Console, line: Text) -> None:
+    """Laying a line out costs more than checking its segment, and a pipe needs no layout."""
+    console.print(line if console.color_system else Segments([Segment(line.plain + "\n")]))
