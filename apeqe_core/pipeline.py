@@ -31,6 +31,7 @@ from apeqe_core.text.passages import Excerpt, find_excerpts, moved
 from apeqe_core.text.rewording import original_edit
 
 _DEFAULT_OPTIONS = ReviewOptions()
+_CLEAN = Review()
 _OF_FORM = (Kind.TYPOGRAPHY, Kind.LENGTH)
 """Such a finding says nothing of the words that it covers."""
 
@@ -119,6 +120,8 @@ class _Check:
     def review(
         self, answers: Mapping[Passage, Review], placements: Mapping[Fault, Placement]
     ) -> Review:
+        if not (self.excerpts or self._by_rules or self.terms):
+            return _CLEAN
         by_model = distinct(
             finding
             for excerpt in self.excerpts

@@ -32,8 +32,6 @@ _OF_SCORE = 0.2
 def with_findings(review: Review, findings: Iterable[Finding]) -> Review:
     """The review with these findings instead, in text order, and with the risk that they leave."""
     kept = tuple(sorted(findings, key=lambda finding: (finding.start, finding.end)))
-    if not (kept or review.findings) and review.risk == review.model_risk:
-        return review
     is_dismissed = _has_doubts(review.findings) and not _has_doubts(kept)
     model_risk = 0.0 if is_dismissed else review.model_risk
     # The findings of one kind tend to have one cause, so they do not add up.

@@ -42,7 +42,7 @@ def plant(job: Job[int], pairs: list[Pair]) -> Counter[str]:
     firm = [(term, rendering) for term, rendering in firm if not rendering.exceptions]
     counts: Counter[str] = Counter()
     for term, rendering in chance.sample(firm, min(PLANTED, len(firm))):
-        pair = next(iter(chance.choice(list(concordance.with_term[term])).pairs.values()))
+        pair = next(iter(chance.choice(concordance.with_term[term]).pairs.values()))
         n = pairs.index(pair)
         word = re.compile(rf"[^\W\u3000-\u9fff]*{rendering.stem}[^\W\u3000-\u9fff]*", re.IGNORECASE)
         target = word.sub(lambda m: MADE_UP if m[0][0].isupper() else MADE_UP.lower(), pair.target)

@@ -1,20 +1,22 @@
 """A segment as the rest of its job sees it."""
 
 import re
+import string
 import unicodedata
 from collections.abc import Hashable, Iterable
-from functools import lru_cache
 from pathlib import PurePath
 from typing import NamedTuple
 
 from apeqe_core.formats import Segment
 from apeqe_core.pairs import Pair
 
-_NO_WORDING = re.compile(
-    r"\([&_~]\w\)|[!-/:-@\[-`{-~\xa1-\xbf\u060c\u061b\u061f\u0964\u2000-\u206f\u3001-\u3003"
-    r"\u3008-\u301f\u30fb\uff01-\uff0f\uff1a-\uff1f\ufffc]+"
+_APPENDED_KEY = re.compile(r"\([&_~]\w\)")
+_ASCII_SIGNS = (string.punctuation + string.whitespace).encode()
+_OTHER_SIGNS = re.compile(
+    r"[\xa0-\xbf\u060c\u061b\u061f\u0964\u2000-\u206f\u3000-\u3003\u3008-\u301f\u30fb"
+    r"\uff01-\uff0f\uff1a-\uff1f\ufffc]"
 )
-"""Accelerators, punctuation and tags, which other rules look after."""
+"""Accelerators, spaces, punctuation and tags are for other rules to look after."""
 
 
 class Member(NamedTuple):
@@ -65,10 +67,9 @@ def _context(segment: Segment) -> str:
 
 def wording(text: str) -> str:
     """Equal for two texts that have the same words."""
-    return "".join(map(_wording_of_word, text.split()))
-
-
-@lru_cache(maxsize=2**17)
-def _wording_of_word(word: str) -> str:
-    letters = word if word.isalnum() else _NO_WORDING.sub("", word)
-    return unicodedata.normalize("NFC", letters).casefold()
+    if "(" in text:
+        text = _APPENDED_KEY.sub("", text)
+    # As bytes, this is many times as fast as a regular expression.
+    text = text.encode("utf-8", "replace").translate(None, _ASCII_SIGNS).decode()
+    letters = text if text.isalnum() else _OTHER_SIGNS.sub("", text)
+    return unicodedata.normalize("NFC", letters).lower()

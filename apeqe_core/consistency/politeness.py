@@ -18,12 +18,14 @@ class Politeness:
     def __init__(self) -> None:
         self._words: dict[str, dict[Hashable, Span]] = {way: {} for way in _WAYS}
         self._odd: str | None = None
+        self._added: list[Hashable] = []
 
     def add(self, key: Hashable, pair: Pair) -> None:
         if Flag.SUBTITLE not in pair.flags:
             informal, formal = find_address(pair.target, pair.target_lang)
             if (word := informal or formal) and not (informal and formal):
                 self._words["informal" if informal else "formal"][key] = word
+                self._added.append(key)
 
     def remove(self, key: Hashable) -> None:
         for words in self._words.values():
@@ -36,7 +38,9 @@ class Politeness:
         is_odd = 2 * few <= many and few <= max(2, _RARE * many)
         before, self._odd = self._odd, rare if is_odd else None
         ways = filter(None, (before, self._odd)) if before != self._odd else ()
-        return [key for way in ways for key in self._words[way]]
+        added, self._added = self._added, []
+        new = [key for key in added if key in self._words[rare]]
+        return new + [key for way in ways for key in self._words[way]]
 
     def findings(self, key: Hashable, pair: Pair) -> Iterator[Finding]:
         if self._odd and (word := self._words[self._odd].get(key)):

@@ -3,11 +3,12 @@
 A term's rendering is the target word that comes with it most often, and seldom without it.
 """
 
+import sys
 from collections import Counter, defaultdict
-from collections.abc import Collection, Hashable
+from collections.abc import Hashable
 from dataclasses import dataclass
-from functools import lru_cache, partial
-from itertools import chain, islice
+from functools import cache, partial
+from itertools import chain
 from typing import NamedTuple
 
 from apeqe_core.consistency.words import folded, stem_of, term_of, units
@@ -21,7 +22,6 @@ _USUAL_SHARE = 0.6
 _OWN_SHARE = 0.5
 """Of the texts with the rendering, those that must have the term."""
 _LONGEST = 2_000
-_CACHED_WORDS = 2**17
 
 
 @dataclass(slots=True, eq=False)
@@ -48,13 +48,11 @@ class Concordance:
 
     def __init__(self, languages: Languages) -> None:
         self.languages = languages
-        self.with_term: defaultdict[str, dict[Text, None]] = defaultdict(dict)
+        self.with_term: defaultdict[str, list[Text]] = defaultdict(list)
         self.text_of: dict[Hashable, Text] = {}
         self.target_words: Counter[str] = Counter()
         self._texts: dict[tuple[str, str], Text] = {}
-        # Reading each distinct word once makes indexing several times as fast.
-        self._words_in = lru_cache(_CACHED_WORDS)(units)
-        self._terms_in = lru_cache(_CACHED_WORDS)(partial(_terms_in, language=languages[0]))
+        self._term_of = cache(partial(term_of, language=languages[0]))
 
     def add(self, key: Hashable, pair: Pair) -> Text | None:
         """None for a pair that says nothing of terms: untranslated, or a whole page."""
@@ -62,11 +60,11 @@ class Concordance:
         if source == target or len(source) + len(target) > _LONGEST:
             return None
         if (text := self._texts.get(sides)) is None:
-            terms = tuple({*chain.from_iterable(map(self._terms_in, source.split()))})
-            words = tuple({*chain.from_iterable(map(self._words_in, target.split()))})
+            terms = tuple(filter(None, {*map(self._term_of, units(source))}))
+            words = tuple({*map(sys.intern, units(target))})
             text = self._texts[sides] = Text(source, target, terms, words, {})
             for term in terms:
-                self.with_term[term][text] = None
+                self.with_term[term].append(text)
             self.target_words.update(words)
         text.pairs[key], self.text_of[key] = pair, text
         return text
@@ -78,12 +76,12 @@ class Concordance:
         if not text.pairs:
             del self._texts[text.source, text.target]
             for term in text.terms:
-                del self.with_term[term][text]
+                self.with_term[term].remove(text)
             self.target_words.subtract(text.words)
         return text
 
     def rendering(self, term: str) -> Rendering | None:
-        texts = self.with_term.get(term, {})
+        texts = self.with_term.get(term, [])
         if len(texts) < LEAST_TEXTS:
             return None
         some = sample(texts)
@@ -110,9 +108,5 @@ class Concordance:
         return [word for *_, word in ranked[:_CANDIDATES]]
 
 
-def _terms_in(text: str, language: str | None) -> list[str]:
-    return [term for word in units(text) if (term := term_of(word, language))]
-
-
-def sample(texts: Collection[Text]) -> list[Text]:
-    return list(islice(texts, 0, None, max(1, len(texts) // _SAMPLE)))
+def sample(texts: list[Text]) -> list[Text]:
+    return texts[:: max(1, len(texts) // _SAMPLE)]

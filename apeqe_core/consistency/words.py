@@ -16,10 +16,13 @@ WORD = re.compile(rf"{_LETTER}++(?:[{_MARKS}]++{_LETTER}*+)*+")
 UNSPACED_WORD = re.compile("[\u30a1-\u30fa\u30fc]{2,}|[\u3400-\u9fff]{2,}|[\u0e00-\u0eff]{2,}")
 """A run of katakana, of Han characters or of Thai. Hiragana is mostly grammar."""
 _WRITTEN_WORD = re.compile(rf"{WORD.pattern}(?:[&~_]{WORD.pattern})?|{UNSPACED_WORD.pattern}")
+_ASCII_LETTERS_ONLY = bytes(n if n > 127 or chr(n).isalpha() else 32 for n in range(256))
+_NO_EUROPEAN_LETTER = re.compile("[^ A-z\xc0-\xd6\xd8-\xf6\xf8-\u024f\u0388-\u0481]")
+"""Most texts have none, and are split far faster than a pattern finds their words."""
 _NO_TEXT = re.compile(
     r"<[^<>]*>|\{[^{}]*\}|%(?:\(\w+\)|[\d$.]*)[a-zA-Z@]|&\w+;|(?<!\S)(?=\S*?(?:://|\w@\w))\S+"
 )
-_SIGN_OF_NO_TEXT = re.compile(r"[<{%&@]|://")
+_SIGN_OF_NO_TEXT = re.compile(r"[<{%&@]")
 _ACCELERATOR = re.compile(r"[&~_\xad]")
 _ARABIC_ARTICLE = re.compile("^[وبكف]?ال|^لل")
 _NO_NOUN = re.compile(r"\w{3,}(?:ed|ly|ical|est|able)|using")
@@ -28,7 +31,7 @@ _HANGUL = "\uac00"
 
 def running_text(text: str) -> str:
     """With spaces in place of placeholders, markup and addresses."""
-    if not _SIGN_OF_NO_TEXT.search(text):
+    if not (_SIGN_OF_NO_TEXT.search(text) or "://" in text):
         return text
     return _NO_TEXT.sub(lambda found: " " * len(found[0]), text)
 
@@ -39,10 +42,12 @@ def folded(text: str) -> str:
 
 def units(text: str) -> list[str]:
     """The words of a folded text. Where there are no spaces, each two characters are one."""
+    text = text.encode("utf-8", "replace").translate(_ASCII_LETTERS_ONLY).decode()
+    if text.isascii() or not _NO_EUROPEAN_LETTER.search(text):
+        return text.split()
     found = WORD.findall(text)
-    if not text.isascii():
-        for run in UNSPACED_WORD.findall(text):
-            found += [run] if "\u30a0" < run < "\u3100" else map(str.__add__, run, run[1:])
+    for run in UNSPACED_WORD.findall(text):
+        found += [run] if "\u30a0" < run < "\u3100" else map(str.__add__, run, run[1:])
     return found
 
 

@@ -84,7 +84,8 @@ def apply_rules(pair: Pair, options: RuleOptions = DEFAULT_RULES) -> tuple[Findi
             findings = list(_findings(pair, options))
         except ChoiceError as error:
             findings = [_BROKEN_CHOICE.finding(Item(0, len(pair.target), str(error)))]
-        found = known[options] = tuple(distinct(f for f in findings if f.rule in options.enabled))
+        findings = [finding for finding in findings if finding.rule in options.enabled]
+        found = known[options] = tuple(distinct(findings)) if findings else ()
     return found
 
 

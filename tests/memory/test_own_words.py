@@ -85,7 +85,8 @@ def test_what_was_added_is_not_offered_where_it_stands(memory, name):
 
 def test_no_guess_is_safe_and_a_rules_safe_fix_stays_so(memory):
     teach(memory, *DRIVES)
-    rule = Finding(0, 2, Kind.PLACEHOLDER, 1.0, "Misspelt.", (Suggestion(0, 2, "%s", True, True),))
+    fix = Suggestion(0, 2, "%s", True, True)
+    rule = Finding(0, 2, Kind.PLACEHOLDER, 1.0, "Misspelt.", (fix,), rule="placeholder-changed")
     guess = Finding(4, 8, Kind.WORD, 0.9, "Wrong.", (Suggestion(4, 8, "Keine", True),))
     review = memory.advise(pair("%s: No drive", "%S: Ohne Fahrt"), Review((rule, guess)))
     assert [fix.text for finding in review.findings for fix in finding.suggestions] == [
