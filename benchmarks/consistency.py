@@ -1,6 +1,6 @@
 """How often the checks across a job flag finished translations, and find a planted other term.
 
-    python benchmarks/consistency.py FILE.jsonl.gz... [--show N]
+    python benchmarks/consistency.py FILE.jsonl.gz... [--show N] [--plant]
 
 Each file, named as en-de.jsonl.gz, is one job of rows with `source` and `reference`. To plant an
 error, the usual rendering of a frequent term is replaced by a made-up word in one segment.
@@ -58,11 +58,12 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("files", type=Path, nargs="+")
     parser.add_argument("--show", type=int, default=0)
+    parser.add_argument("--plant", action="store_true")
     arguments = parser.parse_args()
     total: Counter[str] = Counter()
     for path in arguments.files:
         pairs = read_pairs(path)
-        job = Job[int](DEFAULT_RULES.enabled, lambda _: Reference())
+        job = Job[int](DEFAULT_RULES.enabled - {"mixed-address"}, lambda _: Reference())
         for n, pair in enumerate(pairs):
             job.put(n, Member(pair, str(n), n))
         job.settle()
@@ -72,7 +73,7 @@ def main() -> None:
         for n, (finding, *_) in flagged[: arguments.show]:
             print(f"  {pairs[n].source}\n  {pairs[n].target}")
             print(f"    [{finding.of(pairs[n].target)[:30]}] {finding.message}")
-        total += plant(job, pairs)
+        total += plant(job, pairs) if arguments.plant else Counter()
     print(dict(total))
 
 

@@ -19,13 +19,15 @@ from apeqe_core.languages import base_language
 from apeqe_core.morphology.lexicon import has_list, lemma
 from apeqe_core.pairs import Languages, Pair
 
-_LEAST_DICE = 0.65
+_LEAST_DICE, _LEAST_LEAD = 0.7, 0.1
 _SOURCE_WORDS, _TARGET_WORDS, _CHARACTERS = 3, 4, 7
 _SAMPLE = 12
 _NESTED_SHARE = 0.8
 _LONGEST = 2_000
-_TOKEN = re.compile(rf"[\u30a1-\u30fa\u30fc]+|[\u3400-\u9fff]|{WORD.pattern}")
-_JOINT = re.compile(r"[ \xa0'’-]?")
+_TOKEN = re.compile(
+    rf"[\u30a1-\u30fa\u30fc]+|[\u3400-\u9fff]|{WORD.pattern}(?:[-‑]{WORD.pattern}|\d+)*"
+)
+_JOINT = re.compile(r"[ \xa0'’]?")
 _ACCELERATOR = re.compile(r"\([&_~]\w\)|[&~_\xad](?=\w)")
 
 Phrase = tuple[str, ...]
@@ -103,7 +105,9 @@ def find_terms(pairs: Iterable[Pair], languages: Languages, least: int) -> list[
                 places.pop(part, None)
     found = (_term(phrase, indexes, sources, targets) for phrase, indexes in places.items())
     terms = (term for term in found if term and term.segments >= least)
-    return sorted(terms, key=lambda term: (-term.segments, term.source))
+    # Of the phrases that claim one translation, the commonest has it.
+    by_target = {t.target: t for t in sorted(terms, key=lambda t: (t.segments, len(t.source)))}
+    return sorted(by_target.values(), key=lambda term: (-term.segments, term.source))
 
 
 def _term(phrase: Phrase, indexes: list[int], sources: _Side, targets: _Side) -> Term | None:
@@ -119,7 +123,13 @@ def _term(phrase: Phrase, indexes: list[int], sources: _Side, targets: _Side) ->
         return 2 * both / (len(indexes) + targets.counts[other])
 
     best = max(together, key=lambda other: (round(dice(other), 1), len(other)), default=None)
+    if sum(source in phrases.values() for source, phrases in written) >= _NESTED_SHARE * len(some):
+        name = min((source for source, _ in written), key=len)
+        return Term(name, name, len(indexes))
     if best is None or dice(best) < _LEAST_DICE:
+        return None
+    # Words that only ever occur together, as in a stock sentence, cannot be told apart.
+    if any(dice(best) - dice(o) < _LEAST_LEAD and not set(o) & set(best) for o in together):
         return None
     forms = Counter((source, phrases[best]) for source, phrases in written if best in phrases)
     # A singular, and not from the start of a sentence.

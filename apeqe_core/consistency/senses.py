@@ -27,8 +27,9 @@ class Difference(Enum):
     SLIGHT = auto()
     """One only has more words, or one is a single word. Most such sources are synonyms."""
     LIKELY = auto()
-    """A word is replaced, as in a fuzzy match that was left unedited."""
+    """Other words, as where a fuzzy match was left unedited. The later one is the suspect."""
     SURE = auto()
+    """Alike but for a negation, a number or an opposite. Either may be the wrong one."""
 
 
 def is_label(source: str) -> bool:
@@ -52,13 +53,13 @@ def difference_in_sense(one: str, other: str, language: str | None) -> Differenc
     changed = product(
         *([w for w in a if w not in b][:9] for a, b in [(first, second), (second, first)])
     )
+    stems, others = ({stem_of(w) for w in side if term_of(w, language)} for side in (first, second))
+    if min(len(stems - others), len(others - stems)) > max(2, 2 * len(stems & others)):
+        return Difference.LIKELY
     if decisive[0] != decisive[1] or any(starmap(_are_opposed, changed)):
         return Difference.SURE
-    stems, others = ({stem_of(w) for w in side if term_of(w, language)} for side in (first, second))
-    if stems <= others or others <= stems or min(len(stems), len(others)) == 1:
-        return Difference.SLIGHT
-    is_unrelated = min(len(stems - others), len(others - stems)) > max(2, 2 * len(stems & others))
-    return Difference.SURE if is_unrelated else Difference.LIKELY
+    is_slight = stems <= others or others <= stems or min(len(stems), len(others)) == 1
+    return Difference.SLIGHT if is_slight else Difference.LIKELY
 
 
 def _is_same_word(one: str, other: str) -> bool:

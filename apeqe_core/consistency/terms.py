@@ -116,8 +116,8 @@ class Terms:
         ):
             return None
         new = written[0].upper() + written[1:] if old[0].isupper() else written
-        is_word = not UNSPACED_WORD.match(old)
-        fixes = offered(pair, Suggestion(place.start, place.end, new)) if is_word else ()
+        is_sure = not UNSPACED_WORD.match(old) and (len(rivals) == 1 or not self._freedom)
+        fixes = offered(pair, Suggestion(place.start, place.end, new)) if is_sure else ()
         message = (
             f"{quoted(source.of(pair.source))} is {quoted(written)} in {rendering.uses:,} of "
             f"{len(texts):,} segments, but not here."
