@@ -76,7 +76,7 @@ install_chromium() {
     [[ $EUID == 0 ]] || as_root=(sudo "${as_root[@]}")
     say "installing Chromium with apt-get"
     "${as_root[@]}" apt-get update -qq
-    "${as_root[@]}" apt-get install -y -qq chromium >/dev/null
+    "${as_root[@]}" apt-get install -y -qq chromium-headless-shell >/dev/null
 }
 
 # need_node_modules CLIENT. It is hundreds of small downloads, so many run at once.
@@ -96,7 +96,7 @@ need_editors() {
 need_development_tools() {
     need_package dev &
     local package=$!
-    has chromium || install_chromium
+    has chromium-headless-shell || has chromium || install_chromium
     export PATH=$venv/bin:$programs/bin:$PATH
     # Without micromamba, conda's packages need the Python environment first.
     if has micromamba; then need_editors; fi

@@ -1,17 +1,16 @@
 import os
 import signal
-import subprocess
-import sys
 from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
 
-from tests.forking import fork_server
+from tests import backbones
+from tests.forking import SERVER, SERVER_WITH_MODEL, fork_server
 
 ROOT = Path(__file__).resolve().parent.parent
-LONGEST = ("tests/training/", "tests/test_wheel.py", "tests/editors/", "tests/web/")
+LONGEST = ("tests/training/", "tests/web/", "tests/editors/", "tests/test_wheel", "tests/neural/")
 
 # The machine's own spelling dictionaries would add findings.
 os.environ["DICPATH"] = os.devnull
@@ -30,15 +29,21 @@ settings.load_profile("seeded")
 
 
 def pytest_configure(config):
+    # Keeps every test away from the models of the person who runs it.
+    os.environ["APEQE_MODEL_DIR"] = str(backbones.MODEL_DIR)
     if not hasattr(config, "workerinput"):
         stack = ExitStack()
         stack.enter_context(fork_server())
+        stack.enter_context(fork_server(SERVER_WITH_MODEL))
         config.add_cleanup(stack.close)
 
 
 def pytest_collection_modifyitems(items):
-    """The longest files go first, or one worker would end alone on them."""
-    items.sort(key=lambda item: not item.nodeid.startswith(LONGEST))
+    """The longest files go first, or one worker would end alone on them.
+
+    Among them, those that need a backbone come last, while it may still be downloading.
+    """
+    items.sort(key=lambda item: [not item.nodeid.startswith(start) for start in LONGEST])
 
 
 @pytest.fixture(autouse=True)
@@ -56,27 +61,23 @@ def _user_folder(tmp_path_factory):
         yield
 
 
-@pytest.fixture(scope="session", autouse=True)
-def _model_folder():
-    """Keeps every test away from the models of the person who runs it."""
-    return Path(os.environ.setdefault("APEQE_MODEL_DIR", str(ROOT / ".tools" / "models")))
+@pytest.fixture(scope="session")
+def model_dir():
+    """The model folder, with the shipped model's backbones in it."""
+    return backbones.install("en-de")
 
 
 @pytest.fixture(scope="session")
-def model_dir(_model_folder):
-    """The model folder, with the shipped model's backbone in it."""
-    apeqe = Path(sys.executable).with_name("apeqe")
-    subprocess.run([apeqe, "models", "install", "en-de"], check=True)
-    return _model_folder
-
-
-@pytest.fixture(scope="session")
-def any_pair_dir(_model_folder):
+def any_pair_dir():
     """A second one, with `multi`'s backbone. In the first, that would serve every other pair."""
-    folder = _model_folder.with_name(f"{_model_folder.name}-any-pair")
-    command = [Path(sys.executable).with_name("apeqe"), "models", "install", "multi"]
-    subprocess.run(command, check=True, env=os.environ | {"APEQE_MODEL_DIR": str(folder)})
-    return folder
+    return backbones.install("multi")
+
+
+@pytest.fixture(autouse=True)
+def _loaded_model(request, monkeypatch):
+    """The forks of a test that asks for the shipped model find it loaded."""
+    if "model_dir" in request.fixturenames:
+        monkeypatch.setenv(SERVER, os.environ[SERVER_WITH_MODEL])
 
 
 @pytest.fixture(scope="session")

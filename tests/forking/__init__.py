@@ -14,6 +14,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+SERVER, SERVER_WITH_MODEL = "APEQE_FORK_SERVER", "APEQE_FORK_SERVER_WITH_MODEL"
+"""The variables that hold the two servers' addresses. A proxy reads the first."""
 _HERE = Path(__file__).parent
 
 
@@ -28,13 +30,13 @@ def forked(script: str | Path) -> list[str]:
 
 
 @contextmanager
-def fork_server() -> Iterator[None]:
+def fork_server(variable: str = SERVER) -> Iterator[None]:
     """Serves this process and those that it starts."""
     with TemporaryDirectory() as folder, socket.socket(socket.AF_UNIX) as listener:
-        address = os.environ["APEQE_FORK_SERVER"] = f"{folder}/socket"
+        address = os.environ[variable] = f"{folder}/socket"
         listener.bind(address)
         listener.listen()
-        command = [sys.executable, "-m", "tests.forking.server", str(listener.fileno())]
+        command = [sys.executable, "-m", "tests.forking.server", str(listener.fileno()), variable]
         with subprocess.Popen(
             command, cwd=_HERE.parents[1], stdin=subprocess.PIPE, pass_fds=[listener.fileno()]
         ):

@@ -15,6 +15,8 @@ import socket
 import sys
 from typing import NamedTuple
 
+from tests.forking import SERVER_WITH_MODEL
+
 # Not huggingface_hub, which reads its variables as it is imported.
 PACKAGES = ("lsp_server", "editor_clients")
 LIBRARIES = ("charset_normalizer", "cryptography.hazmat.primitives.ciphers.aead", "jinja2")
@@ -39,8 +41,10 @@ class Fork(NamedTuple):
         self.lifeline.close()
 
 
-def preload() -> None:
+def preload(with_model: bool) -> None:
     gc.disable()
+    if with_model:
+        load_shipped_model()
     for name in PACKAGES:
         for module in pkgutil.walk_packages(importlib.import_module(name).__path__, f"{name}."):
             importlib.import_module(module.name)
@@ -49,6 +53,22 @@ def preload() -> None:
     load_tables()
     gc.freeze()
     gc.enable()
+
+
+def load_shipped_model() -> None:
+    # Neither OpenMP's threads nor CUDA outlast a fork.
+    os.environ.update(OMP_NUM_THREADS="1", CUDA_VISIBLE_DEVICES="")
+    from cachetools import cached
+
+    from apeqe_core.models import find_bundle
+    from apeqe_core.neural import loading
+    from apeqe_core.reviewer import Device, Passage, ReviewOptions
+
+    once = cached({}, key=lambda bundle, device: (bundle.folder, device))
+    loading.load_reviewer = once(loading.load_reviewer)
+    model = loading.load_reviewer(find_bundle("en", "de"), Device.AUTO)
+    # Its parts for suggestions are loaded at their first use.
+    model.review([Passage("Print the document.", "Drucken Sie das Fahrrad.")], ReviewOptions())
 
 
 def load_tables() -> None:
@@ -117,5 +137,5 @@ def become(request: bytes, files: list[int]) -> None:
 if __name__ == "__main__":
     listener = socket.socket(fileno=int(sys.argv[1]))
     if listener in select.select([sys.stdin, listener], [], [])[0]:
-        preload()
+        preload(with_model=sys.argv[2] == SERVER_WITH_MODEL)
     become(*serve(listener))

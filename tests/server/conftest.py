@@ -1,8 +1,6 @@
-import sys
-from pathlib import Path
-
 import pytest
 
+from tests.forking import forked, installed
 from tests.server.client import Client
 from tests.server.script import Script, command
 
@@ -20,7 +18,12 @@ def scripted_command(script) -> list[str]:
 
 @pytest.fixture
 def real_command() -> list[str]:
-    return [str(Path(sys.executable).with_name("apeqe-lsp"))]
+    return [installed("apeqe-lsp")]
+
+
+@pytest.fixture
+def forked_command(real_command) -> list[str]:
+    return forked(*real_command)
 
 
 @pytest.fixture

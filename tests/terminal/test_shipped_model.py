@@ -3,7 +3,7 @@ import unicodedata
 
 from apeqe_core.formats import open_file
 from apeqe_core.spans import OBJECT
-from tests.terminal.command import APEQE, report, run, unit, write, xliff
+from tests.terminal.command import FORKED, report, run, unit, write, xliff
 
 WITHOUT_NETWORK = """
 import os, sys
@@ -41,7 +41,7 @@ def test_its_fix_is_written_between_the_tags(model_dir, tmp_path):
     target = 'Geben Sie Ihr Passwort ein, um das Archiv zu <g id="1">schließen</g>.'
     original = xliff(unit(source, target))
     path = write(tmp_path / "a.xlf", original)
-    assert run("fix", path, "--unsafe-fixes", program=APEQE).returncode == 0
+    assert run("fix", path, "--unsafe-fixes", program=FORKED).returncode == 0
     assert path.read_text("utf-8") == original.replace("schließen", "öffnen")
 
 
@@ -69,6 +69,6 @@ def test_it_prefers_no_change_to_a_free_translation(model_dir, shared, tmp_path)
     ]
     assert len(texts) == 3
     units = (unit(*pair, name=str(n)) for n, pair in enumerate([*clean, *kept, *texts]))
-    _, (file,) = report(write(tmp_path / "a.xlf", xliff("".join(units))), program=APEQE)
+    _, (file,) = report(write(tmp_path / "a.xlf", xliff("".join(units))), program=FORKED)
     assert [s["post_edit"] for s in file["segments"]] == [s["target"] for s in file["segments"]]
     assert [s["findings"] for s in file["segments"][: len(clean)]] == [[]] * len(clean)

@@ -7,12 +7,14 @@ from contextlib import contextmanager
 import pytest
 from playwright.sync_api import Browser, expect, sync_playwright
 
-PATIENCE_MS = 240_000
+PATIENCE_MS = 120_000
+# The first draws no toolbar for each page, which halves a test's work.
+PROGRAMS = ("chromium-headless-shell", "chromium", "chromium-browser")
 
 
 @contextmanager
 def chromium() -> Iterator[Browser]:
-    program = shutil.which("chromium") or shutil.which("chromium-browser")
+    program = next(filter(None, map(shutil.which, PROGRAMS)), None)
     assert program, "chromium must be on PATH"
     expect.set_options(timeout=PATIENCE_MS)
     with sync_playwright() as playwright:

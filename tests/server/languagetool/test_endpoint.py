@@ -83,8 +83,8 @@ def marked(text: str, match: dict) -> str:
     return units[2 * match["offset"] : 2 * (match["offset"] + match["length"])].decode("utf-16-le")
 
 
-def test_omegats_sequence_with_the_shipped_model(serve, real_command, model_dir):
-    endpoint = serve(command=real_command)
+def test_omegats_sequence_with_the_shipped_model(serve, forked_command, model_dir):
+    endpoint = serve(command=forked_command)
     status, body = endpoint.send("POST", "/v2/check", PROBE)
     assert (status, json.loads(body)["matches"]) == (200, [])
     status, body = endpoint.send("GET", "/v2/languages")
@@ -168,9 +168,9 @@ def test_web_pages_and_bad_requests_are_refused(serve, tmp_path):
     assert endpoint.log.read_text() == f"apeqe-lsp: The memory is {memory_of(tmp_path).name}.\n"
 
 
-def test_a_port_that_is_taken_gets_one_line(serve, real_command):
+def test_a_port_that_is_taken_gets_one_line(serve, forked_command):
     options = ["--languagetool", "--port", str(port := serve().port)]
-    run = subprocess.run([*real_command, *options], capture_output=True, text=True)
+    run = subprocess.run([*forked_command, *options], capture_output=True, text=True)
     assert run.returncode == 2
     (line,) = run.stderr.splitlines()
     assert line.startswith(f"apeqe-lsp: cannot listen on port {port}")

@@ -1,0 +1,23 @@
+"""The tests' own model folders. As a program, it fills them ahead of the tests."""
+
+import os
+import subprocess
+from pathlib import Path
+
+from tests.forking import installed
+
+_DEFAULT = Path(__file__).resolve().parents[1] / ".tools" / "models"
+MODEL_DIR = Path(os.environ.get("APEQE_MODEL_DIR", _DEFAULT))
+ANY_PAIR_DIR = MODEL_DIR.with_name(f"{MODEL_DIR.name}-any-pair")
+FOLDERS = {"en-de": MODEL_DIR, "multi": ANY_PAIR_DIR}
+
+
+def install(name: str) -> Path:
+    environment = os.environ | {"APEQE_MODEL_DIR": str(FOLDERS[name])}
+    subprocess.run([installed("apeqe"), "models", "install", name], check=True, env=environment)
+    return FOLDERS[name]
+
+
+if __name__ == "__main__":
+    for name in FOLDERS:
+        install(name)
