@@ -24,8 +24,10 @@ class _Part:
 
     def __init__(self, languages: Languages, reference: Reference, enabled: Collection[str]):
         self.reference = reference
-        self.repetitions = Repetitions(lambda each: each.is_settled or reference.agrees(each))
         self.terms = Terms(languages)
+        self.repetitions = Repetitions(
+            lambda each: each.is_settled or reference.agrees(each), self.terms.fit
+        )
         self.politeness = Politeness()
         self.indexes = self.repetitions, self.terms, self.politeness
         self._enabled = enabled

@@ -9,7 +9,7 @@ from apeqe_core.consistency.differences import difference, quoted, whole
 from apeqe_core.consistency.members import Member, wording
 from apeqe_core.consistency.senses import Difference, are_inflections, difference_in_sense, is_label
 from apeqe_core.findings import Finding
-from apeqe_core.pairs import Flag
+from apeqe_core.pairs import Flag, Pair
 from apeqe_core.rules.external import (
     INCONSISTENT_TRANSLATION,
     POSSIBLE_INCONSISTENCY,
@@ -18,6 +18,8 @@ from apeqe_core.rules.external import (
 
 _RIVALS = 4
 """Of a group's variants, only the strongest are compared with, so that time stays linear."""
+
+_UNKNOWN_FIT, _CLEAR_LEAD = 0.5, 0.2
 
 Variant = dict[Hashable, Member]
 
@@ -83,8 +85,11 @@ class _Index:
 
 
 class Repetitions:
-    def __init__(self, is_approved: Callable[[Member], bool]) -> None:
+    def __init__(
+        self, is_approved: Callable[[Member], bool], fit: Callable[[Pair], float | None]
+    ) -> None:
         self._is_approved = is_approved
+        self._fit = fit
         self._by_source, self._by_target = _Index(), _Index()
 
     def add(self, key: Hashable, member: Member) -> None:
@@ -122,8 +127,7 @@ class Repetitions:
             other = _nearest(others, member)
             if is_as_strong:
                 how = difference_in_sense(pair.source, other.pair.source, pair.source_lang)
-                is_later = (other.file, other.number) < (member.file, member.number)
-                is_copy = is_later or len(others) > 1 or other.is_settled
+                is_copy = len(others) > 1 or other.is_settled or self._is_copy(member, other)
                 is_sure = how is Difference.SURE or (how is Difference.LIKELY and is_copy)
                 where = _places(other, others, member)
                 message = (
@@ -132,6 +136,15 @@ class Repetitions:
                 yield whole(
                     SHARED_TRANSLATION if is_sure else POSSIBLE_INCONSISTENCY, pair, message
                 )
+
+    def _is_copy(self, member: Member, other: Member) -> bool:
+        """The one whose terms the translation lacks. Where that says nothing, the later one."""
+        own, others = (
+            _UNKNOWN_FIT if (f := self._fit(m.pair)) is None else f for m in (member, other)
+        )
+        if abs(own - others) > _CLEAR_LEAD:
+            return own < others
+        return (other.file, other.number) < (member.file, member.number)
 
 
 def _may_vary(member: Member, other: Member) -> bool:

@@ -27,7 +27,7 @@ class Difference(Enum):
     SLIGHT = auto()
     """One only has more words, or one is a single word. Most such sources are synonyms."""
     LIKELY = auto()
-    """Other words, as where a fuzzy match was left unedited. The later one is the suspect."""
+    """Other words, as where a fuzzy match was left unedited."""
     SURE = auto()
     """Alike but for a negation, a number or an opposite. Either may be the wrong one."""
 

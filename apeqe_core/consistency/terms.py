@@ -12,6 +12,7 @@ from apeqe_core.consistency.words import (
     is_noun,
     term_of,
     unaccented,
+    units,
     written_words,
 )
 from apeqe_core.findings import Finding, Suggestion
@@ -87,6 +88,13 @@ class Terms:
                 and (finding := self._finding(text.pairs[key], text, term, rendering))
             ):
                 yield finding
+
+    def fit(self, pair: Pair) -> float | None:
+        """The share of the source's terms that have their usual rendering, if it has a few."""
+        language, target = self._concordance.languages[0], folded(pair.target)
+        terms = {term_of(word, language) for word in units(folded(pair.source))}
+        stems = [self._renderings[term].stem for term in terms if term in self._renderings]
+        return sum(stem in target for stem in stems) / len(stems) if len(stems) > 1 else None
 
     def _note(self, term: str) -> None:
         if (rendering := self._renderings.get(term)) and self._is_firm(rendering):

@@ -77,6 +77,14 @@ def test_the_other_translation_is_named_and_offered(check):
     assert not finding.suggestions[0].preferred
 
 
+def test_a_pasted_translation_is_marked_where_it_does_not_belong(check):
+    rows = [
+        (f"Pay invoice {n} of the customer", f"Rechnung {n} des Kunden zahlen") for n in range(6)
+    ]
+    rows.insert(0, ("Some parcels never arrive", rows[3][1]))
+    assert [found[:2] for found in check(po(*rows))] == [("1", SHARED)]
+
+
 def test_synonyms_are_found_on_request(check):
     text = po(("Delete", "Löschen"), ("Remove", "Löschen"))
     assert len(check(text, select="default,possible-inconsistency")) == 2
