@@ -88,9 +88,19 @@ class Finding(Range):
 
 
 @attrs.frozen
+class Limit:
+    size: int
+    in_bytes: bool
+
+
+@attrs.frozen
 class Row(State):
     id: str
     label: str
+    context: str
+    note: str
+    limit: Limit | None
+    target_lang: str | None
     source: Text
     editable: bool
     locked: bool

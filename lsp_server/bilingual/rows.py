@@ -23,6 +23,10 @@ def make_row(segment: Segment, drafts: Drafts, check: Check | None, include_all:
     return Row(
         id=segment.identity,
         label=segment.id,
+        context=segment.context,
+        note=segment.note,
+        limit=messages.Limit(pair.limit.size, pair.limit.in_bytes) if pair.limit else None,
+        target_lang=pair.target_lang,
         source=Text.of(pair.source, pair.source_tags),
         target=state.target,
         confirmed=state.confirmed,

@@ -45,7 +45,7 @@ def test_scores_sort_the_list_and_sensitivity_checks_again(model_dir, serve, vis
     expect(editor.page.locator(".checking")).to_contain_text("can still be wrong")
     editor.page.get_by_label("Worst first").check()
     scores = editor.rows.locator(".score").all_text_contents()
-    numbers = [int(score.removeprefix("Score ").removesuffix("%")) for score in scores]
+    numbers = [int(score.removeprefix("Risk ").removesuffix("%")) for score in scores]
     assert numbers == sorted(numbers, reverse=True)
     assert numbers[0] > numbers[-1]
 

@@ -26,7 +26,21 @@ export interface Suggestion extends Span {
 export interface Finding extends Span {
   /** Stays the same as long as the finding and its neighbouring words do. */
   key: string;
-  kind: "word" | "omission" | "placeholder" | "number" | "term" | "memory";
+  kind:
+    | "word"
+    | "omission"
+    | "placeholder"
+    | "number"
+    | "term"
+    | "memory"
+    | "consistency"
+    | "spelling"
+    | "untranslated"
+    | "typography"
+    | "verbatim"
+    | "length";
+  rule: string;
+  severity: "error" | "warning";
   confidence: number;
   message: string;
   suggestions: Suggestion[];
@@ -74,6 +88,12 @@ export interface Row extends State {
   id: string;
   /** The file's own id, or a number. */
   label: string;
+  /** Where the text is used, and what the file tells the translator about it. */
+  context: string;
+  note: string;
+  limit: { size: number; inBytes: boolean } | null;
+  /** Differs from the outline's in a job with several target languages. */
+  targetLang: string | null;
   source: Text;
   editable: boolean;
   /** Whether the file asks that it be left as it is. */
@@ -83,7 +103,10 @@ export interface Row extends State {
   skipped: string | null;
   /** `rules`: the model has not seen this text. `underlines`: suggestions are still to come. */
   stage: "rules" | "underlines" | "complete";
+  /** The share of words that are likely to need an edit. */
   score: number;
+  /** From 0 to 1: how much the segment needs a look. */
+  risk: number;
   findings: Finding[];
   /** What the file holds, if that is something else. The row itself is what a save would write. */
   saved: State | null;

@@ -84,7 +84,7 @@ export class Cursor {
       this.listing.set(criteria);
       const ids = this.listing.ids.value;
       const back = this.origin && ids.includes(this.origin.id) ? this.origin : undefined;
-      const wanted = criteria.order === "score" ? ids[0] : back?.id;
+      const wanted = criteria.order === "risk" ? ids[0] : back?.id;
       const segment = this.job.get(wanted ?? null) ?? this.segment.value;
       if (segment) this.hold(segment);
       this.hide();

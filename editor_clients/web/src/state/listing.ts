@@ -12,15 +12,15 @@ const FILTERS = {
 export interface Criteria {
   filter: keyof typeof FILTERS;
   search: string;
-  order: "file" | "score";
+  order: "file" | "risk";
 }
 
 export const EVERYTHING = { filter: "all", search: "" } as const;
 
-/** Segments without a score come after those with one. */
+/** Segments that nothing has judged come last. */
 const rank = (segment: Segment) =>
   segment.skipped === null && (segment.stage !== "rules" || segment.findings.length)
-    ? segment.score
+    ? segment.risk
     : -1;
 
 /** Which segments are listed, and in which order. */
@@ -61,6 +61,6 @@ export class Listing {
       (segment) => (FILTERS[filter](segment) && found(segment)) || this.visited.has(segment.id),
     );
     const place = (segment: Segment) => this.visited.get(segment.id) ?? rank(segment);
-    return order === "score" ? listed.sort((a, b) => place(b) - place(a)) : listed;
+    return order === "risk" ? listed.sort((a, b) => place(b) - place(a)) : listed;
   }
 }

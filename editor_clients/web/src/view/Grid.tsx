@@ -1,8 +1,9 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { EVERYTHING } from "../state/listing";
 import type { Workbench } from "../state/workbench";
+import { About } from "./About";
 import { copyFromCell } from "./copying";
-import type { Languages } from "./languages";
+import { languagesOf, type Languages } from "./languages";
 import { SegmentRow } from "./SegmentRow";
 import { useVirtualList } from "./useVirtualList";
 
@@ -63,7 +64,7 @@ export function Grid({ bench, languages }: { bench: Workbench; languages: Langua
           Translation <span>{languages.target.name}</span>
         </div>
         <div class="check" role="columnheader">
-          Check <span>Score</span>
+          Check <span>Risk</span>
         </div>
         <div class="status" role="columnheader">
           Done
@@ -81,6 +82,7 @@ export function Grid({ bench, languages }: { bench: Workbench; languages: Langua
           {list.getVirtualItems().map(({ index, key, start }) => {
             const segment = bench.job.get(ids[index] ?? null);
             if (!segment) return null;
+            const own = languagesOf(languages, segment.targetLang);
             return (
               <div
                 key={key}
@@ -96,10 +98,11 @@ export function Grid({ bench, languages }: { bench: Workbench; languages: Langua
                 <SegmentRow
                   bench={bench}
                   segment={segment}
-                  languages={languages}
+                  languages={own}
                   open={index === open}
                   rulesOnly={rulesOnly}
                 />
+                <About segment={segment} language={own === languages ? null : own.target.name} />
               </div>
             );
           })}

@@ -10,6 +10,11 @@ const FORMATS: Record<string, string> = {
   memoq: "memoQ",
   phrase: "Phrase",
   qt: "Qt",
+  xlsx: "Excel",
+  docx: "Word",
+  "trados-docx": "Word, from Trados",
+  "memoq-docx": "Word, from memoQ",
+  "phrase-docx": "Word, from Phrase",
 };
 
 function Progress({ bench }: { bench: Workbench }) {

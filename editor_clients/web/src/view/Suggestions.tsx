@@ -15,6 +15,12 @@ const KINDS: Record<Finding["kind"], string> = {
   number: "Number",
   term: "Glossary",
   memory: "Your earlier correction",
+  consistency: "Consistency",
+  spelling: "Spelling",
+  untranslated: "Not translated",
+  typography: "Typography",
+  verbatim: "Address or code",
+  length: "Length",
 };
 const MARGIN = 8;
 

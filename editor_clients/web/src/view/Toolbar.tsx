@@ -108,7 +108,7 @@ export function Toolbar({ bench }: { bench: Workbench }) {
           value={order}
           options={[
             ["file", "File"],
-            ["score", "Worst first"],
+            ["risk", "Worst first"],
           ]}
           onChange={(order) => bench.cursor.list({ order })}
         />

@@ -8,14 +8,20 @@ interface Props {
   rulesOnly: boolean;
 }
 
+const SKIPPED: Record<string, string> = {
+  missing: "Not in the translation",
+  stale: "Not in the source",
+};
+
 /** What the check says of a segment. Only one that the model has seen can have "Nothing flagged". */
 export function Verdict({ segment, rulesOnly }: Props) {
   const { findings, skipped, stage } = segment;
-  if (skipped !== null) return <span class="verdict skipped">Skipped: {skipped}</span>;
+  if (skipped !== null)
+    return <span class="verdict skipped">{SKIPPED[skipped] ?? `Skipped: ${skipped}`}</span>;
 
   const unseen = rulesOnly ? "Rules only" : "Not checked yet";
   const [surest] = findings.toSorted((a, b) => b.confidence - a.confidence);
-  const score = Math.round(segment.score * 100);
+  const [risk, score] = [segment.risk, segment.score].map((share) => Math.round(share * 100));
   return (
     <>
       {surest && (
@@ -32,9 +38,9 @@ export function Verdict({ segment, rulesOnly }: Props) {
         </span>
       )}
       {stage !== "rules" ? (
-        <span class="score" title="The share of words that are likely to need an edit">
-          <span class="spoken">Score </span>
-          {score}%
+        <span class="score" title={`${score}% of its words are likely to need an edit`}>
+          <span class="spoken">Risk </span>
+          {risk}%
         </span>
       ) : surest ? (
         <span class="score" title={unseen}>

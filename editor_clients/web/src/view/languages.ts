@@ -24,3 +24,10 @@ export interface Languages {
   source: Language;
   target: Language;
 }
+
+/** The job's own, unless a segment is translated into another language. */
+export function languagesOf(job: Languages, targetCode: string | null): Languages {
+  if (targetCode === null || targetCode === job.target.tag) return job;
+  const target = language(targetCode);
+  return target.tag === job.target.tag ? job : { ...job, target };
+}
