@@ -25,6 +25,7 @@ _ASCII_PROBE = "<?xml msgid=\"\\u0041 +A- ~{'\r\n"
 _ARCHIVES = {
     b"PK\x03\x04": "is a package or an Office file, not text; export or unpack it first",
     b"\xd0\xcf\x11\xe0": "is an Office file, not text; export its text first",
+    b"{\\rtf": "is an RTF file; save a bilingual table as .docx in Word, or export it as XLIFF",
     b"%PDF-": "is a PDF file; export its text as XLIFF or CSV",
     b"\xde\x12\x04\x95": "is a compiled gettext catalogue; check its PO file",
 }

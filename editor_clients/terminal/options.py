@@ -109,7 +109,7 @@ shared_options = _all_of(
         type=PATH,
         multiple=True,
         metavar="FILE",
-        help="Required and forbidden terms, as TBX or CSV. May be repeated.",
+        help="Required and forbidden terms, as TBX, Excel or CSV. May be repeated.",
     ),
     click.option("--no-model", is_flag=True, help="Run only the rules, which is much faster."),
     rule_options,

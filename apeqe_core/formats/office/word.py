@@ -2,8 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
@@ -14,7 +13,6 @@ from apeqe_core.formats.errors import FormatError, UnknownFormatError
 from apeqe_core.formats.office.parts import (
     OfficeFile,
     attribute,
-    content,
     elements,
     first_element,
     is_on,
@@ -25,10 +23,11 @@ from apeqe_core.formats.office.parts import (
 from apeqe_core.formats.office.spelling import checked_text
 from apeqe_core.formats.office.word_cells import WordCell, find_within, read_cell
 from apeqe_core.formats.office.word_edits import write_cell
-from apeqe_core.formats.office.word_tables import Layout, plain_layout, tool_layout
-from apeqe_core.formats.options import Languages, ReadOptions, language_tag
-from apeqe_core.formats.table.columns import Columns
-from apeqe_core.formats.table.headers import MAX_TITLE_ROWS
+from apeqe_core.formats.office.word_languages import marked_languages
+from apeqe_core.formats.office.word_tables import Layout, tool_layout
+from apeqe_core.formats.options import Languages, ReadOptions
+from apeqe_core.formats.table.columns import Columns, HeaderError
+from apeqe_core.formats.table.headers import MAX_TITLE_ROWS, find_pairs
 from apeqe_core.formats.units import (
     Entry,
     Format,
@@ -46,6 +45,8 @@ from apeqe_core.spans import Span
 _SAMPLE_ROWS = 50
 _STYLE = re.compile(r"""rStyle [\w.:-]*val=["'](\w+)""")
 _LOCKED = re.compile(r"\b(?:locked|gesperrt|verrouillé|bloqueado)\b", re.IGNORECASE)
+_OPENINGS = {"readOnly": "permStart", "comments": "permStart", "forms": "sdt"}
+"""For each kind of protection, the element by which it leaves the target cells open."""
 _PROTECTED = "it is protected; in Word, choose Review > Restrict Editing > Stop Protection"
 
 
@@ -79,13 +80,14 @@ class _Body:
             raise FormatError(f"has a table that cannot be read: {error}") from None
 
     def values(self, span: Span, by_grid: bool = False) -> list[str]:
-        return _values(*self.cells(span, by_grid), self.prefix)
+        xml, cells = self.cells(span, by_grid)
+        return _values({i: read_cell(xml, node, self.prefix) for i, node in cells.items()})
 
 
 def _read(file: TextFile, options: ReadOptions) -> ParsedFile:
     office = OfficeFile(file.text)
     body, settings = _Body(office.main.text), office.part("settings").text
-    tables = list(_tool_tables(body)) or list(_plain_tables(body, options))
+    tables = list(_tool_tables(body)) or _plain_tables(body, options)
     if not tables:
         raise UnknownFormatError(
             "is a Word document without a bilingual table; export the job from its tool as one or "
@@ -95,12 +97,8 @@ def _read(file: TextFile, options: ReadOptions) -> ParsedFile:
     allowed = attribute(protection, "edit") if is_on(attribute(protection, "enforcement")) else ""
     tracking = first_element(settings, "trackRevisions")
     tracks = tracking is not None and is_on(attribute(tracking, "val") or "on")
-    # Under protection, the ranges that stay open to everyone are the target cells.
-    is_closed = allowed in ("readOnly", "comments", "forms") and not any(
-        first_element(body.text, name) for name in ("permStart", "sdt")
-    )
-    usual = _default_language(office.part("styles").text)
-    units = _units(office.main, body, tables, usual, options, tracks or allowed == "trackedChanges")
+    is_closed = allowed in _OPENINGS and not first_element(body.text, _OPENINGS[allowed])
+    units = _units(office, body, tables, options, tracks or allowed == "trackedChanges")
     pairs = [pair for table in tables for pair in table.layout.pairs]
     nested = ", ".join(map(str, body.nested[:20]))
     notes = [note for pair in pairs for note in pair.notes]
@@ -135,59 +133,45 @@ def _tool_tables(body: _Body) -> Iterator[_Table]:
         yield _Table(layout, rows[start:])
 
 
-def _plain_tables(body: _Body, options: ReadOptions) -> Iterator[_Table]:
+def _plain_tables(body: _Body, options: ReadOptions) -> list[_Table]:
+    """A header that names too little is an error only if no table has a better one."""
+    tables, errors = [], []
     for rows in body.tables:
         top = [body.values(span, by_grid=True) for _, span in rows[: MAX_TITLE_ROWS + 1]]
-        if found := plain_layout(top, options):
-            yield _Table(found[1], rows[found[0] :])
+        try:
+            if found := find_pairs(top, options):
+                tables.append(_Table(Layout("docx", found[1]), rows[found[0] + 1 :]))
+        except HeaderError as error:
+            errors.append(error)
+    if errors and not tables:
+        raise errors[0]
+    return tables
 
 
 def _units(
-    main: Member,
-    body: _Body,
-    tables: list[_Table],
-    usual: str | None,
-    options: ReadOptions,
-    tracks: bool,
+    office: OfficeFile, body: _Body, tables: list[_Table], options: ReadOptions, tracks: bool
 ) -> Iterator[Unit]:
-    for layout, rows in tables:
+    styles, shift = office.part("styles").text, office.main.start
+    for table in tables:
         pairs = [
-            pair._replace(languages=options.languages(*_languages(body, layout, pair, rows, usual)))
-            for pair in layout.pairs
+            pair._replace(languages=options.languages(*_languages(body, table, pair, styles)))
+            for pair in table.layout.pairs
         ]
-        for count, span in rows:
-            reader = _RowReader(layout._replace(pairs=pairs), body.prefix, count, tracks)
-            yield Unit(main.start + span.start, main.start + span.end, "", reader)
+        layout = table.layout._replace(pairs=pairs)
+        for count, span in table.rows:
+            reader = _RowReader(layout, body.prefix, count, tracks)
+            yield Unit(span.start + shift, span.end + shift, "", reader)
 
 
-def _languages(
-    body: _Body, layout: Layout, pair: Columns, rows: list[tuple[int, Span]], usual: str | None
-) -> Languages:
-    """Trados names them only as the cells' languages, where Word leaves out the default one."""
-    if all(pair.languages) or layout.format != "trados-docx":
+def _languages(body: _Body, table: _Table, pair: Columns, styles: str) -> Languages:
+    if table.layout.format != "trados-docx":
         return pair.languages
-    sample = [body.cells(span)[1] for _, span in rows[:_SAMPLE_ROWS]]
+    sample = [body.cells(span) for _, span in table.rows[:_SAMPLE_ROWS]]
     sources, targets = (
-        _marked_languages([cells[column] for cells in sample if column in cells])
+        [read_cell(xml, cells[column], body.prefix) for xml, cells in sample if column in cells]
         for column in (pair.source, pair.target)
     )
-    source = next((tag for tag in sources if tag != usual), usual)
-    target = next((tag for tag in (*targets, usual) if tag != source), None)
-    return Languages(source, target) if sources or targets else Languages()
-
-
-def _marked_languages(cells: Sequence[Node]) -> list[str]:
-    """Those that most cells name. Word keeps one each for Latin, East Asian and Arabic letters."""
-    marks = [next((n for n in cell.descendants() if n.name == "lang"), None) for cell in cells]
-    found = []
-    for script in ("val", "eastAsia", "bidi"):
-        counts = Counter(language_tag(attribute(mark, script)) for mark in marks)
-        found += [tag for tag, count in counts.items() if tag and 2 * count > len(marks)]
-    return found
-
-
-def _default_language(styles: str) -> str | None:
-    return language_tag(attribute(first_element(content(styles, "docDefaults"), "lang"), "val"))
+    return marked_languages(sources, targets, styles)
 
 
 def _cells(row: Node, by_grid: bool) -> dict[int, Node]:
@@ -207,9 +191,8 @@ def _width(properties: Node | None, name: str, default: int) -> int:
     return min(number(attribute(properties.find(name) if properties else None, "val"), default), 63)
 
 
-def _values(xml: str, cells: dict[int, Node], prefix: str) -> list[str]:
-    columns = range(max(cells, default=-1) + 1)
-    return [read_cell(xml, cells[i], prefix).text if i in cells else "" for i in columns]
+def _values(cells: dict[int, WordCell]) -> list[str]:
+    return [cells[i].text if i in cells else "" for i in range(max(cells, default=-1) + 1)]
 
 
 @dataclass(frozen=True, slots=True)
@@ -222,7 +205,8 @@ class _RowReader:
     def __call__(self, xml: str) -> list[Entry]:
         layout, row = self.layout, parse_unit(xml, "tr", self.prefix)
         cells = _cells(row, by_grid=layout.number is None)
-        values = _values(xml, cells, self.prefix)
+        read = {i: read_cell(xml, node, self.prefix, layout.codes) for i, node in cells.items()}
+        values = _values(read)
         if not layout.is_segment(values):
             return []
 
@@ -233,7 +217,7 @@ class _RowReader:
         for pair in layout.pairs:
             if pair.target not in cells or not value(pair.source).strip():
                 continue
-            source, target = (read_cell(xml, cells[i], self.prefix, layout.codes) for i in pair[:2])
+            source, target = read[pair.source], read[pair.target]
             write = partial(write_cell, target, self.tracks)
             entry = Entry(
                 (layout.label(values) or str(self.number)) + (pair.topic and f"#{pair.topic}"),
@@ -258,13 +242,11 @@ def _is_locked(row: Node, source: WordCell, target: WordCell) -> bool:
     merge = (properties := target.node.find("tcPr")) and properties.find("vMerge")
     if source.is_locked or (merge and attribute(merge, "val") != "restart"):
         return True
+    # The innermost content control decides, as an open one may lie within a locked group.
     controls = (node for node in row.descendants() if node.name == "sdt")
-    return any(
-        attribute(lock, "val").lower().endswith("contentlocked")
-        for control in controls
-        if control.span.overlaps(target.node.span)
-        for lock in (control.find("sdtPr") or control).find_all("lock")
-    )
+    around = [each.find("sdtPr") for each in controls if each.span.overlaps(target.node.span)]
+    lock = around[-1].find("lock") if around and around[-1] else None
+    return attribute(lock, "val").lower().endswith("contentlocked")
 
 
 def _rows_of(member: Member) -> Locator:
@@ -277,4 +259,8 @@ def _rows_of(member: Member) -> Locator:
     return locate
 
 
-WORD = Format(("a Word table",), (".docx",), lambda f: main_element(f.text) == "document", _read)
+def _recognises(file: TextFile) -> bool:
+    return main_element(file.text) == "document"
+
+
+WORD = Format(("a Word table",), (".docx", ".docm"), _recognises, _read)

@@ -1,13 +1,12 @@
-"""The tables that CAT tools export for review, and any other whose header names its columns."""
+"""The tables that CAT tools export for review."""
 
 import re
 from collections.abc import Sequence, Set
 from typing import NamedTuple
 
 from apeqe_core.formats.office.word_cells import Codes
-from apeqe_core.formats.options import Languages, ReadOptions
+from apeqe_core.formats.options import Languages
 from apeqe_core.formats.table.columns import Columns, read_header
-from apeqe_core.formats.table.headers import find_pairs
 from apeqe_core.formats.xml.dialects import PHRASE_NAME
 from apeqe_core.languages import normalize_language
 
@@ -93,9 +92,3 @@ def _phrase_layout(header: Sequence[str]) -> Layout | None:
     comment = (target.column + 2,)
     pair = Columns(source.column, target.column, len(header), languages, keys=(0,), remarks=comment)
     return Layout("phrase-docx", [pair], _PHRASE_CODES, source.column - 1, None, _PHRASE_ID)
-
-
-def plain_layout(rows: Sequence[Sequence[str]], options: ReadOptions) -> tuple[int, Layout] | None:
-    """With the index of its first row of segments."""
-    found = find_pairs(rows, options)
-    return (found[0] + 1, Layout("docx", found[1])) if found else None

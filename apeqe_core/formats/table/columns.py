@@ -45,6 +45,7 @@ _LIMIT_TITLE = re.compile(
     r"(?:max(?:imum|imale|\.)?[ _-]?)(?:len(?:gth)?|char(?:acter)?s?(?: count)?|länge|zeichen)"
     r"|(?:length|char(?:acter)?s?\.?)[ _-]?(?:limit|restriction)|zeichenlimit"
 )
+_LIMIT = re.compile(r"(?i)(?:max\.? ?)?(\d{1,6})(?:\.0+)?(?: ?(?:char(?:acter)?s?|zeichen))?")
 
 
 class HeaderError(FormatError):
@@ -77,8 +78,8 @@ class Columns(NamedTuple):
         entry.context = " ".join(filter(None, (value(column).strip() for column in self.keys)))
         entry.note = "\n".join(filter(None, (value(column).strip() for column in self.remarks)))
         size = "" if self.limit is None else value(self.limit).strip()
-        if re.fullmatch("[1-9][0-9]{0,5}", size):
-            entry.limit = LengthLimit(int(size))
+        if (found := _LIMIT.fullmatch(size)) and int(found[1]):
+            entry.limit = LengthLimit(int(found[1]))
 
 
 def read_header(row: Sequence[str]) -> list[Title]:

@@ -69,6 +69,15 @@ def test_the_table_is_found_below_any_title(read, top, target):
     assert cells(read({"S": top + SENTENCES})) == expected
 
 
+@pytest.mark.parametrize(
+    ("cell", "size"),
+    [(Raw("><v>20.0</v>"), 20), ("２０", 20), ("20 chars", 20), ("n/a", 0), (0, 0)],
+)
+def test_a_limit_is_read_as_people_type_it(read, cell, size):
+    document = read({"S": [["Source", "Target", "Character limit"], ["a", "b", cell]]})
+    assert document.segments[0].pair.limit == (LengthLimit(size) if size else None)
+
+
 def test_a_language_chooses_its_column_in_each_pair_of_columns(read):
     header = ["English_word", "English_descr", "French_word", "German_word", "German_descr"]
     sheets = {"S": [[*header, "French_descr"], ["a", "b", "c", "d", "e", "f"]]}

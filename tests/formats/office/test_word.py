@@ -105,6 +105,28 @@ def test_a_cell_that_was_emptied_keeps_its_format_and_language(tmp_path):
     assert b'ja-JP"/></w:rPr><w:t ' in unzipped(path)["word/document.xml"]
 
 
+@pytest.mark.parametrize(
+    ("source", "of_source", "of_target", "languages"),
+    [
+        (
+            "Save",
+            'w:val="en-US" w:bidi="ar-SA"',
+            'w:val="nl-NL" w:bidi="ar-SA"',
+            ("en-US", "nl-NL"),
+        ),
+        ("Sichern", 'w:val="de-DE" w:eastAsia="zh-CN"', "", ("de-DE", "en-US")),
+        ("保存", 'w:eastAsia="ja-JP"', 'w:val="fr-FR"', ("ja-JP", "fr-FR")),
+        ("Save", "", 'w:bidi="he-IL"', ("en-US", "he-IL")),
+        ("Sichern", "", "", (None, None)),
+    ],
+)
+def test_trados_names_its_languages_as_those_of_the_cells(
+    read, source, of_source, of_target, languages
+):
+    cells = run(source, format=f"<w:lang {of_source}/>"), run("x", format=f"<w:lang {of_target}/>")
+    assert read(trados_table(cells)).segments[0].pair.languages == languages
+
+
 def test_locked_content_is_a_tag_or_else_locks_its_segment(read):
     name = run("Acme", "LockedContent")
     document = read(trados_table((run("Ask ") + name, run("Frag ") + name), (name, name)))
@@ -112,6 +134,17 @@ def test_locked_content_is_a_tag_or_else_locks_its_segment(read):
         (f"Frag {OBJECT}", False),
         ("Acme", True),
     ]
+
+
+def test_a_locked_content_control_locks_its_segment(read):
+    control = (
+        '<w:sdt><w:sdtPr><w:lock w:val="{}"/></w:sdtPr><w:sdtContent>{}</w:sdtContent></w:sdt>'
+    )
+    cells = (
+        control.format(lock, f"<w:p>{run('Ja')}</w:p>") for lock in ("contentLocked", "sdtLocked")
+    )
+    document = read(trados_table(*(("Yes", cell) for cell in cells)))
+    assert [(s.pair.target, s.locked) for s in document.segments] == [("Ja", True), ("Ja", False)]
 
 
 def test_any_table_with_a_header_is_read_by_its_grid(tmp_path):
