@@ -7,7 +7,7 @@ from weakref import WeakKeyDictionary
 from apeqe_core.findings import Finding, Kind, distinct
 from apeqe_core.pairs import Languages, Pair
 from apeqe_core.rules import external, length, patterns, politeness, subtitles
-from apeqe_core.rules.copying import kept_terms, untranslated, verbatim
+from apeqe_core.rules.copying import kept_terms, names, untranslated, verbatim
 from apeqe_core.rules.options import RuleOptions
 from apeqe_core.rules.quantities import check as quantities
 from apeqe_core.rules.rule import Family, Item, PairFamily, Rule, Severity
@@ -35,6 +35,7 @@ _FAMILIES: tuple[Family | PairFamily, ...] = (
     untranslated.FAMILY,
     kept_terms.FAMILY,
     verbatim.FAMILY,
+    names.FAMILY,
     patterns.FAMILY,
     length.FAMILY,
     subtitles.FAMILY,
@@ -62,6 +63,8 @@ RULES = {
 }
 DEFAULT_RULES = RuleOptions(frozenset(name for name, rule in RULES.items() if rule.is_default))
 
+_MOST_FORMS = 8
+"""Of a source's branches, that another may borrow from. No plural has as many."""
 _CREDITS = ("translator-credits", "translator_credits")
 """Sources that ask for the translators' names and years instead of a translation."""
 _found: WeakKeyDictionary[Pair, dict[RuleOptions, tuple[Finding, ...]]] = WeakKeyDictionary()
@@ -99,7 +102,7 @@ def _findings(pair: Pair, options: RuleOptions) -> Iterator[Finding]:
     messages = read_pair(pair)
     if pair.source in _CREDITS:
         return
-    forms = [message.source for message in messages]
+    forms = [message.source for message in messages[-_MOST_FORMS:]]
     forms += [read_other_source(pair, text) for text in pair.other_sources]
     others = [[form for form in forms if form is not message.source] for message in messages]
     for family in _active(options.enabled):

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from difflib import SequenceMatcher
+from itertools import islice
 
 from apeqe_core.pairs import Pair, PluralForm
 from apeqe_core.spans import Span
@@ -25,6 +26,7 @@ _INTERVAL = re.compile(
 _PIPE_FORM = re.compile(r"(?:[^|]|\|\|)+")
 _PIPE_COUNT = re.compile(r"%\w+%|\{\{? ?\w+ ?\}\}?|:count")
 _COMPARED_LENGTH = 300
+_MOST_CHARACTERS_READ = 2_000_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -109,6 +111,7 @@ def _choice_branches(pair: Pair) -> list[Branch]:
         return []
     source, target = parsed
     plurals = {c.name: c for c in [*choices(source), *choices(target)] if c.is_plural}
+    distinct = {tuple(selection.items()): selection for selection in selections(target)}
     branches = (
         Branch(
             tuple(selected_spans(source, selection)),
@@ -118,9 +121,14 @@ def _choice_branches(pair: Pair) -> list[Branch]:
                 for name, choice in plurals.items()
             ),
         )
-        for selection in list(selections(target)) or [{}]
+        for selection in list(islice(distinct.values(), _most_branches(pair))) or [{}]
     )
     return list(dict.fromkeys(branches))
+
+
+def _most_branches(pair: Pair) -> int:
+    """Each is read with all the text around it."""
+    return max(1, _MOST_CHARACTERS_READ // (len(pair.source) + len(pair.target)))
 
 
 def _table(choice: Choice, pair: Pair) -> dict[str, tuple[int, ...]]:
@@ -154,7 +162,7 @@ def _pipe_branches(pair: Pair) -> list[Branch]:
     table = numbers_by_category(pair.target_lang)
     categories = pipe_categories(pair, len(targets))
     branches = []
-    for index, (interval, span) in enumerate(targets):
+    for index, (interval, span) in enumerate(targets[: _most_branches(pair)]):
         is_last = index == len(targets) - 1
         _, by_place = sources[-1 if is_last else min(index, len(sources) - 1)]
         source = by_interval.get(interval, by_place)

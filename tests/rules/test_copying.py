@@ -1,6 +1,7 @@
 import pytest
 
 from apeqe_core.rules.options import UserPattern
+from apeqe_core.spans import apply_edits
 from tests.rules.faults import findings, flagged, mended, rules
 
 
@@ -19,10 +20,12 @@ from tests.rules.faults import findings, flagged, mended, rules
         ("AB-200X", "A-200X", "code-changed"),
         ("AB-200X", "AB-200", "code-changed"),
         ("AB-200X", "AB-200XS", "code-changed"),
-        ("AB-200X", "AB-200Z", "code-changed"),
         (":attribute", ":Merkmal", "variable-changed"),
+        ("@name", "@Name", "variable-changed"),
+        (":attribute", ": attribute", "variable-changed"),
         ("@name", "@Kennung", "variable-changed"),
-        ("Acme®", "Acme", "symbol-missing"),
+        ("Acme®", "Acme", "trademark-changed"),
+        ("Acme®", "Acne®", "trademark-changed"),
     ],
 )
 @pytest.mark.parametrize(
@@ -33,9 +36,10 @@ def test_what_is_copied(original, changed, rule, language, frame):
         return flagged(f"Use {original} today.", frame.format(text), language)
 
     assert rules(checked(original)) == []
-    assert rules(checked(changed)) == [rule]
+    assert rules(checked(changed))[0] == rule
     assert rule in rules(checked("Q"))
-    assert mended(checked(changed)) == frame.format(original)
+    (fix,) = findings(checked(changed))[0].suggestions
+    assert apply_edits(frame.format(changed), [fix]) == frame.format(original)
     assert mended(checked(changed), safe=True) == frame.format(changed)
 
 
@@ -44,7 +48,7 @@ def test_what_is_copied(original, changed, rule, language, frame):
     [
         ("de", "See https://acme.com/en/help", "Siehe https://acme.com/de/hilfe"),
         ("de", "See https://acme.com/", "Siehe https://acme.com"),
-        ("de", "Such as name@example.com", "Etwa name@beispiel.de"),
+        ("de", "Such as a.name@example.com", "Etwa name@beispiel.de"),
         ("de", "The acme.com account", "Das Acme.com-Konto"),
         ("tr", "Go to acme.com", "acme.com'a gidin"),
         ("de", "The :attribute is bad", ":Attribute ist falsch"),

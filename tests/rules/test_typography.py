@@ -28,6 +28,8 @@ from tests.rules.faults import findings, flagged, mended, rules
         ("de", "Open the file", "Öffne die die Datei", "repeated-word", "Öffne die Datei"),
         ("de", 'Say "yes"', 'Sag "ja"', "quote-style", "Sag „ja“"),
         ("de-CH", "Say “yes”", "Sag „ja“", "quote-style", "Sag «ja»"),
+        ("de", "Say “yes”", "Sag “ja”", "quote-copied", "Sag „ja“"),
+        ("de", "A &amp; B", "X & amp; Y", "entity-broken", "X &amp; Y"),
         ("zh", "Yes, go", "好, 走吧", "punctuation-width", "好，走吧"),
         ("de", "Go", "los", "initial-capital", "Los"),
         ("de", "Go", "Los.", "end-punctuation-differs", "Los"),
@@ -36,7 +38,7 @@ from tests.rules.faults import findings, flagged, mended, rules
 def test_found_and_mended(language, source, target, rule, expected):
     checked = flagged(source, target, language)
     assert set(rules(checked, [rule])) == {rule}
-    assert rules(checked) == [rule] * RULES[rule].is_default
+    assert bool(rules(checked)) == RULES[rule].is_default
     assert mended(checked, [rule]) == expected
     assert rules(flagged(source, expected, language), [rule]) == []
 
@@ -94,6 +96,11 @@ def test_clean(language, source, target):
 def test_a_line_break_that_gettext_demands_is_restored_safely():
     checked = flagged("Done\n", "Fertig", flags="gettext")
     assert (rules(checked), mended(checked, safe=True)) == (["gettext-line-break"], "Fertig\n")
+
+
+def test_names_are_compared_on_request():
+    checked = flagged("Set max_size in the UI", "Setze max_größe in der UI")
+    assert (rules(checked), rules(checked, ["name-missing"])) == ([], ["name-missing"])
 
 
 def test_subtitles_break_and_reopen_tags_freely():

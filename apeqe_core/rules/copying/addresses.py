@@ -5,7 +5,7 @@ import re
 from apeqe_core.languages import base_language, likely_subtags
 
 _EXAMPLE = re.compile(
-    r"\w+://(?:server|host\w*)/.*|(?:\w+[@.])?example\.\w+|/?path/to/.*|.*@(?:domain|email|company)\.com"
+    r"\w+://(?:server|host\w*)/.*|(?:[\w.]+[@.])?example\.\w+|/?path/to/.*|.*@(?:domain|email|company)\.com"
 )
 
 

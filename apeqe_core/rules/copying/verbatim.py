@@ -35,10 +35,13 @@ _VARIABLE = _rule(
     kind=Kind.PLACEHOLDER,
     finds="The same for a name with a sign, as `:attribute` or `@name`",
 )
-_SYMBOL = _rule("symbol-missing", finds="A lost `®`, `™`, `℠` or `©`")
+_SYMBOL = _rule(
+    "trademark-changed", finds="A lost `®`, `™`, `℠` or `©`, or a misspelt name before one"
+)
 
 _MOST = 20
 """Items of one message that are looked for, and look-alikes that are weighed for each."""
+_LONGEST = 200
 _LACKS = "lacks it"
 _UNTIL_PROSE = re.compile(rf"[^{UNSPACED}{HANGUL}]*")
 _TOKEN = re.compile(rf"(?:[^\W{UNSPACED}{HANGUL}]|[:/@.%#?=&~+\\-])+(?:\(\))?")
@@ -55,15 +58,16 @@ _AMOUNT = re.compile(r"[\d-]+[A-Z]+|(?:USD|EUR|GBP|CHF|JPY|CNY|RMB|INR|[A-Z]{2}D
 _SURELY_A_PART = re.compile(r"(?=.{5})(?![A-Z]{5}).*\d{3}|(?=.{6})[A-Z]+-?\d+-?[A-Z]")
 _SEPARATORS = re.compile(r"[\s\-‐‑–]")
 _SYMBOLS = {"®": "(R)", "™": "(TM)", "℠": "(SM)", "©": "(C)"}
+_LAST_NAME = re.compile(r"[0-9A-Za-z\xc0-\u024f]+$")
 _SYMBOL_AFTER = re.compile(f"[{''.join(_SYMBOLS)}]")
 
 
 def _check(pair: Pair, message: Message, _others: Sequence[MaskedText]) -> Iterator[Finding]:
     source = message.source
     if source.protected:
-        items = (item for item in source.protected if item.role is Role.VERBATIM and not item.holds)
+        items = (item for item in source.protected if item.role is Role.VERBATIM)
         for item in islice(items, _MOST):
-            yield from _copy(pair, message, item)
+            yield from (_stem if item.holds else _copy)(pair, message, item)
     if _DIGIT_AND_CAPITAL.search(source.text):
         yield from _part_numbers(message)
     if not source.text.isascii():
@@ -83,15 +87,24 @@ def _copy(pair: Pair, message: Message, item: Protected) -> Iterator[Finding]:
     if len(wanted) < 2 or _has(target, wanted, rule):
         return
     found = _look_alike(message, wanted, is_link)
-    if found and rule is _ADDRESS and is_localised(found[0], wanted, pair.target_lang):
+    if found and rule is _ADDRESS and is_localised(found.of(target), wanted, pair.target_lang):
         return
     original = Item(item.start, item.end, quoted(wanted))
     if found:
-        fix = Suggestion(*found.span(), wanted, preferred=not _FILE_NAME.fullmatch(wanted))
-        yield rule.finding(Item(*found.span(), quoted(found[0])), original, fix)
+        fix = Suggestion(found.start, found.end, wanted, not _FILE_NAME.fullmatch(wanted))
+        yield rule.finding(found, original, fix)
     else:
         end = end_of(message)
         yield rule.finding(Item(end.start, end.end, _LACKS), original)
+
+
+def _stem(pair: Pair, message: Message, item: Protected) -> Iterator[Finding]:
+    """Of a web address that holds a placeholder, the part before that."""
+    stem = pair.source[item.start : min(held.start for held in item.holds)]
+    if "://" in stem and stem not in pair.target:
+        found = _look_alike(message, stem, False)
+        if found and not is_localised(found.of(pair.target), stem, pair.target_lang):
+            yield _ADDRESS.finding(found, Item(item.start, item.end, quoted(item.of(pair.source))))
 
 
 def _rule_for(written: str, item: Protected, source: str) -> Rule:
@@ -101,31 +114,37 @@ def _rule_for(written: str, item: Protected, source: str) -> Rule:
     return _CODE if is_code or source.endswith("<code>", 0, item.start) else _ADDRESS
 
 
-def _has(target: str, wanted: str, rule: Rule) -> bool:
+def _has(text: str, wanted: str, rule: Rule) -> bool:
     """Whole, though a word's ending may follow in another script or after a hyphen."""
-    ignores_case = rule is _VARIABLE or (rule is _ADDRESS and not re.search(r"\w/", wanted))
-    pattern = re.compile(f"(?<![A-Za-z0-9]){re.escape(wanted)}", re.IGNORECASE * ignores_case)
     if rule is _CODE:
-        return wanted.removesuffix("()") in target
-    return any(not _RUNS_ON.match(target, copy.end()) for copy in pattern.finditer(target))
+        return wanted.removesuffix("()") in text
+    # So do hosts, mailboxes and Laravel.
+    ignores_case = wanted[0] == ":" or (rule is _ADDRESS and not re.search(r"\w/", wanted))
+    if ignores_case:
+        text, wanted = text.lower(), wanted.lower()
+    at = -1
+    for _ in range(_MOST):
+        if (at := text.find(wanted, at + 1)) < 0:
+            return False
+        is_joined = text[at - 1 : at].isascii() and text[at - 1 : at].isalnum()
+        if not (is_joined or _RUNS_ON.match(text, at + len(wanted))):
+            break
+    return True
 
 
-def _look_alike(message: Message, wanted: str, is_link: bool) -> re.Match[str] | None:
+def _look_alike(message: Message, wanted: str, is_link: bool) -> Item | None:
     source, target = message.source.original, message.target.original
+    if wanted[0] in ":@" and (parted := re.search(f"{wanted[0]} {re.escape(wanted[1:])}", target)):
+        return Item(*parted.span(), quoted(parted[0]))
     pattern = r"(?<=\]\()[^()\s]+" if is_link else _TOKEN
-    tokens: dict[str, re.Match[str] | None] = {}
-    for token in re.finditer(pattern, target):
-        text = token[0].rstrip(".:?")
-        is_shaped_so = is_link or _shape(text) & _shape(wanted)
-        if (
-            is_shaped_so
-            and len(tokens) < _MOST
-            and len(text) < 500
-            and not _has(source, text, _ADDRESS)
-        ):
-            tokens[text] = re.compile(re.escape(text)).match(target, token.start())
+    shaped = (t for t in re.finditer(pattern, target) if is_link or _shape(t[0]) & _shape(wanted))
+    tokens = {
+        text: Item(token.start(), token.start() + len(text), quoted(text))
+        for token in islice(shaped, 2 * _MOST)
+        if 1 < len(text := token[0].rstrip(".:?")) < _LONGEST and not _has(source, text, _VARIABLE)
+    }
     is_the_only = len(tokens) == 1 and (is_link or wanted[0] in ":@")
-    close = get_close_matches(wanted[:500], tokens, 1, 0 if is_the_only else 0.6)
+    close = get_close_matches(wanted[:_LONGEST], tokens, 1, 0 if is_the_only else 0.6)
     return tokens[close[0]] if close else None
 
 
@@ -140,12 +159,12 @@ def _part_numbers(message: Message) -> Iterator[Finding]:
     names = set(_PART_NUMBER.findall(source.text))
     for part in islice(_PART_NUMBER.finditer(source.text), _MOST):
         wanted = part[0]
-        if len(wanted) < 4 or wanted.isdigit() or _AMOUNT.fullmatch(wanted):
+        if len(wanted) < 3 or wanted.isdigit() or _AMOUNT.fullmatch(wanted):
             continue
         others = islice(_PART_NUMBER.finditer(target.text), _MOST)
         strangers = {other[0]: other for other in others if other[0] not in names}
         is_sure = _SURELY_A_PART.match(wanted)
-        close = get_close_matches(wanted, strangers, 1, 0.7)
+        close = get_close_matches(wanted, strangers, 1, 0.66)
         is_extended = (
             is_sure and close and close[0].startswith(wanted) and close[0][len(wanted)] != "-"
         )
@@ -166,13 +185,26 @@ def _part_numbers(message: Message) -> Iterator[Finding]:
 def _symbols(message: Message) -> Iterator[Finding]:
     source, target = message.source, message.target
     for symbol in {match[0]: match for match in _SYMBOL_AFTER.finditer(source.text)}.values():
-        if symbol[0] in target.text or _SYMBOLS[symbol[0]] in target.text.upper():
-            continue
-        name = source.text[: symbol.start()].rpartition(" ")[2]
-        copy = re.search(rf"{re.escape(name)}(?![A-Za-z])", target.text) if name else None
-        at = copy.end() if copy else len(target.text)
-        fix = guess_at(target, at, at, symbol[0]) if copy else None
-        yield _SYMBOL.finding(item_at(target, at, at, _LACKS), item_at(source, *symbol.span()), fix)
+        name = _name_before(source.text, symbol.start())
+        if (at := target.text.rfind(symbol[0])) >= 0:
+            own = _name_before(target.text, at)
+            if name not in target.text and get_close_matches(name, [own], 1, 0.6):
+                original = item_at(source, symbol.start() - len(name), symbol.start())
+                place = at - len(own), at
+                yield _SYMBOL.finding(
+                    item_at(target, *place), original, guess_at(target, *place, name)
+                )
+        elif _SYMBOLS[symbol[0]] not in target.text.upper():
+            copy = re.search(rf"{name}(?![A-Za-z])", target.text) if name else None
+            at = copy.end() if copy else len(target.text)
+            fix = guess_at(target, at, at, symbol[0]) if copy else None
+            original = item_at(source, *symbol.span())
+            yield _SYMBOL.finding(item_at(target, at, at, _LACKS), original, fix)
+
+
+def _name_before(text: str, end: int) -> str:
+    name = _LAST_NAME.search(text, max(0, end - 40), end)
+    return name[0] if name else ""
 
 
 FAMILY = Family((_ADDRESS, _CODE, _VARIABLE, _SYMBOL), _check)

@@ -64,6 +64,8 @@ _IN_TURN = re.compile(r"%(?:[a-zA-Z@]{1,3}|<PRI\w+>)|\{\}")
 _BY_POSITION = re.compile(r"%\d+\$.*|\{\d+\}")
 _FREE_TO_ADD = ("#", "<sup>", "</sup>")
 """A plural's own number, and the raised ending of an ordinal."""
+_OF_RAILS = ("%{attribute}", "%{model}", "%{value}")
+"""It passes these to every message of a validation."""
 _NUMBER = re.compile(
     r"^%.*[du]$|^%n$|^%arg|(?<![a-z])(?:n|num|number|qty|total)(?![a-z])|[Cc]ount|Num|num[A-Z]"
 )
@@ -96,12 +98,13 @@ def _compare(
     if Flag.SUBTITLE in pair.flags:  # Each cue opens its tags anew.
         sides = [list({code.key: code for code in side}.values()) for side in sides]
     wanted, found, *forms = sides
+    free = _FREE_TO_ADD + _OF_RAILS * (Flag.RUBY in pair.flags)
     missing, added = _surplus(wanted, found), _surplus(found, wanted)
     for form in forms:
         added = _surplus(added, _surplus(form, wanted))
     missing, added = (
         [code for code in side if not code.label.startswith(agreed)][:MAX_FINDINGS]
-        for side in (missing, [code for code in added if code.label not in _FREE_TO_ADD])
+        for side in (missing, [code for code in added if code.label not in free])
     )
     for served in message.branch.served if not added else ():
         counts = _counts(served, wanted, forms)

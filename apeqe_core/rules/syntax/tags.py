@@ -29,6 +29,12 @@ _HOLLOW = _rule(
     message="The source has words between {found}, and the translation has none.",
     confidence=0.7,
 )
+_ENTITY = _rule(
+    "entity-broken",
+    finds="An HTML entity with a space in it, as `& amp;`",
+    fix="Safe",
+    message="The spaces break the entity {found}.",
+)
 _ATTRIBUTE = _rule(
     "attribute-changed",
     kind=Kind.VERBATIM,
@@ -39,6 +45,7 @@ _ATTRIBUTE = _rule(
     confidence=0.9,
 )
 
+_SPACED_ENTITY = re.compile(r"& ?(?:amp|lt|gt|quot|apos|nbsp|# ?[0-9]{2,5}) ?;")
 _ANGULAR = re.compile(r"x:(START|CLOSE)_(\w+?)(?:_\d+)?")
 _ELEMENT = re.compile(r"<(/?)([A-Za-z][\w:.-]*|\d+)(?:\s[^<>]*)?>")
 _ATTRIBUTES = re.compile(r"""\s([\w:-]++)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+))""")
@@ -63,12 +70,21 @@ class _Nesting(NamedTuple):
 
 
 def _check(pair: Pair, message: Message, _others: Sequence[MaskedText]) -> Iterator[Finding]:
+    if "&" in pair.target and message.branch.is_whole:
+        yield from _entities(pair)
     if not (message.source.protected and message.target.protected):
         return
     if Flag.SUBTITLE not in pair.flags:
         yield from _order(message)
     if "=" in pair.source:
         yield from islice(_attributes(pair, message), MAX_FINDINGS)
+
+
+def _entities(pair: Pair) -> Iterator[Finding]:
+    for entity in islice(_SPACED_ENTITY.finditer(pair.target), MAX_FINDINGS):
+        if (meant := entity[0].replace(" ", "")) != entity[0] and meant in pair.source:
+            fix = Suggestion(*entity.span(), meant, True, True)
+            yield _ENTITY.finding(Item(*entity.span(), meant), None, fix)
 
 
 def _order(message: Message) -> Iterator[Finding]:
@@ -181,4 +197,4 @@ def _settings(masked: MaskedText) -> dict[tuple[str, str, str], re.Match[str]]:
     return settings
 
 
-FAMILY = Family((_ORDER, _HOLLOW, _ATTRIBUTE), _check)
+FAMILY = Family((_ORDER, _HOLLOW, _ENTITY, _ATTRIBUTE), _check)

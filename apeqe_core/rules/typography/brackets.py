@@ -23,9 +23,15 @@ _QUOTE = _rule(
     finds="A quotation mark without its partner, where the source's have theirs",
     message="One of the quotation marks has no partner.",
 )
+_COPIED = _rule(
+    "quote-copied",
+    finds="The source's curly or angled quotation marks, in a language that has others",
+    fix="A guess",
+    message="This language quotes with {found}.",
+)
 _STYLE = _rule(
     "quote-style",
-    finds="Quotation marks that are not the target language's",
+    finds="Any other quotation marks that are not the language's, such as straight ones",
     fix="A guess",
     message="This language quotes with {found}.",
     is_default=False,
@@ -72,7 +78,7 @@ def _check(pair: Pair, message: Message, _others: Sequence[MaskedText]) -> Itera
     if not (quotes := _quotes(target.text)):
         return
     if len(quotes) % 2 == 0:
-        yield from _foreign(target, quotes, pair.target_lang)
+        yield from _foreign(source, target, quotes, pair.target_lang)
     elif Flag.SUBTITLE not in pair.flags and _lacks_a_quote(source, target.text, quotes):
         yield _QUOTE.finding(item_at(target, *quotes[-1].span()))
 
@@ -104,7 +110,7 @@ def _lacks_a_quote(source: str, target: str, quotes: list[re.Match[str]]) -> boo
 
 
 def _foreign(
-    target: MaskedText, quotes: list[re.Match[str]], language: str | None
+    source: str, target: MaskedText, quotes: list[re.Match[str]], language: str | None
 ) -> Iterator[Finding]:
     own = _own_quotes(language)
     for opening, closing in zip(quotes[:MAX_FINDINGS:2], quotes[1::2], strict=False):
@@ -112,10 +118,12 @@ def _foreign(
         if not own or is_nested:
             return
         if opening[0] + closing[0] not in own:
+            is_copy = opening[0] != closing[0] and opening[0] in source and closing[0] in source
+            rule = _COPIED if is_copy else _STYLE
             for quote, sign in zip((opening, closing), own[0], strict=True):
                 if quote[0] != sign:
                     place = item_at(target, *quote.span(), " and ".join(own[0]))
-                    yield _STYLE.finding(place, None, guess_at(target, *quote.span(), sign))
+                    yield rule.finding(place, None, guess_at(target, *quote.span(), sign))
 
 
 @lru_cache(maxsize=64)
@@ -127,4 +135,4 @@ def _own_quotes(language: str | None) -> list[str]:
     return f"{_OWN_QUOTES.get(regional, _OWN_QUOTES.get(base, ''))} {_INNER.get(base, '')}".split()
 
 
-FAMILY = Family((_BRACKET, _QUOTE, _STYLE), _check)
+FAMILY = Family((_BRACKET, _QUOTE, _COPIED, _STYLE), _check)

@@ -114,7 +114,9 @@ def _is_lost(source: str, target: str, wanted: _Ending, found: _Ending, language
     if language in _VERB_ENDINGS and not _VERB_ENDINGS[language].match(target[-1]):
         return False
     is_quoted = wanted.end < len(source) or target[-1] in _CLOSERS + OBJECT
-    is_short = source.count(" ") + 1 < _FEWEST_WORDS and source.isascii()
+    is_short = (
+        wanted.mark is _Mark.STOP and source.count(" ") + 1 < _FEWEST_WORDS and source.isascii()
+    )
     return not (is_quoted or is_short or _ABBREVIATION.search(source, max(0, len(source) - 9)))
 
 

@@ -33,7 +33,7 @@ _EDGE = _rule(
 _DOUBLE = _rule(
     "double-space",
     finds="Two spaces in a row, where the source has none",
-    fix="Safe between two words, else a guess",
+    fix="A guess",
     message="There is more than one space here.",
 )
 _LOST_BREAK = _rule(
@@ -132,9 +132,7 @@ def _doubled(pair: Pair) -> Iterator[Finding]:
         hidden = {at for item in message.target.protected for at in range(item.start, item.end)}
         runs = (run for run in _RUN.finditer(text) if run.start() not in hidden)
         for run in islice(runs, MAX_FINDINGS):
-            before, after = text[run.start() - 1], text[run.end()]
-            is_safe = run[0] == "  " and before.isalpha() and after.islower() and "\n" not in text
-            fix = Suggestion(*run.span(), "\xa0" if "\xa0" in run[0] else " ", True, is_safe)
+            fix = Suggestion(*run.span(), "\xa0" if "\xa0" in run[0] else " ", preferred=True)
             yield _DOUBLE.finding(Item(*run.span(), ""), None, fix)
 
 

@@ -27,14 +27,17 @@ _SCRIPTS = re.compile(
     r"(?:\{(?P<text>\w+)\}|(?:ll?(?=[diouxX]))?(?P<letter>[A-Za-z%]))|%"
 )
 _ATTEMPT = re.compile(r"%(?:[0-9]+\$[-+#0-9.]*[A-Za-z@]?|\([^()]{0,80}\)?|[-+#0-9.,]*[A-Za-z@])")
+_HINTS = {
+    "$": "here they cannot be numbered so",
+    "(": "a name needs its type, as in %(name)s",
+    "%": "a per cent sign is %%",
+}
 _DECIMALS = re.compile(r"\.([0-9]+)")
 
 
 def lone_percent(text: str, start: int) -> Fault:
     if attempt := _ATTEMPT.match(text, start):
-        hint = (
-            "its placeholders cannot be numbered" if "$" in attempt[0] else "a per cent sign is %%"
-        )
+        hint = next(hint for sign, hint in _HINTS.items() if sign in attempt[0])
         return Fault(attempt[0], start, f"has {attempt[0]}, which is no placeholder; {hint}")
     return Fault("%", start, "has a % that starts no placeholder; a per cent sign is %%", "%%")
 
