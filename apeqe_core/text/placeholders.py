@@ -39,7 +39,7 @@ _PRINTF = r"""
     (?P<conversion>(?:hh|ll|[hlLzjt])[diouxXfeg]|l[sc]|[A-Za-z@]|<PRI\w+>)
 """
 # 50%ig, 5 %-Hürde and 10%of are prose, unless the file says that the text is a format string.
-_NOT_PROSE = r"(?<![0-9])(?!%ig|%-[^\W\d_]{2})"
+_NOT_PROSE = r"(?<![0-9])(?!%ig|%'-|%-[^\W\d_]{2})"
 
 _PRINTF_FLAG = re.compile(r"(c|objc|python|php|perl|ruby|javascript|java-printf|awk|lua)-format")
 _NUMBERED_FLAGS = frozenset({"qt-format", "qt-plural-format", "kde-format"})

@@ -50,6 +50,7 @@ def test_what_is_copied(original, changed, rule, language, frame):
         ("de", "See https://acme.com/", "Siehe https://acme.com"),
         ("de", "Such as a.name@example.com", "Etwa name@beispiel.de"),
         ("de", "The acme.com account", "Das Acme.com-Konto"),
+        ("de", "Read news.com.au", "Lies news.com.au"),
         ("tr", "Go to acme.com", "acme.com'a gidin"),
         ("de", "The :attribute is bad", ":Attribute ist falsch"),
         ("de", "Acme™ and ISO9001", "Acme(TM) und ISO 9001"),

@@ -33,6 +33,7 @@ PROPERTIES = "java-format format-if-used"
         ("fluent-format", "{ -app } has { $n }", '{ -app(case: "nom") } hat{" "}{ NUMBER($n) }'),
         ("", "Open {name}", "Apri l'{name}"),
         ("", "Under ${a ? 'or at ' : ''}{max}", "Unter ${a ? 'oder bei ' : ''}{max}"),
+        ("", "Start %@\nRun %@\nOpen %@", "%@ starten\nÖffne %@"),
         ("", "50% of %s", "50 % von %s"),
         ("", "On %d %b", "Am %e. %b"),
     ],

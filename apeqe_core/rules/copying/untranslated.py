@@ -50,7 +50,7 @@ _NEVER_BORROWED = word_set(
 _WORD = re.compile(r"(?<![^\s(])[^\W\d_]+(?:['’][a-z]+)?(?=[,.:;!?…)]*+(?:\s|$))")
 _LATIN_WORD = re.compile(r"[A-Za-z\xc0-\u024f\u0370-\u052f]+(?:['’][a-z]+)?|\S")
 _CODE = re.compile(r"[=|<>\[\]{}_\\]|(?:^| )-\w")
-_CITED = re.compile(r"""["„“«»‘「『《(（][^"„“”«»’」』》()（）]{1,300}+["“”«»’」』》)）]""")
+_CITED = re.compile(r"""["„“”«»‘「『《(（][^"„“”«»’」』》()（）]{1,300}+["“”«»’」』》)）]""")
 _RUN = 4
 _BINDS_A_SENTENCE = _NEVER_BORROWED | word_set(
     "a an and as at be but by can for if in is it not on or to was we"
@@ -133,7 +133,7 @@ def _runs(message: Message, languages: Sequence[str], options: RuleOptions) -> I
             continue
         words = _WORD.findall(text)
         is_bound = languages[0] != "en" or not _BINDS_A_SENTENCE.isdisjoint(map(str.lower, words))
-        is_plain = sum(map(str.islower, words)) >= _RUN - 1
+        is_plain = sum(map(str.islower, words)) >= max(_RUN - 1, 0.6 * len(words))
         if is_bound and is_plain and _count_foreign(words, *languages) >= 2:
             yield _PARTLY.finding(item_at(target, run[0].start(), run[-1].end()))
 

@@ -86,6 +86,8 @@ def _copy(pair: Pair, message: Message, item: Protected) -> Iterator[Finding]:
     wanted = prose[0].rstrip("/.,") if prose else ""
     if len(wanted) < 2 or _has(target, wanted, rule):
         return
+    if wanted in target and not _has(pair.source, wanted, rule):
+        return  # It runs on in the source too, as `news.com` does in `news.com.au`.
     found = _look_alike(message, wanted, is_link)
     if found and rule is _ADDRESS and is_localised(found.of(target), wanted, pair.target_lang):
         return
@@ -188,7 +190,7 @@ def _symbols(message: Message) -> Iterator[Finding]:
         name = _name_before(source.text, symbol.start())
         if (at := target.text.rfind(symbol[0])) >= 0:
             own = _name_before(target.text, at)
-            if name not in target.text and get_close_matches(name, [own], 1, 0.6):
+            if name.lower() not in target.text.lower() and get_close_matches(name, [own], 1, 0.6):
                 original = item_at(source, symbol.start() - len(name), symbol.start())
                 place = at - len(own), at
                 yield _SYMBOL.finding(

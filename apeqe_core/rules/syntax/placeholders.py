@@ -15,6 +15,7 @@ from apeqe_core.text.branches import Served
 from apeqe_core.text.markup import is_line_break
 from apeqe_core.text.masked_text import MaskedText
 from apeqe_core.text.messages import Message
+from apeqe_core.text.placeholders import declares_printf
 from apeqe_core.text.protected import Protected, Role
 
 _rule = partial(Rule, kind=Kind.PLACEHOLDER, severity=Severity.ERROR)
@@ -81,7 +82,8 @@ def _check(pair: Pair, message: Message, other_forms: Sequence[MaskedText]) -> I
     wanted, found, *forms = map(_codes, [message.source, message.target, *other_forms])
     if not (wanted or found or any(forms)):
         return
-    by_grammar = verdict(pair) if message.branch.is_whole else Verdict()
+    is_one_string = message.branch.is_whole and not _lists_phrases(pair, wanted)
+    by_grammar = verdict(pair) if is_one_string else Verdict()
     findings = list(_compare(pair, message, [wanted, found, *forms], by_grammar.agreed))
     yield from findings or by_grammar.mismatches
 
@@ -95,7 +97,7 @@ def _compare(
         sides = [[code for code in side if not _in_turn(code)] for side in sides]
     if any(_BY_POSITION.fullmatch(code.key) for code in sides[0] + sides[1]):
         sides = list(map(_numbered, sides))
-    if Flag.SUBTITLE in pair.flags:  # Each cue opens its tags anew.
+    if Flag.SUBTITLE in pair.flags or _lists_phrases(pair, sides[0]):  # Each line has them anew.
         sides = [list({code.key: code for code in side}.values()) for side in sides]
     wanted, found, *forms = sides
     free = _FREE_TO_ADD + _OF_RAILS * (Flag.RUBY in pair.flags)
@@ -191,6 +193,16 @@ def _count_finding(message: Message, served: Served, count: Protected) -> Findin
         dataclasses.replace(end_of(message), name=f"{numbers} and so on"), _item(count)
     )
     return dataclasses.replace(finding, source_spans=())  # It may be another form's.
+
+
+def _lists_phrases(pair: Pair, wanted: list[Protected]) -> bool:
+    """Ways to say one thing, as for a voice assistant. A language may have more or fewer."""
+    if len(wanted) < 3 or declares_printf(pair.flags):
+        return False
+    lines = [*pair.source.splitlines(), *pair.target.splitlines()]
+    return all(line.count(wanted[0].label) == 1 for line in lines if line.strip()) and all(
+        code.label == wanted[0].label for code in wanted
+    )
 
 
 def _is_emphasis(codes: list[Protected]) -> bool:

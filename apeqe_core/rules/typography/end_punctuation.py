@@ -52,6 +52,8 @@ _SIGNS = {
 _MARKS = {sign: mark for mark, signs in _SIGNS.items() for sign in signs}
 _CLOSERS = " \"'”“’‘»«›‹)]）」』》〉】*_"
 _NO_STOP = frozenset({"th", "lo", "bo", "dz"})
+_OPTIONAL_STOP = _NO_STOP | {"ar"}
+"""Professional Arabic often ends a segment without one."""
 _NO_QUESTION_MARK = _NO_STOP | {"ja", "my", "km", "hy", "el"}
 """They may ask with a particle, a mark inside the sentence, or a semicolon."""
 _STOPS = {"zh": "。", "ja": "。", "ur": "۔", "hy": "։", "am": "።", "km": "។", "my": "။"}
@@ -109,7 +111,7 @@ def _is_lost(source: str, target: str, wanted: _Ending, found: _Ending, language
     if wanted.mark is _Mark.QUESTION:
         is_asked = any(sign in target for sign in _SIGNS[wanted.mark])
         return not is_asked and language not in _NO_QUESTION_MARK
-    if found.mark is not _Mark.NONE or language in _NO_STOP:
+    if found.mark is not _Mark.NONE or language in _OPTIONAL_STOP:
         return False
     if language in _VERB_ENDINGS and not _VERB_ENDINGS[language].match(target[-1]):
         return False
