@@ -1,5 +1,6 @@
 """Units, scales, signs and dates. Languages are written `ja`, from English, or `ja>en`."""
 
+from decimal import Decimal
 from functools import cache
 
 import pytest
@@ -8,7 +9,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from unicode_rbnf import RbnfEngine
 
-from apeqe_core.rules.quantities import rules
+from apeqe_core.rules.options import RuleOptions
+from apeqe_core.rules.quantities import rules, units
+from apeqe_core.rules.quantities.conversion import Size, in_unit, kind_of
 from apeqe_core.rules.quantities.reading import Reading
 from apeqe_core.rules.registry import apply_rules
 from apeqe_core.spans import apply_edits
@@ -70,6 +73,10 @@ FAULTS = [
     ("ru", "12 March", "12 мая", "date-changed", "12 марта"),
     ("ja", "12 March", "5月12日", "date-changed", "3月12日"),
     ("de", "March 4, 2025", "03.04.2025", "date-changed", None),
+    ("de", "at 3:30 pm", "um 3:30 Uhr", "time-changed", "um 15:30 Uhr"),
+    ("de", "at 8 a.m.", "um 20 Uhr", "number-changed", "um 8 Uhr"),
+    ("de", "below 5 °C", "über 5 °C", "comparison-changed", None),
+    ("fr", "2.500 kg", "2.500 kg", "number-separator", "2,500 kg"),
     ("es", "on Saturday", "el domingo", "date-changed", "el sábado"),
 ]
 
@@ -85,7 +92,26 @@ def test_a_fault_has_one_finding_and_no_safe_fix(languages, source, target, rule
 
 
 def test_each_rule_has_a_case():
-    assert {case[3] for case in FAULTS} == {rule.name for rule in rules.RULES}
+    assert {case[3] for case in FAULTS} == {rule.name for rule in rules.RULES if rule.is_default}
+
+
+def test_foreign_separators_are_found_on_request():
+    checked = pair("2.5 mg for 1,000,000 in 2.5", "2.5 mg für 1,000,000 in 2.5")
+    found = apply_rules(checked, RuleOptions(frozenset({"number-format"})))
+    fixes = [finding.suggestions[0] for finding in found]
+    assert apply_edits(checked.target, fixes) == "2,5 mg für 1.000.000 in 2.5"
+
+
+def test_all_units_of_a_kind_can_be_compared():
+    own = (f"{kind}-{name}" for kind, names in units._UNITS.items() for name in names.split())
+    by_kind = {}
+    for unit in (*own, *(unit for more in units._MORE_NAMES.values() for unit in more)):
+        by_kind.setdefault(kind_of(unit), set()).add(unit)
+    for kind in by_kind.keys() - {"", "concentr", "electric", "consumption", "angle"}:
+        first, *others = sorted(by_kind[kind] - {"temperature-generic"})
+        assert all(in_unit(Size(Decimal(1), frozenset({first})), other) for other in others)
+    for kind in ("concentr", "electric"):
+        assert in_unit(Size(Decimal(1), frozenset(by_kind[kind])), min(by_kind[kind]))
 
 
 @pytest.mark.parametrize(
@@ -119,6 +145,12 @@ def test_each_rule_has_a_case():
         ("de", "2025-03-04", "2025-03-04"),
         ("de", "version 10.11.12, section 3.101", "Version 10.11.12, Abschnitt 3.101"),
         ("de", "You may march on 5 June", "Am 5. Juni dürfen Sie marschieren"),
+        ("de", "at 3 pm", "um 3 Uhr nachmittags"),
+        ("de", "his 21st birthday", "sein 21. Geburtstag"),
+        ("es", "the 1950-53 Korea War", "la guerra de Corea de 1950-53."),
+        ("de", "$0.99", "99 Cent"),
+        ("fr", "55 million years, 8000 BCE", "55 millions d’années, 8000 ans avant notre ère"),
+        ("zh", "over 50 million", "5,000 多万"),
         ("en-GB>de", "03/04/2025", "03.04.2025"),
         ("de-CH", "1,500.50 CHF", "1’500.50 CHF"),
         ("es-MX", "1,500 mg", "1,500 mg"),

@@ -9,7 +9,7 @@ from apeqe_core.rules.quantities.names import UNSPACED, Mention, Text, is_word_e
 from apeqe_core.rules.quantities.number_words import number_names, scale_names
 from apeqe_core.rules.quantities.numerals import Numeral
 
-_GAP = re.compile(r"(?:[ 零〇多余餘]|'(?=\w{3}))?")
+_GAP = re.compile(r"'(?=\w{3})| ?[零〇多余餘]?")
 _CONJUNCTION = re.compile(r" ?(?:and |und ?|y |e |et |en |och |og |și |و ?)")
 _UNSPACED = re.compile(f"[{UNSPACED}]")
 _SMALLEST_SCALE = 100

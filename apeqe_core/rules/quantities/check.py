@@ -6,7 +6,7 @@ from apeqe_core.findings import Finding
 from apeqe_core.pairs import Pair
 from apeqe_core.rules.quantities import rules
 from apeqe_core.rules.quantities.date_check import check_dates
-from apeqe_core.rules.quantities.differences import check_couples
+from apeqe_core.rules.quantities.differences import check_couples, check_formats
 from apeqe_core.rules.quantities.fixes import can_take_number, is_typo, respelled
 from apeqe_core.rules.quantities.pairing import Pairing, has_other_scale
 from apeqe_core.rules.quantities.reading import Quantity, Reading, may_differ
@@ -37,6 +37,7 @@ def _check(pair: Pair, message: Message, other_forms: Sequence[MaskedText]) -> l
     for one in pairing.added:
         if report.is_open(None, one.number):
             report.add(rules.ADDED, None, one.amount, names=("", _name(one, one.amount)))
+    check_formats(pairing.same, report)
     return report.findings
 
 

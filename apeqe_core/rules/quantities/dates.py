@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import babel.dates
 
-from apeqe_core.rules.quantities.locales import date_pattern, find_locale
+from apeqe_core.rules.quantities.locales import ENGLISH, date_pattern, find_locale
 from apeqe_core.rules.quantities.names import Mention, Names, Text, fold
 from apeqe_core.spans import Span
 
@@ -98,6 +98,23 @@ def find_periods(text: Text) -> Iterator[Mention[Period]]:
             or (word != "May" and fold(word) in full_period_names(text.language))
         ):
             yield mention
+
+
+def may_name_part_of_day(text: Text) -> bool:
+    """Such as `p.m.` or the afternoon, by the first letters of any word."""
+    return bool(_parts_of_day(text.language).search(text.folded))
+
+
+@lru_cache(maxsize=32)
+def _parts_of_day(language: str | None) -> re.Pattern[str]:
+    names = (
+        fold(name)
+        for context in ("format", "stand-alone")
+        for period, name in (find_locale(language) or ENGLISH).day_periods[context]["wide"].items()
+        if not period.startswith(("am", "morning"))
+    )
+    stems = {re.escape(max(name.split(), key=len)[:5]) for name in names}
+    return re.compile("|".join([r"p\.? ?m\b", *stems]))
 
 
 def period_name(period: Period, language: str | None) -> str:

@@ -4,18 +4,21 @@ import re
 
 from apeqe_core.rules.quantities import rules
 from apeqe_core.rules.quantities.conversion import kind_of
-from apeqe_core.rules.quantities.fixes import respelled
+from apeqe_core.rules.quantities.dates import may_name_part_of_day
+from apeqe_core.rules.quantities.equivalence import half_of_day
+from apeqe_core.rules.quantities.fixes import respelled, with_separators
 from apeqe_core.rules.quantities.names import Mention
 from apeqe_core.rules.quantities.numerals import TWO_READINGS
 from apeqe_core.rules.quantities.pairing import Couple
 from apeqe_core.rules.quantities.reading import Quantity
 from apeqe_core.rules.quantities.report import Report, replacing
 from apeqe_core.rules.quantities.signs import are_contrary, may_be_negative
-from apeqe_core.rules.quantities.units import is_currency, names_unit
+from apeqe_core.rules.quantities.units import is_currency, may_have_unit, names_unit
 from apeqe_core.rules.rule import MAX_FINDINGS, Rule
 from apeqe_core.spans import Span
 
 _SYMBOL = re.compile(r"[A-Za-zµμ]{0,2}|[A-Z]{3}|[A-Z]{0,2}[^\w ]+[A-Z]{0,2}")
+_HOUR = re.compile(r":\d\d| ?(?:uhr|h|heures|uur)(?![a-z])")
 _LOOSE_KINDS = frozenset({"", "duration"})
 _NOTHING_FOLLOWS = re.compile(r"$|[.,;:!?)。](?!\w)")
 
@@ -24,9 +27,21 @@ def check_couples(couples: list[Couple], report: Report) -> None:
     differing = [couple for couple in couples if not _are_alike(*couple)][:MAX_FINDINGS]
     _check_swaps(differing, report)
     for wanted, found in differing:
-        for check in (_check_separator, _check_unit, _check_sign, _check_comparison):
+        for check in (_check_separator, _check_unit, _check_sign, _check_comparison, _check_hour):
             if report.is_open(wanted.number, found.number):
                 check(wanted, found, report)
+
+
+def check_formats(couples: list[Couple], report: Report) -> None:
+    """Without a unit, `2.5` may be a version or a section."""
+    for wanted, found in couples[:MAX_FINDINGS]:
+        is_copy = wanted.written == found.written and not found.written.isdigit()
+        if not (is_copy and len(wanted.figures) == 1 and (found.unit or wanted.figures[0] >= 1000)):
+            continue
+        own = with_separators(wanted, found.text.language)
+        is_foreign = re.findall("[.,]", own) != re.findall("[.,]", found.written)
+        if is_foreign and report.is_open(wanted.number, found.number):
+            report.add(rules.FORMAT, wanted.number, found.number, replacing(found.number, own))
 
 
 def _are_alike(one: Quantity, other: Quantity) -> bool:
@@ -35,6 +50,7 @@ def _are_alike(one: Quantity, other: Quantity) -> bool:
         one.units == other.units
         and not (one.sign or other.sign or one.comparison or one.per)
         and (one.written != other.written or one.figures == other.figures)
+        and not half_of_day(one)
     )
 
 
@@ -58,7 +74,8 @@ def _check_swaps(couples: list[Couple], report: Report) -> None:
 def _has_unit_alone(one: Quantity, twin: Quantity) -> bool:
     """Many languages say `the year` after one."""
     is_year = "duration-year" in one.units and len(one.written) == 4
-    return bool(one.unit) and not (one.shares or is_year) and one.units.isdisjoint(twin.units)
+    is_alone = one.unit and not (one.shares or is_year) and one.units.isdisjoint(twin.units)
+    return bool(is_alone) and not may_have_unit(twin.text, twin.amount.end, one.units)
 
 
 def _check_separator(wanted: Quantity, found: Quantity, report: Report) -> None:
@@ -123,6 +140,17 @@ def _check_comparison(wanted: Quantity, found: Quantity, report: Report) -> None
     own, other = wanted.comparison, found.comparison
     if own and other and are_contrary(own, wanted.text, other, found.text):
         _report_other_name(rules.COMPARISON, (wanted, found), own, other, report)
+
+
+def _check_hour(wanted: Quantity, found: Quantity, report: Report) -> None:
+    """`3:30 p.m.` as `3:30` is at night, to a reader with a clock of 24 hours."""
+    if half_of_day(wanted) != "p" or not (found.written.isdigit() and 0 < found.groups[0] < 12):
+        return
+    if half_of_day(found) == "a" or (
+        _HOUR.match(found.text.folded, found.end) and not may_name_part_of_day(found.text)
+    ):
+        fix = replacing(found.number, None if half_of_day(found) else str(found.groups[0] + 12))
+        report.add(rules.TIME, wanted.number, found.number, fix)
 
 
 def _report_other_name(rule: Rule, couple: Couple, own: Span, other: Span, report: Report) -> None:

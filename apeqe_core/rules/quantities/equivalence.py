@@ -14,11 +14,13 @@ CENTURY = re.compile(
     r"|قرن|सदी|शताब्द|世[纪紀]|세기"
 )
 _HALF_DAY = re.compile(r"(?:[:.]\d\d){0,2}(?: ?(?:[ –]|to|and) ?\d\d?(?:[:.]\d\d)?)? ?[ap]\.? ?m\b")
+_OWN_HALF_DAY = re.compile(r"(?::\d\d)? ?([ap])\.? ?m\b")
 _TIME_OF_DAY = re.compile(r"afternoon|evening|night|o'clock|[下晚]午|晚上|午後|오후")
 _ON_THE_HOUR = re.compile(r"\d ?[:.h] ?00(?!\d)")
 TENTHS = re.compile(" ?[折割成]")
 _IMPLIED_COUNTS = tuple(map(Decimal, ("1", "0.5", "1.5", "2")))
 """Of a unit without a number: a week, half an hour, `anderthalb Jahre`, an Arabic dual."""
+_CENTS = re.compile(r" ?(?:c[eéê]nt|ct\b|¢|pence|p\b|цент|美分|セント|센트)")
 _ALWAYS = "24/7"
 _HALF = Decimal("0.5")
 
@@ -28,13 +30,23 @@ def is_clock_hour(quantity: Quantity) -> bool:
     return bool(_HALF_DAY.match(quantity.text.folded, quantity.end))
 
 
+def half_of_day(quantity: Quantity) -> str | None:
+    """`a` or `p`, if it follows at once."""
+    mark = _OWN_HALF_DAY.match(quantity.text.folded, quantity.end)
+    return mark and mark[1]
+
+
 def is_converted(one: Quantity, side: Reading, other: Reading, is_source: bool) -> bool:
     """28 miles are 45 km, and 6 ft 2 in are 1.88 m."""
     return any(
         is_same_size(own, size) if is_source else is_same_size(size, own)
         for own in side.sizes.get(one, ())
         for size in other.distinct_sizes
-    ) or any(_is_in_tenths(one, rival) or _is_in_tenths(rival, one) for rival in other.quantities)
+    ) or any(
+        is_in_parts(one, rival) or is_in_parts(rival, one)
+        for rival in other.quantities
+        for is_in_parts in (_is_in_tenths, _is_in_cents)
+    )
 
 
 def is_said_otherwise(one: Quantity, side: Reading, other: Reading) -> bool:
@@ -58,6 +70,14 @@ def _is_in_tenths(percent: Quantity, tenths: Quantity) -> bool:
         return False
     shares = {value * 10 if value <= 10 else value for value in tenths.values}
     return not percent.values.isdisjoint({100 - s for s in shares} if "折" in mark[0] else shares)
+
+
+def _is_in_cents(price: Quantity, cents: Quantity) -> bool:
+    return (
+        price.unit is not None
+        and bool(_CENTS.match(cents.text.folded, cents.end))
+        and any(value * 100 in cents.figures for value in price.values)
+    )
 
 
 def _is_in_halves_or_dozens(one: Quantity, other: Reading) -> bool:
@@ -136,6 +156,7 @@ def _is_time(value: Decimal | int, one: Quantity, other: Reading) -> bool:
         _is_same_time(number, group, on_clock or is_clock_hour(rival), centuries)
         for rival in other.in_digits
         for group in rival.groups
+        if "a" not in (half_of_day(one), half_of_day(rival)) or 12 in (number, group)
     )
 
 

@@ -53,10 +53,18 @@ def respelled(wanted: Quantity, found: Quantity) -> str:
     has_own_point = len(runs) == len(own_runs) == 2 and len(runs[1]) == len(own_runs[1]) != 3
     if has_own_point and not is_grouped:
         return own[len(own_runs[0])].join(runs)
-    if not (signs := separators(found.text.language)) or len(runs) == 1:
-        return written
+    return with_separators(wanted, found.text.language)
+
+
+def with_separators(one: Quantity, language: str | None) -> str:
+    """Its digits as that language sets them apart."""
+    runs = re.split(r"\D", one.written)
+    if not (signs := separators(language)) or len(runs) == 1 or "/" in one.written:
+        return one.written
     point, group = signs
-    return group.join(runs) if is_grouped else f"{group.join(runs[:-1]) or 0}{point}{runs[-1]}"
+    if str(one.figures[0]) == one.digits:
+        return group.join(runs)
+    return f"{group.join(runs[:-1]) or 0}{point}{runs[-1]}"
 
 
 def _scales(one: Quantity) -> set[Decimal]:

@@ -21,8 +21,11 @@ _MORE_SCALES = {
     "en": {"k": 3, "m": 6, "mn": 6, "mm": 6, "mln": 6, "mio": 6, "bn": 9, "bln": 9, "mld": 9}
     | {"tn": 12, "lakh": 5, "crore": 7},
     "ar": {"بليون": 9, "بلايين": 9, "تريليون": 12},
-    "de": {"tsd": 3, "mill": 6},
+    "de": {"tsd": 3, "mill": 6, "trillion": 18},
+    "es": {"trillón": 18, "trillones": 18},
+    "fr": {"trillion": 18},
     "hi": {"मिलियन": 6, "बिलियन": 9, "ट्रिलियन": 12},
+    "nl": {"triljoen": 18},
     "zh": {"萬": 4, "億": 8, "万": 4, "亿": 8},
 }
 """Powers of ten, by the names that CLDR lacks."""

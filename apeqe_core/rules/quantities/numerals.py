@@ -70,7 +70,7 @@ def _values(written: str, language: str | None) -> tuple[Decimal, ...]:
         fractional = before and f"{before}.{parts['fraction']}"
         # Arabic of no region may be the Maghreb's, where a point sets thousands apart.
         own = None if language == "ar" else separators(language)
-        if whole and fractional and own and parts["point"] in own:
+        if whole and fractional and own and (parts["point"] in own or own[0] == ","):
             return (Decimal(fractional if parts["point"] == own[0] else whole),)
     return tuple(Decimal(value) for value in (whole, fractional) if value)
 

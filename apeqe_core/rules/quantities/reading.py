@@ -223,7 +223,7 @@ def _doubt_scale(quantity: Quantity, scale: Mention[int]) -> None:
     text = quantity.text
     unit, per = find_measure(text, quantity.start, quantity.end)
     is_money = bool(quantity.units) and all(map(is_currency, quantity.units))
-    is_short = ending_length(text.folded, scale.start) in (1, 2) or min(scale.meanings) == 100
+    is_short = ending_length(text.folded, scale.start) == 1 or min(scale.meanings) == 100
     if unit and unit.start == scale.start and unit.end > scale.end:
         quantity.scale, quantity.values = None, frozenset(quantity.figures)
         quantity.unit, quantity.per = unit, per

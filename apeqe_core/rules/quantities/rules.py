@@ -58,8 +58,21 @@ DATE_ORDER = _rule(
     message="This language orders a date otherwise. The source seems to mean {wanted}.",
 )
 DATE = _rule("date-changed", finds="Another month or weekday than the source's", fix="A guess")
+TIME = _rule(
+    "time-changed",
+    finds="An hour of the afternoon that has become one of the morning",
+    fix="A guess",
+    message="The source has {wanted} in the afternoon, but this reads as {found} in the morning.",
+)
+FORMAT = _rule(
+    "number-format",
+    finds="A measure or a large number with another language's separators, though it is clear",
+    fix="A guess",
+    message="This language does not write {found} with these separators.",
+    is_default=False,
+)
 
 RULES = (
     *(MISSING, ADDED, CHANGED, SWAPPED, SCALE, UNIT, UNIT_MISSING, CURRENCY),
-    *(SIGN, COMPARISON, SEPARATOR, DATE_ORDER, DATE),
+    *(SIGN, COMPARISON, SEPARATOR, FORMAT, DATE_ORDER, DATE, TIME),
 )

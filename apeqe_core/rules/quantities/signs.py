@@ -11,19 +11,23 @@ _MINUS = re.compile(rf"(?:(?<!{LETTER})(?<![\d¼-¾%°)\]/\ufffc–-])(?<![\d%°
 _PLUS = re.compile(r"(?<![A-Za-z\d])(?<!\d )\+$")
 _SYMBOLS = {"<": "<", ">": ">", "≤": "≤", "≥": "≥", "<=": "≤", ">=": "≥", "≦": "≤", "≧": "≥"}
 _PHRASES = {
-    "cs": ("méně než", "více než|víc než", "nejvýše|maximálně", "alespoň|nejméně|minimálně"),
-    "de": ("weniger als", "mehr als", "höchstens|maximal|bis zu", "mindestens|wenigstens"),
-    "en": ("less than|fewer than", "more than|greater than", "at most|up to", "at least"),
-    "es": ("menos de", "más de", "como máximo|un máximo de", "al menos|por lo menos|como mínimo"),
-    "fr": ("moins de", "plus de", "au plus|au maximum", "au moins|au minimum"),
-    "it": ("meno di", "più di", "al massimo", "almeno"),
-    "nl": ("minder dan", "meer dan", "hoogstens|maximaal", "minstens|ten minste|minimaal"),
-    "pl": ("mniej niż", "więcej niż|ponad", "najwyżej|maksymalnie", "co najmniej|przynajmniej"),
-    "pt": ("menos de", "mais de", "no máximo", "pelo menos|no mínimo"),
-    "ru": ("менее|меньше", "более|больше|свыше", "не более|максимум", "не менее|минимум"),
-    "sv": ("mindre än|färre än", "mer än|fler än", "högst|upp till", "minst"),
-    "uk": ("менше|менш ніж", "більше|понад", "не більше|максимум", "не менше|щонайменше"),
-    "zh": ("少于|低于|小于|不到", "超过|多于|高于|大于", "最多|不超过", "至少|不少于|不低于"),
+    "cs": "méně než|pod; více než|víc než|nad|přes; nejvýše|maximálně; alespoň|nejméně|minimálně",
+    "de": "weniger als|unter; mehr als|über; höchstens|maximal|bis zu; mindestens|wenigstens",
+    "en": "less than|fewer than|below|under; more than|greater than|above|over; "
+    "at most|up to|maximum of; at least|minimum of",
+    "es": "menos de|inferior a|debajo de; más de|superior a|encima de; como máximo|máximo de; "
+    "al menos|por lo menos|como mínimo|mínimo de",
+    "fr": "moins de|inférieur à|inférieure à|dessous de; "
+    "plus de|supérieur à|supérieure à|dessus de; au plus|au maximum; au moins|au minimum",
+    "it": "meno di|inferiore a; più di|oltre|superiore a; al massimo; almeno",
+    "nl": "minder dan|onder; meer dan|boven; hoogstens|maximaal; minstens|ten minste|minimaal",
+    "pl": "mniej niż|poniżej; więcej niż|ponad|powyżej; najwyżej|maksymalnie; co najmniej",
+    "pt": "menos de|abaixo de|inferior a; mais de|acima de|superior a; no máximo; "
+    "pelo menos|no mínimo",
+    "ru": "менее|меньше|ниже; более|больше|свыше|выше; не более|максимум; не менее|минимум",
+    "sv": "mindre än|färre än; mer än|fler än|över; högst|upp till; minst",
+    "uk": "менше|нижче; більше|понад|вище; не більше|максимум; не менше|щонайменше",
+    "zh": "少于|低于|小于|不到; 超过|多于|高于|大于; 最多|不超过; 至少|不少于|不低于",
 }
 """For <, >, ≤ and ≥. CLDR has no such words."""
 _BELOW = ("<", "≤")
@@ -100,6 +104,6 @@ def _comparisons(language: str | None) -> Names[str]:
     return Names(_SYMBOLS.items(), words, inflected=False)
 
 
-def _phrases(language: str | None) -> tuple[str, ...]:
+def _phrases(language: str | None) -> list[str]:
     locale = find_locale(language)
-    return _PHRASES.get(locale.language, ()) if locale else ()
+    return _PHRASES.get(locale.language, "").split("; ") if locale else []

@@ -68,6 +68,11 @@ _MORE_NAMES = {
         "mass-microgram": "mcg|ug",
         "mass-nanogram": "ng|nanogram",
         "mass-pound": "lbs",
+        "concentr-ppm": "ppm",
+        "activity-international-unit": "IU|IE|I.E.|UI",
+        "charge-ampere-hour": "Ah",
+        "charge-milliampere-hour": "mAh",
+        "rotation-per-minute": "rpm|U/min|tr/min|giri/min|об/мин",
         "concentr-millimole": "mmol",
         "concentr-micromole": "μmol",
         "electric-kilovolt": "kV",
@@ -93,6 +98,9 @@ _MORE_NAMES = {
     },
     "fr": {"length-mile": "mille|milles"},
     "nl": {"temperature-generic": "graad|graden"},
+    "ru": {"RUB": "руб", "activity-international-unit": "МЕ"},
+    "tr": {"TRY": "TL"},
+    "uk": {"UAH": "грн"},
     "pt": {"mass-kilogram": "quilo"},
     "ja": {
         "duration-month": "ヶ月|カ月|ヵ月|ケ月",
@@ -105,7 +113,7 @@ _MORE_NAMES = {
         "GBP": "ポンド",
     },
     "ko": {"JPY": "엔", "CNY": "위안", "concentr-percent": "퍼센트"},
-    "zh": {"CNY": "元", "$": "元", "duration-day": "日", "mass-kilogram": "公斤"},
+    "zh": {"CNY": "元", "duration-day": "日", "mass-kilogram": "公斤"},
 }
 """Common names that CLDR lacks. `$` is any currency that is written so."""
 _CURRENCIES = (
@@ -188,14 +196,21 @@ def names_unit(text: Text, units: frozenset[str]) -> bool:
     return any(not units.isdisjoint(name.meanings) for name in chain(find_units(text), leading))
 
 
+def may_have_unit(text: Text, end: int, units: frozenset[str]) -> bool:
+    """Whether the word after a number at least starts as one of them, as `années` does."""
+    link = _LINK.match(text.folded, end)
+    name = _tables(text.language).after.at(text, link.end() if link else end, whole=False)
+    return name is not None and not units.isdisjoint(name.meanings)
+
+
 def _is_no_unit(text: Text, name: Span) -> bool:
-    """As in `5 in all`, `the 1990s`, or at the end of a quotation."""
+    """As in `5 in all`, `the 1990s`, `21st`, or at either end of a quotation."""
     if name.of(text.folded) in '"”':
         before = text.written[max(0, name.start - _LONGEST_QUOTATION) : name.start]
-        return bool(before.count('"') % 2 or before.count("“") > before.count("”"))
-    return (
-        text.folded.startswith("in ", name.start) or text.folded[name.start - 1 : name.end] == "0s"
-    )
+        is_quoted = before.count('"') % 2 or before.count("“") > before.count("”")
+        return bool(is_quoted) or before.endswith(" ")
+    with_digit = text.folded[name.start - 1 : name.end]
+    return text.folded.startswith("in ", name.start) or with_digit in ("0s", "1st")
 
 
 def _rate(text: Text, at: int, tables: _Tables) -> Mention[str] | None:
@@ -239,14 +254,18 @@ def _patterns(locale: Locale) -> Iterator[tuple[str, str, str, bool]]:
 
 
 def _money(locale: Locale) -> Iterator[tuple[str, str]]:
-    """`Pound` and `British` each stand for all that have it in their name."""
+    """By its noun alone too: `dollar` stands for all that have it in their name."""
     yield from _currency_symbols(locale)
+    canadian, australian = (locale.currencies.get(code, code).split() for code in ("CAD", "AUD"))
+    noun_at = 0 if canadian[0] == australian[0] else -1
     plurals = locale._data["currency_names_plural"]
     for code in _CURRENCIES.split():
         for name in {locale.currencies.get(code, ""), *plurals.get(code, {}).values()}:
-            words = re.split("[ -]", name.partition(" (")[0])
-            ends = (word for word in (words[0], words[-1]) if len(word) > 2 or not word.isascii())
-            yield from ((each, code) for each in (name, *ends))
+            yield name, code
+            noun = re.split("[ -]", name.partition(" (")[0])[noun_at]
+            if locale.language != "en" or noun.lower() not in ("real", "won"):
+                # The British pound's own name may end in `sterling`.
+                yield from ((noun, each) for each in ((code, "GBP") if code == "EGP" else (code,)))
 
 
 def _currency_symbols(locale: Locale) -> Iterator[tuple[str, str]]:
