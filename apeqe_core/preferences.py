@@ -1,6 +1,7 @@
 """Keeps what a user decides in an editor: words that are right, and rules that are off."""
 
 import codecs
+import re
 from collections.abc import Callable
 from pathlib import Path
 
@@ -10,11 +11,17 @@ from tomlkit.exceptions import TOMLKitError
 from apeqe_core.paths import user_dir
 from apeqe_core.project import FORMAT_VERSION
 from apeqe_core.settings import Settings, SettingsError, setting_name
+from apeqe_core.spans import OBJECT
 from apeqe_core.writing import write_whole
 
 
+def bare_word(written: str) -> str:
+    """Without an accelerator, a soft hyphen or a tag inside it."""
+    return re.sub(f"[&_~\xad{OBJECT}]", "", written)
+
+
 def add_word(file: Path, word: str) -> None:
-    _change(file, "words", lambda words: [*words, word])
+    _change(file, "words", lambda words: [*words, bare_word(word)])
 
 
 def switch_rule(file: Path, rule: str, is_on: bool) -> None:

@@ -1,6 +1,5 @@
 """Suggestions as quick fixes, and the actions that dismiss findings."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -9,8 +8,9 @@ from lsprotocol import types as lsp
 
 from apeqe_core.findings import Finding, Kind, Suggestion
 from apeqe_core.formats import Document, EditError, Segment
+from apeqe_core.preferences import bare_word
 from apeqe_core.rules.registry import rule_of
-from apeqe_core.spans import OBJECT, Span
+from apeqe_core.spans import Span
 from lsp_server.checking.checklist import Checklist
 from lsp_server.checking.checks import Check
 from lsp_server.checking.dismissals import finding_key
@@ -137,7 +137,7 @@ def _choices(fixer: _Fixer, finding: Finding) -> Iterator[lsp.CodeAction]:
     if fixer.snapshot.configuration.preferences is None:
         return
     if finding.kind is Kind.SPELLING:
-        word = re.sub(f"[&_~\xad{OBJECT}]", "", finding.of(fixer.segment.pair.target))
+        word = bare_word(finding.of(fixer.segment.pair.target))
         yield fixer.command(f"Add “{one_line(word)}” to dictionary", ADD_WORD, word=word)
     rule = rule_of(finding).name
     yield fixer.command(f"Switch off the rule {rule} for this job", IGNORE_RULE, rule=rule)

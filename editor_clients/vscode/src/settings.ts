@@ -11,6 +11,10 @@ const FOR_THE_SERVER = [
   "glossary",
   "memory",
   "cache",
+  "noModel",
+  "select",
+  "ignore",
+  "tm",
 ];
 
 export const SERVER_PATH = "apeqe.serverPath";

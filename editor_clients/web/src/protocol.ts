@@ -127,6 +127,8 @@ export interface Checking {
     "checking" | "ready" | "loading" | "downloading" | "modelMissing" | "noModel" | "modelFailed";
   message: string;
   sensitivity: Sensitivity;
+  /** The rules and kinds that are switched off. */
+  ignored: string[];
 }
 
 export interface Outline {
@@ -187,5 +189,8 @@ export interface Requests {
     result: null;
   };
   "apeqe/bilingual/sensitivity": { params: { sensitivity: Sensitivity }; result: null };
+  /** These two are kept in the job's settings. */
+  "apeqe/bilingual/rule": { params: { rule: string; on: boolean }; result: null };
+  "apeqe/bilingual/word": { params: { word: string }; result: null };
   "apeqe/bilingual/download": { params: Nothing; result: null };
 }

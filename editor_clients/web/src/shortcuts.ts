@@ -47,6 +47,8 @@ export const SHORTCUTS: Record<string, Shortcut[]> = {
     { keys: ["ArrowUp"], name: "Previous suggestion", scope: "suggestions", run: (b) => b.cursor.choose(-1) },
     { keys: ["Enter"], name: "Accept the suggestion", scope: "suggestions", run: (b) => b.accept() },
     { keys: ["Mod+D"], name: "Dismiss the finding", run: (b) => b.dismiss() },
+    { keys: ["Mod+Shift+D"], name: "Add the word to the dictionary", run: (b) => b.addWord() },
+    { keys: ["Mod+Shift+F8"], name: "Switch off the rule shown", scope: "suggestions", run: (b) => b.switchOffRule() },
     { keys: ["Escape"], name: "Back to the translation", run: backToTarget },
   ],
   Segments: [

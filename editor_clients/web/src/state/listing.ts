@@ -17,10 +17,12 @@ export interface Criteria {
 
 export const EVERYTHING = { filter: "all", search: "" } as const;
 
-/** Segments that nothing has judged come last. */
+const TIE_BREAK = 1e-6;
+
+/** Segments of which nothing is known come last. */
 const rank = (segment: Segment) =>
   segment.skipped === null && (segment.stage !== "rules" || segment.findings.length)
-    ? segment.risk
+    ? segment.risk + TIE_BREAK * segment.score
     : -1;
 
 /** Which segments are listed, and in which order. */

@@ -1,6 +1,6 @@
 import { batch, computed, effect, untracked } from "@preact/signals";
 import type { Host } from "../host";
-import type { Content, Span, Tag, Text } from "../protocol";
+import type { Content, Requests, Span, Tag, Text } from "../protocol";
 import { difference, missingTags, OBJECT, replace, sameContent } from "../text";
 import { caretAt, Cursor } from "./cursor";
 import { History, type Step, type Stroke } from "./history";
@@ -110,6 +110,25 @@ export class Workbench {
     this.notices.spoken.value = "Finding dismissed";
   }
 
+  addWord() {
+    const segment = this.cursor.segment.value;
+    const finding = this.cursor.finding.value;
+    if (!segment || finding?.kind !== "spelling")
+      return this.notices.flash("No misspelt word here");
+    const word = segment.target.text.slice(finding.start, finding.end);
+    this.keepChoice("Added to the job's words", "apeqe/bilingual/word", { word });
+  }
+
+  switchOffRule() {
+    const finding = this.cursor.shown.value;
+    if (finding) this.switchRule(finding.rule, false);
+  }
+
+  switchRule(rule: string, on: boolean) {
+    const outcome = `The rule ${rule} is ${on ? "on again" : "off for this job"}`;
+    this.keepChoice(outcome, "apeqe/bilingual/rule", { rule, on });
+  }
+
   /** Inserts a tag of the source: without one given, the first that the target lacks. */
   insertTag(tag?: Tag) {
     const segment = this.cursor.segment.value;
@@ -170,6 +189,22 @@ export class Workbench {
       this.notices.flash(refusal ?? `This segment is read-only (${skipped ?? "locked"})`);
     else if (this.isCutOff) this.notices.flash("Cannot edit while apeqe is not connected");
     return editable && !this.isCutOff;
+  }
+
+  private keepChoice<M extends keyof Requests>(
+    outcome: string,
+    method: M,
+    params: Requests[M]["params"],
+  ) {
+    if (this.sync.link.value !== "connected") {
+      this.notices.flash("Cannot change the settings while apeqe is not connected");
+      return;
+    }
+    this.cursor.hide();
+    this.sync.afterTyping(async () => {
+      await this.host.request(method, params);
+      this.notices.flash(outcome);
+    });
   }
 
   /** Runs a command of the host, and opens the segment that it changed. */

@@ -1,4 +1,4 @@
-import { figure } from "../state/notices";
+import { counted, figure } from "../state/notices";
 import type { Workbench } from "../state/workbench";
 import { HELP_KEYS, keysIn, openHelp } from "../shortcuts";
 import { Icon } from "./Icon";
@@ -37,11 +37,32 @@ function Memory({ name }: { name: string | null }) {
   );
 }
 
+function IgnoredRules({ bench }: { bench: Workbench }) {
+  const ignored = bench.job.checking.value?.ignored ?? [];
+  if (!ignored.length) return null;
+  const onChange = ({ currentTarget: select }: { currentTarget: HTMLSelectElement }) => {
+    bench.switchRule(select.value, true);
+    select.value = "";
+    bench.cursor.focus();
+  };
+  return (
+    <select aria-label="Switch a rule on again" onChange={onChange}>
+      <option value="">{counted(ignored.length, "rule")} off</option>
+      {ignored.map((rule) => (
+        <option key={rule} value={rule}>
+          Switch on {rule}
+        </option>
+      ))}
+    </select>
+  );
+}
+
 export function Footer({ bench }: { bench: Workbench }) {
   return (
     <footer class="footer">
       <Checking bench={bench} />
       <span class="spacer" />
+      <IgnoredRules bench={bench} />
       <Memory name={bench.job.memory.value} />
       <span class="tip">
         <Keys keys="F8" /> Next finding

@@ -121,7 +121,11 @@ export function Suggestions({ bench, segment, finding, languages }: Props) {
     >
       <div class="suggestions-head">
         <strong>{KINDS[finding.kind]}</strong>
-        <span>{Math.round(finding.confidence * 100)}% confidence</span>
+        <span>
+          {finding.severity === "error"
+            ? "Error"
+            : `${Math.round(finding.confidence * 100)}% confidence`}
+        </span>
       </div>
       <p>{finding.message}</p>
       {chosen ? (
@@ -144,6 +148,16 @@ export function Suggestions({ bench, segment, finding, languages }: Props) {
       ) : (
         <p class="muted">{offer}</p>
       )}
+      <div class="suggestions-choices">
+        {finding.kind === "spelling" && (
+          <button class="link" tabIndex={-1} onClick={() => bench.addWord()}>
+            Add to dictionary
+          </button>
+        )}
+        <button class="link" tabIndex={-1} onClick={() => bench.switchOffRule()}>
+          Switch off {finding.rule} for this job
+        </button>
+      </div>
       <div class="suggestions-foot">
         {chosen && (
           <button class="primary" tabIndex={-1} onClick={() => bench.accept()}>

@@ -37,8 +37,11 @@ export function Verdict({ segment, rulesOnly }: Props) {
           Nothing flagged
         </span>
       )}
-      {stage !== "rules" ? (
-        <span class="score" title={`${score}% of its words are likely to need an edit`}>
+      {stage !== "rules" || (surest && rulesOnly) ? (
+        <span
+          class="score"
+          title={`The risk of an error that matters. ${stage === "rules" ? unseen : `Likely to need an edit: ${score}% of the words`}.`}
+        >
           <span class="spoken">Risk </span>
           {risk}%
         </span>
