@@ -11,6 +11,7 @@ import gzip
 import json
 import random
 import re
+import time
 from collections import Counter
 from dataclasses import replace
 from pathlib import Path
@@ -46,11 +47,14 @@ def plant(job: Job[int], pairs: list[Pair]) -> Counter[str]:
         n = pairs.index(pair)
         word = re.compile(rf"[^\W\u3000-\u9fff]*{rendering.stem}[^\W\u3000-\u9fff]*", re.IGNORECASE)
         target = word.sub(lambda m: MADE_UP if m[0][0].isupper() else MADE_UP.lower(), pair.target)
+        start = time.process_time()
         job.put(n, Member(replace(pair, target=target), str(n), n))
         job.settle()
+        counts["microseconds"] += round(1e6 * (time.process_time() - start))
         marked = [finding.of(target).title() for finding in job.findings.get(n, ())]
         counts.update(planted=1, found=bool(marked), placed=MADE_UP in marked)
         job.put(n, Member(pair, str(n), n))
+        job.settle()
     return counts
 
 

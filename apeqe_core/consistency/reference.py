@@ -6,7 +6,7 @@ from pathlib import Path, PurePath
 from apeqe_core.consistency.differences import difference, quoted
 from apeqe_core.consistency.members import Member, members_of, wording
 from apeqe_core.findings import Finding
-from apeqe_core.formats import FormatError, ReadOptions, open_file
+from apeqe_core.formats import FormatError, ReadOptions, UnknownFormatError, open_file
 from apeqe_core.formats.options import matching_languages
 from apeqe_core.pairs import Languages, Pair
 from apeqe_core.rules.external import TM_MISMATCH
@@ -23,6 +23,8 @@ class Reference:
         for path in paths:
             try:
                 self._read(path, languages)
+            except UnknownFormatError:
+                self.errors.append(f"the translation memory {path}: is no TMX or bilingual file")
             except FormatError as error:
                 self.errors.append(f"the translation memory {error}")
 

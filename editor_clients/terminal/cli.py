@@ -50,6 +50,7 @@ def check(
     report: str | None,
     output: Path | None,
     write_baseline: Path | None,
+    skip_others: bool,
     **options: Any,
 ) -> Exit:
     """Mark what is likely wrong in files or folders.
@@ -59,7 +60,7 @@ def check(
     """
     from editor_clients.terminal.commands.check import CheckOptions, check_files
 
-    how = CheckOptions(report, output, write_baseline)
+    how = CheckOptions(report, output, write_baseline, skip_others)
     return check_files(files, parse_request(**options), how, terminal)
 
 

@@ -46,9 +46,12 @@ def open_requested(
 
 
 def open_all(
-    paths: Iterable[Path], request: Request, terminal: Terminal
+    paths: Iterable[Path], request: Request, terminal: Terminal, as_found: bool = False
 ) -> Iterator[tuple[OpenedFile, Settings] | UnreadFile]:
-    """One at a time, and each once. A file that cannot be read does not stop the others."""
+    """One at a time, and each once. A file that cannot be read does not stop the others.
+
+    With `as_found`, a file that was named may be no job, like one in a folder.
+    """
     files: dict[str, tuple[Path, bool]] = {}
     closed: list[OSError] = []
     for path, was_named in _files(paths, closed.append):
@@ -60,7 +63,7 @@ def open_all(
     unread, sources = {}, set[str]()
     for real, (path, was_named) in files.items():
         try:
-            if was_named:
+            if was_named and not (as_found and os.path.isfile(path)):  # noqa: PTH113
                 settings = request.settings_for(path)
                 yield open_requested(path, request, settings, terminal), settings
             elif isinstance(found := _open_found(path, request, terminal, sources), UnreadFile):

@@ -95,6 +95,11 @@ ci_options = _all_of(
     click.option(
         "--write-baseline", type=PATH, metavar="FILE", help="Record all findings, and exit with 0."
     ),
+    click.option(
+        "--skip-others",
+        is_flag=True,
+        help="Pass over files that are no translations, even if none is left. For hooks.",
+    ),
 )
 
 shared_options = _all_of(

@@ -2,15 +2,19 @@
 
 import gzip
 import json
+import re
+import shlex
 from pathlib import Path
 
 import jsonschema
 import openpyxl
 import pytest
+import yaml
 
 from tests.consistency.jobs import INVOICES, OTHER_TERM
 from tests.terminal.command import APEQE, errors, po, report, run, write
 
+ROOT = Path(__file__).parents[2]
 BROKEN, NUMBER, DOUBT = (
     ("Hi %s", "Hallo"),
     ("Wait 55 s", "Warte 56 s"),
@@ -92,6 +96,7 @@ def test_no_translation_is_overwritten(job, flag):
 
 def test_sarif_follows_its_schema(job, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    write(job, po(DOUBT, NUMBER, ("Hi {0}", "Hallo")))
     assert run("check", job, "gone.po", "--output", "out.sarif").returncode == 2
     log = json.loads(Path("out.sarif").read_text())
     schema = Path(__file__).with_name("sarif") / "sarif-2.1.0.json.gz"
@@ -99,6 +104,7 @@ def test_sarif_follows_its_schema(job, tmp_path, monkeypatch):
     (only,) = log["runs"]
     assert not only["invocations"][0]["executionSuccessful"]
     assert [result["level"] for result in only["results"]] == ["warning", "warning", "error"]
+    assert "{{0}}" in only["results"][2]["message"]["text"]
     place = only["results"][2]["locations"][0]["physicalLocation"]
     assert place["artifactLocation"]["uri"] == "a%20job/de.po"
     assert job.read_text().splitlines()[place["region"]["startLine"] - 1] == 'msgstr "Hallo"'
@@ -111,6 +117,34 @@ def test_github_annotations_are_escaped_and_worst_first(tmp_path, monkeypatch):
     assert first.startswith("::error file=a%2Cb.po,line=11,title=apeqe placeholder-missing::")
     assert "%25s" in first
     assert second.startswith("::warning ")
+
+
+def test_the_hook_refuses_only_a_broken_translation(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    hook, _ = yaml.safe_load((ROOT / ".pre-commit-hooks.yaml").read_text())
+    command = [*hook["entry"].split()[1:], *hook["args"]]
+    harmless = {
+        "package.json": '{"name": "app"}',
+        "main.ts": "let a = 1;",
+        "locales/en.json": '{"hi": "Hi {name}"}',
+        "new.po": po(("Close the window", "")),
+    }
+    files = harmless | {"locales/de.json": '{"hi": "Hallo"}'}
+    for name, text in files.items():
+        assert re.search(hook["files"], name)
+        write(Path(name), text)
+    assert run(*command, *harmless).returncode == 0
+    assert run(*command, *files).returncode == 1
+    assert run(*command, "gone.po").returncode == 2
+
+
+def test_the_documented_job_fails_on_a_broken_translation(job, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    workflow = re.findall(r"```yaml\n(.*?)```", (ROOT / "docs/ci.md").read_text(), re.DOTALL)[0]
+    step = yaml.safe_load(workflow)["jobs"]["translations"]["steps"][-1]
+    done = run(*shlex.split(step["run"])[1:])
+    assert done.returncode == 1
+    assert done.stdout.startswith("::error file=a job/de.po,")
 
 
 def test_in_the_excel_report_text_stays_text(tmp_path):

@@ -49,6 +49,7 @@ class CheckOptions:
     format: str | None
     output: Path | None
     write_baseline: Path | None
+    skip_others: bool
 
     @property
     def report(self) -> str:
@@ -64,7 +65,7 @@ def check_files(
     if options.report == "xlsx" and not options.output:
         raise ApeqeError("--format xlsx needs --output FILE")
     gc.set_threshold(_OBJECTS_PER_COLLECTION)
-    found = list(open_all(paths, request, terminal))
+    found = list(open_all(paths, request, terminal, options.skip_others))
     inputs = [each for each in found if not isinstance(each, UnreadFile)]
     unread = [each for each in found if isinstance(each, UnreadFile)]
     if options.output:
@@ -77,14 +78,14 @@ def check_files(
         run.results.append(result)
         if is_shown:
             print_findings(result, terminal.out)
-    if not (run.results or terminal.errors):
+    if not (run.results or terminal.errors or options.skip_others):
         terminal.error("nothing was checked: no bilingual files were found")
     _write_report(run, options, terminal)
     if run.results:
         print_summary(run, terminal.out if options.report == "text" else terminal.err)
-    elif any(map(os.path.isdir, paths)):
+    elif options.skip_others or any(map(os.path.isdir, paths)):
         print_unread(unread, terminal.err)
-    if not any(result.checked for result in run.results):
+    if not (options.skip_others or any(result.checked for result in run.results)):
         return Exit.ERROR
     if options.write_baseline:
         return _write_baseline(run, options.write_baseline, terminal)

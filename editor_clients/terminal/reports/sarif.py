@@ -24,7 +24,7 @@ def sarif_report(run: Run) -> str:
     invocation = {
         "executionSuccessful": not run.errors,
         "toolExecutionNotifications": [
-            {"level": level, "message": {"text": text}} for level, text in notices
+            {"level": level, "message": _message(text)} for level, text in notices
         ],
     }
     driver = {"name": "apeqe", "version": __version__, "rules": list(map(_rule, rules))}
@@ -39,7 +39,7 @@ def sarif_report(run: Run) -> str:
 def _rule(rule: Rule) -> dict[str, object]:
     return {
         "id": rule.name,
-        "shortDescription": {"text": rule.finds},
+        "shortDescription": _message(rule.finds),
         "defaultConfiguration": {"level": rule.severity},
         "properties": {"tags": [rule.kind]},
     }
@@ -60,12 +60,16 @@ def _results(found: list[Entry], rules: list[Rule]) -> Iterator[dict[str, object
             "ruleId": rule.name,
             "ruleIndex": indexes[rule.name],
             "level": rule.severity,
-            # Square brackets would make a link.
-            "message": {"text": finding.message.replace("](", "] (")},
+            "message": _message(finding.message),
             "locations": [{"physicalLocation": place, "logicalLocations": [{"name": segment.id}]}],
             "partialFingerprints": {"apeqe/v1": f"{mark}:{seen[file.path, mark]}"},
             "rank": round(100 * segment.review.risk, 1),
         }
+
+
+def _message(text: str) -> dict[str, str]:
+    """Single braces would make a placeholder, and `[...](...)` a link."""
+    return {"text": text.replace("{", "{{").replace("}", "}}").replace("](", "] (")}
 
 
 def _uri(path: str) -> str:
