@@ -126,8 +126,10 @@ class Terms:
         new = written[0].upper() + written[1:] if old[0].isupper() else written
         is_sure = not UNSPACED_WORD.match(old) and (len(rivals) == 1 or not self._freedom)
         fixes = offered(pair, Suggestion(place.start, place.end, new)) if is_sure else ()
+        name = source.of(pair.source)
+        usually = "left as it is" if name == written else quoted(written)
         message = (
-            f"{quoted(source.of(pair.source))} is {quoted(written)} in {rendering.uses:,} of "
+            f"{quoted(name)} is {usually} in {rendering.uses:,} of "
             f"{len(texts):,} segments, but not here."
         )
         return Finding(
