@@ -44,6 +44,8 @@ class Flag(StrEnum):
     """With another flag: the platform formats only those strings that have arguments."""
     GETTEXT = "gettext"
     """msgfmt will compile it."""
+    BARE_APOSTROPHE = "bare-apostrophe"
+    """The target is written with one that Android needs a backslash before."""
     SUBTITLE = "subtitle"
     """Lines break where they fit, and a sentence may run on into the next segment."""
 

@@ -16,7 +16,7 @@ from apeqe_core.formats.paired import Original
 from apeqe_core.formats.rereading import closed_up, read_again
 from apeqe_core.formats.segments import Segment, SegmentList
 from apeqe_core.formats.units import Locator, ParsedFile, Problem, SkipReason, TextFile
-from apeqe_core.pairs import InlineTag
+from apeqe_core.pairs import InlineTag, Pair
 from apeqe_core.spans import Edit, Span, apply_edits
 
 _TARGET = re.compile(r"<(?:[\w.-]+:)?target[\s/>]")
@@ -183,20 +183,20 @@ class Document:
 
         The segments in `unconfirm` lose their confirmation, if they have one.
         """
-        expected = [(segment.id, segment.pair) for segment in self.segments]
+        expected = [_texts(segment.id, segment.pair) for segment in self.segments]
         edits = []
         for segment_id, plain_edits in fixes.items():
             index, plain_edits = self._indexes[segment_id], list(plain_edits)
             segment = self.segments[index]
             edits += self.file_edits(segment, plain_edits)
             target = revisions.from_edits(segment.layout.target, plain_edits).text
-            expected[index] = segment_id, replace(segment.pair, target=target)
+            expected[index] = _texts(segment_id, replace(segment.pair, target=target))
         fixed = self._with_edits(edits)
         reopened = (fixed.segment(segment_id) for segment_id in unconfirm)
         fixed = fixed._with_edits(
             [e for s in reopened if s and s.confirmed for e in fixed.set_confirmed(s, False)]
         )
-        found = [(segment.id, segment.pair) for segment in fixed.segments]
+        found = [_texts(segment.id, segment.pair) for segment in fixed.segments]
         if found != expected or len(fixed.problems) != len(self.problems):
             raise EditError(f"{self.name}: the fixes would change more than their own text")
         return fixed
@@ -264,6 +264,10 @@ class Document:
         return replace(
             base, text=text, segments=segments, problems=(*before, *after), changed=indexes
         )
+
+
+def _texts(segment_id: str, pair: Pair) -> tuple[object, ...]:
+    return segment_id, pair.source, pair.target, pair.source_tags, pair.target_tags, pair.languages
 
 
 def read_document(

@@ -6,7 +6,7 @@ from weakref import WeakKeyDictionary
 
 from apeqe_core.findings import Finding, Kind, distinct
 from apeqe_core.pairs import Languages, Pair
-from apeqe_core.rules import external, length, patterns, politeness, subtitles
+from apeqe_core.rules import android, external, length, patterns, politeness, subtitles
 from apeqe_core.rules.copying import kept_terms, names, untranslated, verbatim
 from apeqe_core.rules.options import RuleOptions
 from apeqe_core.rules.quantities import check as quantities
@@ -38,6 +38,7 @@ _FAMILIES: tuple[Family | PairFamily, ...] = (
     names.FAMILY,
     patterns.FAMILY,
     length.FAMILY,
+    android.FAMILY,
     subtitles.FAMILY,
     politeness.FAMILY,
     whitespace.FAMILY,

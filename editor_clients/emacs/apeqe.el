@@ -14,12 +14,12 @@
   (eglot-ensure))
 
 (define-derived-mode apeqe-text-mode text-mode "Bilingual"
-  "Edit a PO or TSV file, checked by apeqe."
+  "Edit a PO, TSV, resource or subtitle file, checked by apeqe."
   (eglot-ensure))
 
 (add-to-list 'auto-mode-alist
              '("\\.\\(t?xlf\\|xlf2\\|\\(sdl\\|mq?\\)?xliff\\|tmx\\)\\'" . apeqe-xml-mode))
-(add-to-list 'auto-mode-alist '("\\.\\(po\\|tsv\\)\\'" . apeqe-text-mode))
+(add-to-list 'auto-mode-alist '("\\.\\(po\\|tsv\\|arb\\|\\(xc\\)?strings\\|srt\\|vtt\\)\\'" . apeqe-text-mode))
 
 (add-to-list 'eglot-server-programs
              '((apeqe-xml-mode apeqe-text-mode) . ("apeqe-lsp" "--stdio")))

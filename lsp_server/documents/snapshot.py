@@ -71,8 +71,9 @@ def read_snapshot(unread: Snapshot, previous: Snapshot | None) -> Snapshot:
             document = previous.document.edited([edit])
         else:
             options = replace(unread.configuration.read_options, unasked=True)
-            original = find_original(unread.path, options) if is_paired and unread.path else None
-            document = read_document(text, name, options, original)
+            path = unread.path if is_paired else None
+            original = find_original(path, options) if path else None
+            document = read_document(text, str(path or name), options, original)
     except FormatError as error:
         is_bilingual = not (is_table or is_other_xml or isinstance(error, UnknownFormatError))
         return replace(unread, refusal=str(error), is_bilingual=is_bilingual)

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.formats.paired.samples import SAMPLES
 from tests.server import blatant
 from tests.server.script import Script, command
 from tests.server.texts import long_po, name, po, target, unit, xliff
@@ -170,3 +171,23 @@ def test_a_missing_server_is_named_but_only_for_translations(neovim, tmp_path):
     )
     assert seen["for_xml"] == 0
     assert seen["notices"][0].startswith("apeqe: cannot run no-such-apeqe-lsp")
+
+
+def test_resource_files_and_subtitles_are_checked_and_other_json_starts_no_server(neovim, tmp_path):
+    paths = [str(each.written(tmp_path / name)) for name, each in SAMPLES.items()]
+    (tmp_path / "package.json").write_text("{}")
+    seen = neovim(
+        f"""
+        vim.cmd.edit("package.json")
+        seen.is_candidate = require("apeqe").may_be_bilingual(0)
+        for _, path in ipairs(vim.json.decode([=[{json.dumps(paths)}]=])) do
+          vim.cmd.edit(path)
+          await_state("ready")
+          seen[path] = vim.iter(vim.diagnostic.get(0)):any(function(found)
+            return vim.fn.getline(found.lnum + 1):sub(found.col + 1, found.end_col) == "Haus"
+          end)
+        end
+        """,
+        command(tmp_path),
+    )
+    assert seen == {**dict.fromkeys(paths, True), "is_candidate": False, "notices": []}

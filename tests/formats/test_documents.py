@@ -198,3 +198,20 @@ def test_typing_that_reaches_beyond_its_unit_gives_what_a_fresh_read_gives(name,
         for _ in range(3):
             document = typed_into(document, rng.choice([220, 230]), rng.choice(typings))
             assert_as_if_fresh(document)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '#: a.c:1\n#. A verb\nmsgctxt "menu"\nmsgid "Open"\nmsgstr "Auf"\n',
+        '<xliff version="1.2"><file><body><trans-unit id="1" resname="menu"><source>Open</source>'
+        "<note>A verb</note></trans-unit></body></file></xliff>",
+        '<xliff version="2.0"><file><unit id="1" name="menu"><notes><note>A verb</note></notes>'
+        "<segment><source>Open</source></segment></unit></file></xliff>",
+        "<TS><context><message><source>Open</source><comment>menu</comment>"
+        "<extracomment>A verb</extracomment></message></context></TS>",
+    ],
+)
+def test_a_segment_has_its_files_note_and_context(text):
+    (segment,) = read_document(text, "job").segments
+    assert (segment.note, segment.context) == ("A verb", "menu")

@@ -36,6 +36,12 @@ def test_a_fix_with_a_named_source_changes_only_its_own_text(tmp_path):
     assert path.read_bytes() == cue.format("Geh 3 Schritte.").encode()
 
 
+def test_a_copy_of_the_mt_is_read_with_the_source_of_its_post_edit(tmp_path):
+    path = SAMPLES["chrome"].written(tmp_path)
+    mt = write(tmp_path / "before.json", SAMPLES["chrome"].text.replace("Haus", "Bau"))
+    assert "1 corrected" in run("learn", path, "--from", mt, "--memory", "acme").stdout
+
+
 def test_ignore_files_count_as_they_do_in_git(tmp_path):
     write(tmp_path / ".git/info/exclude", "private.po\n")
     write(tmp_path / ".gitignore", "*.gen.po\n/app/out/\n!\nbad\\\n")

@@ -27,6 +27,8 @@ class Value(NamedTuple):
     text: MappedText
     writer: Writer
     status: Status | None = None
+    flags: frozenset[str] = frozenset()
+    """Those that follow from how the text is written."""
 
 
 ValueReader = Callable[[str], Value]
@@ -71,6 +73,8 @@ class Resource:
     """By the file's own word."""
     own_source: str = ""
     """The source as the file itself has it, which serves if the source file does not."""
+    optional: str = ""
+    """Placeholders that the platform fills in although the source does not use them."""
     max_length: int | None = None
     slot_after: Callable[[Key], Slot] | None = None
     """For a key that differs from this one in its last part."""

@@ -7,6 +7,7 @@ from functools import partial
 from apeqe_core.formats.errors import EditError
 from apeqe_core.formats.keyed import plurals
 from apeqe_core.formats.keyed.catalogue import (
+    CATEGORIES,
     Catalogue,
     Key,
     Resource,
@@ -21,6 +22,9 @@ from apeqe_core.formats.units import Entry, Malformed, SkipReason, Unit, Writer
 from apeqe_core.pairs import PluralForm
 from apeqe_core.spans import Span
 
+_EXACT = ("zero", "one", "two")
+"""A text that its key names so may spell out its number, whether or not it is one of a plural."""
+
 
 @dataclass(frozen=True, slots=True)
 class _Reader:
@@ -29,9 +33,10 @@ class _Reader:
     """All but the target."""
 
     def __call__(self, unit: str) -> list[Entry]:
-        text, writer, status = self.read(unit)
+        text, writer, status, flags = self.read(unit)
         extent = Span(0, len(unit))
         entry = replace(self.model, extent=extent, target=text, writer=writer, status=status)
+        entry.flags |= flags
         if unit and entry.skip_reason is SkipReason.MISSING:
             # The next reading of the whole file cuts it differently.
             entry.skip_reason, entry.open_ended = None, True
@@ -85,7 +90,13 @@ class Pairing:
         if forms:
             others = (_text(each).text for each in forms.values() if each is not original)
             entry.other_sources = tuple(dict.fromkeys(others)) or (entry.source.text,)
+        elif resource.form and resource.form.category in _EXACT and original:
+            entry.other_sources = (entry.source.text,)
+        if entry.other_sources:
             entry.plural = self._plural_form(resource)
+        if original and original.optional:
+            entry.other_sources += (original.optional,)
+            entry.plural = entry.plural or PluralForm("other")  # Its own count is still needed.
         own = resource.own_source or (resource.key[-1] if self._keys_are_text else "")
         if own and not entry.source.text:
             entry.source = literal_text(own, 0, len(own))
@@ -103,13 +114,16 @@ class Pairing:
             if form.base in self._plurals:
                 return form.base, self._plurals[form.base]
             is_own_plural = form.is_declared or "other" in self._own_forms[form.base]
+            is_own_plural |= not form.is_cldr and form.category in CATEGORIES
             if is_own_plural and resource.key not in self._sources and form.base in self._sources:
                 return form.base, {"other": self._sources[form.base]}
         return resource.key, self._plurals.get(resource.key, {})
 
     def _plural_form(self, resource: Resource) -> PluralForm | None:
-        if not (form := resource.form) or not form.is_cldr:
+        if not (form := resource.form) or form.category not in CATEGORIES:
             return None
+        if not (form.is_cldr and self._source_forms(resource)[1]):
+            return PluralForm(form.category)
         forms = self._own_forms[form.base]
         is_last = resource is max(forms.values(), key=lambda each: each.start)
         return PluralForm(form.category, categories=frozenset(forms if is_last else ()))

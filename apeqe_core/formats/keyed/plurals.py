@@ -11,6 +11,14 @@ Forms = dict[str, Resource]
 _SUFFIX = re.compile(rf"(.+?)(_ordinal)?_({'|'.join(CATEGORIES)}|plural|[0-5])", re.DOTALL)
 _OLD_SUFFIXES = {"plural": "other", "0": "one"}
 """Before i18next 21. The other numbers are forms between these two."""
+_WORDS = {"singular": "one", "dual": "two", "paucal": "few", **{each: each for each in CATEGORIES}}
+
+
+def named_form(name: str) -> Form | None:
+    """On a platform without plurals, programs choose among keys such as `Days_Dual` themselves."""
+    found = re.fullmatch(r"(.+)[._](\w+)", name)
+    category = found and _WORDS.get(found[2].lower())
+    return Form((found[1],), category, False, False) if found and category else None
 
 
 def suggested_form(key: Key) -> Form | None:

@@ -6,6 +6,7 @@ from functools import partial
 
 from apeqe_core.formats.keyed import escapes
 from apeqe_core.formats.keyed.catalogue import Catalogue, Key, Resource, Slot, Value
+from apeqe_core.formats.keyed.plurals import named_form
 from apeqe_core.formats.keyed.reading import keyed_format
 from apeqe_core.formats.newlines import NEWLINE, content_start, first_newline
 from apeqe_core.formats.units import Malformed, TextFile, Writer
@@ -59,6 +60,7 @@ def _list_keys(file: TextFile) -> Catalogue:
         elif line[0]:
             key = (_ESCAPE.sub(lambda escape: _resolve(escape[0]), line["key"]),)
             resource = Resource(key, line.start(), line[0], _Reader(line["key"], writer), _FLAGS)
+            resource.form = named_form(key[0])
             resource.note, comments = " ".join(comments), []
             separator = " = " if line["separator"] == " = " else "="
             resource.slot_after = partial(_slot, end, newline, separator, writer)

@@ -5,6 +5,7 @@ from functools import partial
 
 from apeqe_core.formats.keyed import elements
 from apeqe_core.formats.keyed.catalogue import Catalogue, Key, Resource, Slot, Value, indentation
+from apeqe_core.formats.keyed.plurals import named_form
 from apeqe_core.formats.keyed.reading import keyed_format
 from apeqe_core.formats.units import TextFile
 from apeqe_core.formats.xml.targets import Syntax
@@ -26,6 +27,7 @@ def _list_keys(file: TextFile) -> Catalogue:
             catalogue.opaque.add((name,))
             continue
         resource = Resource((name,), span.start, unit, partial(_read, syntax, attributes), _FLAGS)
+        resource.form = named_form(name)
         resource.note = without_markup(unit.partition("<comment>")[2]).strip()
         resource.translatable = not _LOCKED.search(resource.note)
         resource.slot_after = partial(_slot, xml.text, syntax, span)

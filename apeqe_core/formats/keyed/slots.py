@@ -12,7 +12,7 @@ from apeqe_core.spans import Edit, apply_edits
 def read_slot(slot: Slot, unit: str) -> Value:
     if unit and not unit.startswith(slot.before):
         raise Malformed(0, len(unit), "expected the new key")
-    text, writer, _ = slot.read(unit.removeprefix(slot.before) if unit else slot.empty)
+    text, writer, *_ = slot.read(unit.removeprefix(slot.before) if unit else slot.empty)
     if whole := writer.rewrite:
         writer = writer._replace(rewrite=lambda target: slot.before + whole(target))
     if not unit:

@@ -120,6 +120,8 @@ def _list_keys(file: TextFile) -> Catalogue:
     catalogue = without_language_root(lister.catalogue)
     for resource in catalogue.resources:
         resource.flags = _RAILS_FLAGS if catalogue.language else frozenset()
+        if catalogue.language and "errors" in resource.key and "messages" in resource.key:
+            resource.optional = "%{attribute} %{model} %{value}"
         is_number_format = _NUMBER_FORMAT.fullmatch(".".join(resource.key))
         is_date_format = _DATE_DIRECTIVE.search(resource.unit) and "format" in "".join(resource.key)
         resource.is_pattern = bool(is_number_format or is_date_format)

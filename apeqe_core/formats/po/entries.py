@@ -117,6 +117,8 @@ class _Reader:
                 sense="".join(key[:-1]) + form.keyword.removeprefix("msgstr"),
                 faults=partial(message.faults, index),
                 is_form=plural is not None,
+                note=fields.note(),
+                context=key[0] if "msgctxt" in texts else "",
             )
             if plural:
                 singular = index == self.plurals.singular

@@ -38,6 +38,11 @@ class Fields:
         lines = (comment.of(self.unit)[2:] for comment in self._flag_lines())
         return frozenset(flag.strip() for line in lines for flag in line.split(",")) - {""}
 
+    def note(self) -> str:
+        """The developer's comments and the translator's."""
+        lines = (comment.of(self.unit) for comment in self.comments)
+        return "\n".join(line[2:].strip() for line in lines if line[1:2] in (".", " "))
+
     def write_confirmed(self, confirmed: bool) -> list[Edit]:
         """Removes or adds the flag `fuzzy`."""
         lines = self._flag_lines()

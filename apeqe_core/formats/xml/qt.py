@@ -11,7 +11,7 @@ from apeqe_core.formats.xml.dialects import attribute_status
 from apeqe_core.formats.xml.inline import Vocabulary
 from apeqe_core.formats.xml.scanning import XmlFile, xml_format
 from apeqe_core.formats.xml.targets import Syntax, Target
-from apeqe_core.formats.xml.tree import Node
+from apeqe_core.formats.xml.tree import Node, notes
 from apeqe_core.pairs import Flag, PluralForm
 from apeqe_core.spans import Span
 
@@ -68,6 +68,8 @@ class _Reader:
                 sense=disambiguation + name,
                 is_placed=True,
                 is_form=plural,
+                note=notes(text, message, ("extracomment", "translatorcomment")),
+                context=disambiguation,
                 plural=self._plural(name, translation) if plural else None,
             )
             for name, extent, (target, writer) in forms

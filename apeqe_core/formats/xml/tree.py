@@ -114,6 +114,12 @@ def without_markup(fragment: str) -> str:
     return unescape(_MARKUP.sub(r"\g<cdata>", fragment))
 
 
+def notes(unit: str, holder: Node | None, names: Collection[str] = ("note",)) -> str:
+    """The texts of an element's children with these names, one to a line."""
+    found = (each for each in holder.children if each.name in names) if holder else ()
+    return "\n".join(without_markup(each.span.of(unit)).strip() for each in found)
+
+
 def parse_unit(unit: str, name: str, prefix: str) -> Node:
     """Reads text that must be exactly one well-formed element with this name."""
     if fault := first_fault(unit):

@@ -15,7 +15,7 @@ from apeqe_core.formats.xml.inline import is_segment_mark, keys_between_segments
 from apeqe_core.formats.xml.scanning import XmlFile, xml_format
 from apeqe_core.formats.xml.scopes import Scope, declared, scoped_units, translates
 from apeqe_core.formats.xml.targets import Syntax, Target
-from apeqe_core.formats.xml.tree import Node
+from apeqe_core.formats.xml.tree import Node, notes
 from apeqe_core.spans import Edit, Span, apply_edits
 
 _ONLY_CODES = re.compile(
@@ -85,6 +85,7 @@ class _Reader:
             entry.sense, entry.is_placed = sense, bool(unit.get("resname"))
             entry.mark_edited = mark_edited
             entry.flags, entry.limit = flags, limit
+            entry.note, entry.context = notes(text, unit), unit.get("resname")
             entries.append(entry)
         return entries
 

@@ -9,7 +9,7 @@ from apeqe_core.formats.xml.inline import Vocabulary
 from apeqe_core.formats.xml.scanning import XmlFile, xml_format
 from apeqe_core.formats.xml.scopes import Scope, declared, scoped_units, translates
 from apeqe_core.formats.xml.targets import Syntax
-from apeqe_core.formats.xml.tree import Node
+from apeqe_core.formats.xml.tree import Node, notes
 
 _VOCABULARY = Vocabulary(("startRef", "id"))
 _PROGRESS = {
@@ -66,6 +66,7 @@ class _Reader:
             )
             entry.key = unit.get("id"), part.get("id") or original.text
             entry.flags, entry.limit = declared(unit, scope)
+            entry.note, entry.context = notes(text, unit.find("notes")), unit.get("name")
             entries.append(entry)
         return entries
 

@@ -3,7 +3,7 @@ local apeqe = require("apeqe")
 ---@type vim.lsp.Config
 return {
   cmd = { "apeqe-lsp", "--stdio" },
-  filetypes = { "po", "xml", "csv", "tsv" },
+  filetypes = apeqe.FILETYPES,
   capabilities = { experimental = { apeqeStatus = true } },
   handlers = { ["apeqe/status"] = apeqe.on_status },
   -- There is no root, so one server, and one copy of the model, serves all buffers.

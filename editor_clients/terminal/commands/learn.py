@@ -2,11 +2,13 @@
 
 import os
 from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 
 from rich.progress import MofNCompleteColumn
 
 from apeqe_core.errors import ApeqeError
+from apeqe_core.formats import PAIRED_FORMATS, locate_source
 from apeqe_core.memory.past_jobs import PastJob, compare_files
 from apeqe_core.memory.tables import read_table
 from apeqe_core.project import usual_memory
@@ -58,5 +60,11 @@ def _read(
         return read_table(path, read_options(request, settings))
     if os.path.realpath(mt_path) == os.path.realpath(path):
         raise ApeqeError("--from must name the file as it was before post-editing, not FILE itself")
-    mt, final = (open_requested(each, request, settings, terminal) for each in (mt_path, path))
-    return compare_files(mt.document, final.document)
+    final = open_requested(path, request, settings, terminal)
+    if request.source is None and path.suffix.lower() in PAIRED_FORMATS:
+        # A copy of the MT seldom lies where its source would be found.
+        location = locate_source(path, read_options(request, settings))
+        request = replace(request, source=next(iter(location.files), None) if location else None)
+    return compare_files(
+        open_requested(mt_path, request, settings, terminal).document, final.document
+    )

@@ -1,6 +1,6 @@
 import { isAscii, isUtf8 } from "node:buffer";
 import * as vscode from "vscode";
-import { activeDocument, activeUri, isCandidate, isTable } from "./files";
+import { activeDocument, activeUri, isCandidate, isUnlikely } from "./files";
 
 export const REOPEN = "apeqe.reopen";
 
@@ -110,7 +110,7 @@ export class Encodings {
   private report() {
     this.changes.fire();
     const document = activeDocument();
-    if (!document || isTable(document) || this.warned.has(document)) return;
+    if (!document || isUnlikely(document) || this.warned.has(document)) return;
     if (!this.onDisk.has(document) || !this.trouble(document)) return;
     this.warned.add(document);
     void this.warn(document);

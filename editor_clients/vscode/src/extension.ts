@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
 import { BILINGUAL_VIEW, BilingualViews } from "./bilingual";
 import { Encodings } from "./encodings";
-import { activeUri, isCandidate, isTable, recogniseQt } from "./files";
+import { activeUri, isCandidate, isUnlikely, recogniseQt } from "./files";
 import { offerHelp } from "./help";
 import { Server } from "./server";
 import { SERVER_PATH } from "./settings";
@@ -79,7 +79,7 @@ function startOnDemand(server: Server): vscode.Disposable {
     await recogniseQt(document);
     if (!isCandidate(document)) return;
     await server.start();
-    if (hasHelped || isTable(document)) return;
+    if (hasHelped || isUnlikely(document)) return;
     hasHelped = true;
     await offerHelp(server);
   };

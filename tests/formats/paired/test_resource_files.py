@@ -6,6 +6,7 @@ import pytest
 
 from apeqe_core.formats import EditError, FormatError, ReadOptions, open_file, read_document
 from apeqe_core.pairs import LengthLimit, PluralForm
+from apeqe_core.rules.registry import apply_rules
 from tests.formats.paired.oracles import ORACLES
 from tests.formats.paired.samples import SAMPLES, plural, texts, unit
 
@@ -124,6 +125,49 @@ def test_languages_may_differ_in_their_forms(source, target, sources, notes):
 def test_other_shapes_of_a_file_are_read(name, text, source, found):
     document = read(name, text, source)
     assert (texts(document), document.problems, document.notes) == (found, (), ())
+
+
+def rules_broken(document):
+    return [found.rule for each in document.segments for found in apply_rules(each.pair)]
+
+
+def android(text):
+    return f'<resources><string name="a">{text}</string></resources>'
+
+
+def test_an_apostrophe_that_would_stop_androids_build_is_found():
+    source = android("How are you?")
+    for sound in (r"Wie geht\'s?", '"Wie geht\'s?"'):
+        assert rules_broken(read("strings.xml", android(sound), source)) == []
+    document = read("strings.xml", android("Wie geht's?"), source)
+    assert rules_broken(document) == ["bare-apostrophe"]
+    (found,) = apply_rules(document.segments[0].pair)
+    assert document.with_fixes({"a": found.suggestions}).text == android("Wie geht’s?")
+
+
+def test_compose_takes_quotes_as_they_stand():
+    document = read("composeResources/values-de/strings.xml", android('"Geht\'s"'), android('"OK"'))
+    assert document.segments[0].pair.target == '"Geht\'s"' and not rules_broken(document)
+    edits = document.rewrite(document.segments[0], "Wie\ngeht's")
+    assert document.edited(edits).text == android(r"Wie\ngeht's")
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "source", "rules"),
+    [
+        ("a.properties", "Days_Dual=يومين\nDays={0} يوم", "Days={0} days", []),
+        ("a.properties", "Days=يومين", "Days={0} days", ["placeholder-missing"]),
+        (
+            "a.yml",
+            "ar: {errors: {messages: {a: '%{attribute} مطلوب'}}}",
+            "en: {errors: {messages: {a: is needed}}}",
+            [],
+        ),
+    ],
+)
+def test_a_key_tells_which_placeholders_are_optional(name, text, source, rules):
+    document = read(name, text, source, "ar")
+    assert (rules_broken(document), document.notes) == (rules, ())
 
 
 def test_formats_of_dates_are_not_checked_but_can_be_edited():

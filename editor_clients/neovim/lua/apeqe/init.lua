@@ -2,6 +2,23 @@ local M = {}
 
 local XML_SUFFIXES = { "xlf", "xliff", "xlf2", "sdlxliff", "mqxliff", "mxliff", "txlf", "tmx" }
 local FILETYPES = { po = "po", csv = "csv", tsv = "tsv" }
+--- For the suffixes that neither Neovim nor another plugin knows.
+local FALLBACK_FILETYPES = {
+  arb = "json",
+  xcstrings = "json",
+  stringsdict = "xml",
+  resx = "xml",
+  resw = "xml",
+  strings = "strings",
+  ftl = "fluent",
+  srt = "srt",
+  vtt = "vtt",
+  sbv = "srt",
+}
+--- Files of these types are mostly no translations.
+local GENERAL_FILETYPES = { "xml", "json", "jsonc", "yaml", "jproperties", "fluent", "ftl" }
+--- In a path: a word of two letters, or a place where longer codes are kept.
+local SIGNS_OF_LANGUAGE = { "%f[%w]%a%a%f[%W]", "values%-", "locale", "lang", "i18n", "l10n" }
 local FIX_SEGMENT = "Apply all safe fixes in this segment"
 local STATES = {
   loading = "loading the model",
@@ -11,6 +28,8 @@ local STATES = {
   modelFailed = "the model failed",
   unreadable = "not all readable",
 }
+
+M.FILETYPES = { "po", "csv", "tsv", "strings", "srt", "vtt", unpack(GENERAL_FILETYPES) }
 
 ---@class apeqe.Status
 ---@field uri string
@@ -83,13 +102,30 @@ local function filetype_of(path, buffer)
   return vim.list_contains(XML_SUFFIXES, suffix) and "xml" or FILETYPES[suffix]
 end
 
---- Most XML files are not translations, and should not start a server.
+---@param buffer integer
+---@return boolean
+local function holds_its_source(buffer)
+  local suffix = vim.fn.fnamemodify(vim.api.nvim_buf_get_name(buffer), ":e"):lower()
+  return vim.list_contains({ "po", "ts", "xcstrings", unpack(XML_SUFFIXES) }, suffix)
+end
+
+--- As `de.json`, `fil/app.ftl` or `values-pt-rBR/strings.xml` do. The server looks closer.
+---@param buffer integer
+---@return boolean
+local function may_name_language(buffer)
+  local parts = vim.split(vim.fn.fnamemodify(vim.api.nvim_buf_get_name(buffer), ":.:r"), "[/\\]")
+  local path = table.concat(parts, "/", math.max(#parts - 4, 1))
+  return vim.iter(SIGNS_OF_LANGUAGE):any(function(sign)
+    return path:lower():find(sign) ~= nil
+  end)
+end
+
+--- Most XML, JSON and YAML files are not translations, and should not start a server.
 ---@param buffer integer
 ---@return boolean
 function M.may_be_bilingual(buffer)
-  local suffix = vim.fn.fnamemodify(vim.api.nvim_buf_get_name(buffer), ":e"):lower()
-  local is_xml = vim.bo[buffer].filetype == "xml"
-  return not is_xml or suffix == "ts" or vim.list_contains(XML_SUFFIXES, suffix)
+  local is_general = vim.list_contains(GENERAL_FILETYPES, vim.bo[buffer].filetype)
+  return not is_general or holds_its_source(buffer) or may_name_language(buffer)
 end
 
 ---@param status apeqe.Status
@@ -121,12 +157,16 @@ end
 --- Called once, when Neovim loads the plugin.
 function M.enable()
   vim.filetype.add({ pattern = { [".+%.%w+"] = filetype_of } })
+  local function fallback(path)
+    return FALLBACK_FILETYPES[vim.fn.fnamemodify(path, ":e"):lower()]
+  end
+  vim.filetype.add({ pattern = { [".+%.%a+"] = { fallback, { priority = -math.huge } } } })
   local group = vim.api.nvim_create_augroup("apeqe", {})
   vim.api.nvim_create_autocmd("FileType", {
     group = group,
     pattern = { "po", "xml" },
     callback = function(event)
-      if M.may_be_bilingual(event.buf) then
+      if holds_its_source(event.buf) then
         warn_if_not_installed()
       end
     end,
