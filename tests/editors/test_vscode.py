@@ -20,6 +20,9 @@ FILES = {
     "job.xlf": xliff(
         unit(blatant.SOURCE, blatant.TARGET) + "\n" + unit(HOSTILE, HOSTILE, 'id="2"')
     ),
+    "en.json": '{"doors": "3 doors"}',
+    "fi.json": '{"doors": "4 ovea"}',
+    "package.json": '{"name": "3 doors"}',
     "apeqe.toml": "all = true",
     "signed.xlf": xliff(unit("3 doors", "4 ovea"))
     .replace('"de"', '"fi"')
@@ -120,6 +123,18 @@ def test_a_default_does_not_outrank_the_project_and_a_finding_can_be_dismissed(w
     window.page.locator(".action-widget .monaco-list-row.action").last.click(force=True)
     expect(window.status).to_contain_text("0 to review")
     expect(window.unsaved).to_be_hidden()
+
+
+def test_a_resource_file_is_checked_and_other_json_is_left_alone(window):
+    window.configure(serverPath=SERVER)
+    window.open("fi.json")
+    expect(window.status).to_contain_text("1 to review")
+    window.press("F8")
+    expect(window.quick_fixes().first).to_contain_text("Change “4” to “3”")
+    window.press("Enter")
+    assert window.save("fi.json") == '{"doors": "3 ovea"}'
+    window.open("package.json")
+    expect(window.status).to_be_hidden()
 
 
 def test_the_end_of_a_job_with_many_findings_is_underlined_too(window):
