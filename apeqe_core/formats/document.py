@@ -87,9 +87,12 @@ class Document:
         index = self._identities.get(identity)
         return None if index is None else self.segments[index]
 
+    def index_of(self, segment: Segment) -> int:
+        return self._indexes[segment.id]
+
     def siblings(self, segment: Segment) -> list[Segment]:
         """All the segments of its unit, such as the plural forms of an entry."""
-        first = self._indexes[segment.id] - segment.layout.index
+        first = self.index_of(segment) - segment.layout.index
         return self.segments[first : first + segment.layout.siblings]
 
     def unit_text(self, segment: Segment) -> str:

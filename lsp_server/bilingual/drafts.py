@@ -90,7 +90,8 @@ class Drafts:
             shown = before.get(identity, [])[-1:]
             versions = sorted(self._changes[identity], key=shown.__contains__)
             self._set(identity, _distinct(versions, state_of(segment)))
-        for segment in {each.unit_start: each for each in touched.values()}.values():
+        units = {self.document.siblings(each)[0].id: each for each in touched.values()}
+        for segment in units.values():
             self._merge_unit(segment)
         news = sum(self.versions(identity) != before.get(identity, []) for identity in touched)
         return news + sum(orphan not in orphans for orphan in self.orphans)

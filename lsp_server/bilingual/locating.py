@@ -47,9 +47,7 @@ class Locator:
 
     def neighbours(self, segment: Segment) -> list[str]:
         """Digests of the sources before and after it, which tell repeated segments apart."""
-        segments = self._document.segments
-        unit = segments.unit_at(segment.unit_start)
-        index = next(i for i in unit if segments[i].identity == segment.identity)
+        segments, index = self._document.segments, self._document.index_of(segment)
         sources = (
             segments[i].pair.source if 0 <= i < len(segments) else ""
             for i in (index - 1, index + 1)
