@@ -28,8 +28,10 @@ LAYOUTS: dict[str, tuple[str, Callable[[int, str], str], str]] = {
     "strings": ("", lambda n, text: f'"k{n}" = "{text}";\n', ""),
     "stringsdict": (
         "<plist><dict>",
-        lambda n, t: f"<key>k{n}</key><dict><key>n</key><dict><key>other</key><string>{t}</string>"
-        "</dict></dict>\n",
+        lambda n, t: (
+            f"<key>k{n}</key><dict><key>n</key><dict><key>other</key><string>{t}</string>"
+            "</dict></dict>\n"
+        ),
         "</dict></plist>",
     ),
     "xcstrings": (
