@@ -38,6 +38,8 @@ _ESCAPES = [
 _COMPOSE_ESCAPES = 2 * [escapes.escaper(rf"[\\{escapes.UNPRINTABLE}]", named="\n\t")]
 _ANNOTATION = re.compile(r"/?\w+:g:")
 """The key of `<xliff:g>`, which only speaks to translators, and which many of their tools drop."""
+_HOLDERS = ("plurals", "plural", "string-array", "array")
+"""`plural` is moko-resources' word."""
 _MAX_NOTE = 2_000
 
 
@@ -91,15 +93,19 @@ def _items(xml: XmlFile, reader: _Reader) -> Iterator[Resource]:
         return holder
 
     counts: Counter[int] = Counter()
-    for span, holder in xml.units_within("item", ("plurals", "string-array"), None, enter):
+    for span, holder in xml.units_within("item", _HOLDERS, None, enter):
+        attributes = elements.attributes_at(xml.text, span)
         if holder is None:
+            if attributes.get("type") == "string":
+                yield _resource(xml, reader, span, (attributes.get("name", ""),), attributes)
             continue
-        name, quantity = holder.get("name"), elements.attributes_at(xml.text, span).get("quantity")
+        name, quantity = holder.get("name"), attributes.get("quantity")
         key = (name, f"[{quantity or counts[holder.start]}]")
         counts[holder.start] += 1
         resource = _resource(xml, reader, span, key, holder.attributes)
         resource.form = Form((name,), quantity) if quantity else None
         resource.note = _comment_before(xml.text, holder.start)
+        resource.may_be_absent |= holder.name == "array"  # It may as well hold colours or sizes.
         yield resource
 
 
@@ -111,7 +117,9 @@ def _resource(
     read = replace(reader, attributes=attributes, is_reference=is_reference)
     flags = frozenset() if says.get("formatted") == "false" or reader.is_compose else _FLAGS
     translatable = says.get("translatable") != "false" and not is_reference
-    return Resource(key, span.start, unit, read, flags, translatable=translatable)
+    resource = Resource(key, span.start, unit, read, flags, translatable=translatable)
+    resource.may_be_absent = "MissingTranslation" in says.get("tools:ignore", "")
+    return resource
 
 
 def _escapes(text: str, tokens: re.Pattern[str]) -> Iterator[Edit]:

@@ -11,7 +11,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from apeqe_core.formats.mapped import MappedText
-from apeqe_core.formats.units import Problem, Status, Writer
+from apeqe_core.formats.units import Malformed, Problem, Status, Writer
 from apeqe_core.pairs import LengthLimit
 
 Key = tuple[str, ...]
@@ -69,6 +69,8 @@ class Resource:
     translatable: bool = True
     is_pattern: bool = False
     """Such as a date format: it is localised, but is not language."""
+    may_be_absent: bool = False
+    """Whether a translation without it lacks nothing."""
     is_stale: bool = False
     """By the file's own word."""
     own_source: str = ""
@@ -108,8 +110,20 @@ class Catalogue:
     """Whether the platform shows the key itself where it finds no translation."""
 
 
+def text_of(resource: Resource | None) -> MappedText:
+    """Empty if it is broken."""
+    try:
+        return resource.value.text if resource else MappedText()
+    except Malformed:
+        return MappedText()
+
+
 def key_name(key: Key) -> str:
     return key[0] + "".join(part if part[:1] == "[" else f".{part}" for part in key[1:])
+
+
+def is_index(part: str) -> bool:
+    return bool(re.fullmatch(r"\[[0-9]+\]", part))
 
 
 def indentation(text: str, offset: int) -> str:

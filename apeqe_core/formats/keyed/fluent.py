@@ -17,6 +17,8 @@ from apeqe_core.pairs import Flag
 _FLAGS = frozenset({Flag.FLUENT})
 _NOTHING = '{""}'
 """Lets a text be empty, and start or end with what would be layout or syntax there."""
+_NO_WORDS = re.compile(r"style|key|keycode|.*accesskey", re.IGNORECASE)
+"""The attributes that hold CSS or a key of the keyboard."""
 _INDENT = re.compile(r"\n( ++)[^\r\n}]")
 _NEEDS_GUARD = re.compile(
     r'[{}]|"(?:[^"\\\n]|\\.)*+"(?= *+})|\A(?=\s)|^ *+(?=[\[*.]|$)|(?<=\s)\Z', re.M
@@ -110,7 +112,8 @@ def _list_keys(file: TextFile) -> Catalogue:
                 resource.slot_after = partial(_slot, end, newline)
             # A term's attributes, such as its gender, are each language's own affair.
             for attribute in () if is_term else entry.attributes:
-                add((name, attribute.id.name), attribute.id, attribute.value, note or "")
+                resource = add((name, attribute.id.name), attribute.id, attribute.value, note or "")
+                resource.is_pattern = bool(_NO_WORDS.fullmatch(attribute.id.name))
     return catalogue
 
 

@@ -9,6 +9,7 @@ from pathlib import PurePath
 from apeqe_core.formats.keyed import json_syntax
 from apeqe_core.formats.keyed.catalogue import (
     Catalogue,
+    Form,
     Key,
     Resource,
     Slot,
@@ -16,18 +17,22 @@ from apeqe_core.formats.keyed.catalogue import (
     indentation,
 )
 from apeqe_core.formats.keyed.json_syntax import Member
-from apeqe_core.formats.keyed.nesting import without_language_root
+from apeqe_core.formats.keyed.nesting import without_go_fields, without_language_root
 from apeqe_core.formats.keyed.plurals import suggested_form
 from apeqe_core.formats.keyed.reading import keyed_format
 from apeqe_core.formats.units import TextFile
 from apeqe_core.pairs import Flag
 
-_TEXT_FIELDS = frozenset({"message", "defaultMessage", "string", "translation"})
+_TEXT_FIELDS = frozenset({"message", "messageformat", "defaultMessage", "string", "translation"})
 _NOTE_FIELDS = ("description", "developer_comment", "context", "comment")
 _LIMIT_FIELDS = ("character_limit", "maxLength")
 _OTHER_FIELDS = frozenset({"id", "placeholders", "hash", *_NOTE_FIELDS, *_LIMIT_FIELDS})
-_NO_TEXT = re.compile(r"@metadata|\$schema|smartling|locale|_+comment\w*|//.*", re.DOTALL)
+_NO_TEXT = re.compile(r"@metadata|\$schema|smartling|pluralForm|_+comment\w*|//.*", re.DOTALL)
 """Outermost keys that speak of the file."""
+_OF_VS_CODE = re.compile(r"(?:.*\.nls|bundle\.l10n)(?:\.[\w-]+)?\.json")
+"""Only the texts that have a comment are objects there."""
+_BOTH_SOURCES = re.compile(r"_(.+?)_::_(.+)_", re.DOTALL)
+"""Nextcloud's key for a list of plural forms."""
 
 
 class _Json:
@@ -67,15 +72,30 @@ def _slot(text: str, leaf: Member, key_start: int, read: ValueReader, key: Key) 
 
 def _list_json(file: TextFile) -> Catalogue:
     parsed = _Json(file.text)
-    leaves = [each for each in parsed.leaves if each.path and not _NO_TEXT.fullmatch(each.path[0])]
-    if _has_object_for_each_text(leaves, PurePath(file.name).name == "messages.json"):
-        _add_objects(parsed, leaves)
+    leaves = [each for each in parsed.leaves if not _is_about_file(each.path)]
+    name = PurePath(file.name).name
+    is_mixed = _OF_VS_CODE.fullmatch(name)
+    if is_mixed or _has_object_for_each_text(leaves, name == "messages.json"):
+        _add_objects(parsed, leaves, frozenset(() if is_mixed else {Flag.CHROME}))
         return parsed.catalogue
     for leaf in leaves:
         for resource in parsed.add(leaf.path, leaf):
             resource.form = suggested_form(leaf.path)
+            _read_listed_form(resource)
     parsed.catalogue.keys_may_be_text = True
-    return without_language_root(parsed.catalogue)
+    return without_language_root(without_go_fields(parsed.catalogue))
+
+
+def _is_about_file(path: Key) -> bool:
+    return not path or path == ("locale",) or bool(_NO_TEXT.fullmatch(path[0]))
+
+
+def _read_listed_form(resource: Resource) -> None:
+    base, index = resource.key[:-1], resource.key[-1]
+    if base and (sources := _BOTH_SOURCES.fullmatch(base[-1])):
+        category = {"[0]": "one", "[1]": "other"}.get(index, index)
+        resource.form = Form(base, category, is_cldr=False)
+        resource.own_source = sources[1 if category == "one" else 2]
 
 
 def _has_object_for_each_text(leaves: list[Member], may_be_chrome: bool) -> bool:
@@ -88,19 +108,20 @@ def _has_object_for_each_text(leaves: list[Member], may_be_chrome: bool) -> bool
     return all(each.path[0] in with_text and each.path[1] in fields for each in leaves)
 
 
-def _add_objects(parsed: _Json, leaves: list[Member]) -> None:
+def _add_objects(parsed: _Json, leaves: list[Member], flags: frozenset[str]) -> None:
     for leaf in leaves:
         holder, fields = leaf.path[:1], leaf.path[1:]
-        if not fields or fields[0] not in _TEXT_FIELDS:
+        if fields and fields[0] not in _TEXT_FIELDS:
             continue
         name = parsed.field(holder, "id") if holder[0][:1] == "[" else ""
         key = (name or holder[0], *fields[1:])
-        for resource in parsed.add(key, leaf, is_member=False):
-            resource.note = parsed.field(holder, *_NOTE_FIELDS)
+        for resource in parsed.add(key, leaf, is_member=not fields):
+            listed = parsed.field((*holder, "comment"), "[0]")
+            resource.note = parsed.field(holder, *_NOTE_FIELDS) or listed
             resource.form = suggested_form(key) if fields[1:] else None
             limit = parsed.field(holder, *_LIMIT_FIELDS)
             resource.max_length = int(limit) if re.fullmatch("[0-9]{1,6}", limit) else None
-            resource.flags = frozenset({Flag.CHROME} if fields == ("message",) else ())
+            resource.flags = flags if fields == ("message",) else frozenset()
 
 
 def _list_arb(file: TextFile) -> Catalogue:

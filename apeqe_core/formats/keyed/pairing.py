@@ -13,7 +13,9 @@ from apeqe_core.formats.keyed.catalogue import (
     Resource,
     Value,
     ValueReader,
+    is_index,
     key_name,
+    text_of,
 )
 from apeqe_core.formats.keyed.slots import read_slot
 from apeqe_core.formats.mapped import MappedText, literal_text
@@ -74,7 +76,7 @@ class Pairing:
 
     def _has_text_for_keys(self) -> bool:
         keys = [each.key for each in self._target.resources]
-        unknown = [key for key in keys if not _text(self._sources.get(key)).text]
+        unknown = [key for key in keys if not text_of(self._sources.get(key)).text]
         worded = sum(" " in key[-1] for key in unknown)
         return self._target.keys_may_be_text and 8 * worded > 4 * len(keys) - 3 * len(unknown)
 
@@ -84,22 +86,23 @@ class Pairing:
         if forms and not original:
             original = plurals.source_form(forms, resource.form.category if resource.form else "")
         self._rendered[resource.key] = self._rendered[base] = resource
-        entry = self._entry(resource.key, original or resource, _text(original))
+        entry = self._entry(resource.key, original or resource, text_of(original))
         entry.flags &= resource.flags
         entry.translatable &= resource.translatable
         if forms:
-            others = (_text(each).text for each in forms.values() if each is not original)
+            others = (text_of(each).text for each in forms.values() if each is not original)
             entry.other_sources = tuple(dict.fromkeys(others)) or (entry.source.text,)
         elif resource.form and resource.form.category in _EXACT and original:
             entry.other_sources = (entry.source.text,)
         if entry.other_sources:
             entry.plural = self._plural_form(resource)
-        if original and original.optional:
+        if original and original.optional and (forms or not entry.other_sources):
             entry.other_sources += (original.optional,)
             entry.plural = entry.plural or PluralForm("other")  # Its own count is still needed.
-        own = resource.own_source or (resource.key[-1] if self._keys_are_text else "")
-        if own and not entry.source.text:
+        if not entry.source.text and (own := self._own_source(resource)):
             entry.source = literal_text(own, 0, len(own))
+            if resource.form and resource.form.is_declared:
+                entry.other_sources = entry.other_sources or (own,)
         elif not (original or _is_under(resource.key, self._opaque)) and resource.translatable:
             entry.skip_reason = SkipReason.STALE
         if resource.is_stale or entry.skip_reason is SkipReason.STALE:
@@ -107,6 +110,11 @@ class Pairing:
             self.stale.append(self._name(resource.key))
         reader = _Reader(resource.read, entry)
         return Unit(resource.start, resource.end, self._name(resource.key), reader)
+
+    def _own_source(self, resource: Resource) -> str:
+        name = resource.key[-1]
+        is_text = self._keys_are_text and not (resource.key[1:] and is_index(name))
+        return resource.own_source or (name if is_text else "")
 
     def _source_forms(self, resource: Resource) -> tuple[Key, plurals.Forms]:
         """A language may need forms where its source has one text, or the reverse."""
@@ -144,7 +152,7 @@ class Pairing:
             wanted = plurals.source_form(self._plurals[key], "") if form else self._sources[key]
             if original is not wanted or not self._is_needed(original):
                 continue
-            entry = self._entry(key, original, _text(original))
+            entry = self._entry(key, original, text_of(original))
             entry.skip_reason = SkipReason.MISSING
             self.missing.append(self._name(key))
             is_simple = not (form or key[-1][:1] == "[" or key in holders)
@@ -157,9 +165,10 @@ class Pairing:
                 yield Unit(place, place, self._name(key), _Reader(_read_nothing, entry))
 
     def _is_needed(self, original: Resource) -> bool:
-        if not original.translatable or original.is_stale or not _text(original).text.strip():
+        if original.may_be_absent or original.is_stale or not original.translatable:
             return False
-        return not _is_under(original.key, self._target.opaque)
+        has_text = bool(text_of(original).text.strip())
+        return has_text and not _is_under(original.key, self._target.opaque)
 
     def _entry(self, key: Key, original: Resource, source: MappedText) -> Entry:
         return Entry(
@@ -180,13 +189,6 @@ class Pairing:
 
     def _name(self, key: Key) -> str:
         return self._prefix + key_name(key)
-
-
-def _text(resource: Resource | None) -> MappedText:
-    try:
-        return resource.value.text if resource else MappedText()
-    except Malformed:
-        return MappedText()
 
 
 def _is_under(key: Key, keys: set[Key]) -> bool:

@@ -8,7 +8,7 @@ import yaml
 
 from apeqe_core.formats import limits
 from apeqe_core.formats.keyed.catalogue import Catalogue, Key, Resource, Slot
-from apeqe_core.formats.keyed.nesting import without_language_root
+from apeqe_core.formats.keyed.nesting import without_go_fields, without_language_root
 from apeqe_core.formats.keyed.plurals import suggested_form
 from apeqe_core.formats.keyed.reading import keyed_format
 from apeqe_core.formats.keyed.yaml_scalars import ScalarReader, is_text, place_of, quoted
@@ -39,7 +39,7 @@ class _Level:
 
 class _Lister:
     def __init__(self, text: str) -> None:
-        self.catalogue = Catalogue()
+        self.catalogue = Catalogue(keys_may_be_text=True)
         self._text = text
         self._offset = content_start(text)
         self._newline = first_newline(text)
@@ -117,7 +117,7 @@ def _list_keys(file: TextFile) -> Catalogue:
     except (yaml.YAMLError, UnicodeError):
         found = yaml.reader.Reader.NON_PRINTABLE.search(file.text)
         lister.catalogue.fault = _fault(file.text, found.start() if found else 0, "a control code")
-    catalogue = without_language_root(lister.catalogue)
+    catalogue = without_language_root(without_go_fields(lister.catalogue))
     for resource in catalogue.resources:
         resource.flags = _RAILS_FLAGS if catalogue.language else frozenset()
         if catalogue.language and "errors" in resource.key and "messages" in resource.key:

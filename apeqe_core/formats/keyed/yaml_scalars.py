@@ -35,6 +35,8 @@ _ESCAPE = escapes.escaper(rf'["\\{escapes.UNPRINTABLE}]')
 
 
 def is_text(scalar: yaml.ScalarEvent) -> bool:
+    if scalar.tag in ("!binary", "tag:yaml.org,2002:binary"):
+        return False
     return bool(scalar.style) or not _NO_TEXT.fullmatch(scalar.value)
 
 

@@ -13,11 +13,15 @@ from apeqe_core.languages import base_language, language_name, likely_subtags
 
 _NEUTRAL_NAMES = ("Base", "base", "default", "source", "templates")
 _WITH_NEUTRAL_FILE = re.compile(
-    r".*_\.properties|.*\.\.res[xw]|.*\.(?:srt|vtt|sbv)|.*_\.arb"
-    r"|.*(?:messages|strings|nls|l10n|i18n|translations?|locales?)[-_.]\.(?:json|ya?ml)",
+    r".*_\.properties|.*\.\.res[xw]|.*\.(?:srt|vtt|sbv)|.*_\.arb|.*\.i18n\.(?:json|ya?ml)"
+    r"|.*(?:messages|strings|nls|l10n|i18n|translations?|locales?)[-_.]\.(?:json|ya?ml|properties)",
     re.IGNORECASE | re.DOTALL,
 )
 """Names, less their language, whose source has none. Not so `tsconfig.es.json`."""
+_FOR_TRANSLATIONS = re.compile(r"i18n|l10n|lang(?:uage)?s?|locales?|translations?", re.IGNORECASE)
+"""Folders in which any name may have its source so."""
+_OTHER_ENGLISH = ("en-GB", "eng", "en-CA", "en-AU", "en-001")
+_SUBTITLES = (".srt", ".vtt", ".sbv")
 _DEFAULT_LOCALE = re.compile(rb'"default_locale"\s*:\s*"([\w-]+)"')
 _TEMPLATE = re.compile(rb"template-arb-file:\s*[\"']?[\w-]*?_([a-z]{2,3}(?:_[A-Z]\w+)?)\.arb")
 _MAX_PROJECT_FILE = 2**20
@@ -74,23 +78,31 @@ def named_source(path: Path, source: Path) -> Location:
 
 def _candidates(mark: Mark, wanted: str) -> Iterator[tuple[Path, str | None]]:
     """Each with its language, if its name says."""
-    is_neutral = _WITH_NEUTRAL_FILE.fullmatch(mark.before + mark.after) and not mark.below
+    is_usual = _WITH_NEUTRAL_FILE.fullmatch(mark.before + mark.after)
+    is_neutral = not mark.below and (is_usual or _FOR_TRANSLATIONS.fullmatch(mark.folder.name))
     neutral = mark.unmarked() if is_neutral or mark.before == "values-" else None
     # Beside subtitles that name their language, one that does not may be in any.
-    comes_first = not mark.after.lower().endswith((".srt", ".vtt", ".sbv", ".arb"))
+    is_subtitle = mark.after.lower().endswith(_SUBTITLES)
+    comes_first = mark.before == "values-" or (
+        is_usual and not is_subtitle and not mark.after.endswith(".arb")
+    )
     if neutral and comes_first:
         yield neutral, None
     for spelling in _spellings(wanted):
-        yield mark.naming(spelling), language_of(spelling)
+        for path in mark.namings(spelling):
+            yield path, language_of(spelling)
     if neutral:
         yield neutral, None
     if not mark.before:
         yield from ((mark.naming(name), None) for name in _NEUTRAL_NAMES)
+        yield mark.naming(f"{wanted}.default"), wanted  # As in a Shopify theme.
+    if is_subtitle:
+        yield from ((mark.naming(wanted).with_suffix(each), wanted) for each in _SUBTITLES)
 
 
 def _spellings(tag: str) -> list[str]:
     base = base_language(tag)
-    tags = [tag, base, f"{base}-{likely_subtags(tag).region}", *["en-GB", "eng"] * (base == "en")]
+    tags = [tag, base, f"{base}-{likely_subtags(tag).region}", *_OTHER_ENGLISH * (base == "en")]
     tags.append(language_name(tag))
     written = [form for each in tags for form in (each, each.replace("-", "_"))]
     cased = (form for each in written for form in (each, each.lower(), each.upper()))
@@ -124,9 +136,11 @@ def _sharing_keys(source: Path) -> list[Path]:
 
 
 def _may_hold_source(mark: Mark) -> bool:
-    """Apple's and Laravel's keys are mostly the source itself."""
-    if mark.before or base_language(mark.language) == "en":
+    """Apple's and Laravel's keys are mostly the source itself, and Symfony's may be."""
+    if base_language(mark.language) == "en":
         return False
+    if mark.before:
+        return mark.folder.name == "translations" and mark.after in (".yml", ".yaml")
     return mark.after == ".lproj" if mark.below else mark.after.lower() == ".json"
 
 

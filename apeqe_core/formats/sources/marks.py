@@ -33,10 +33,21 @@ class Mark(NamedTuple):
     def naming(self, language: str) -> Path:
         return self.folder.joinpath(self.before + language + self.after, *self.below)
 
+    def namings(self, language: str) -> Iterator[Path]:
+        """A path may name its language twice, as `de/app_de.json` does."""
+        path = self.naming(language)
+        yield path
+        if self.below and self.written in path.stem:
+            word = rf"(?<![^-_.]){re.escape(self.written)}(?![^-_.])"
+            yield path.with_stem(re.sub(word, language, path.stem))
+
     def unmarked(self) -> Path | None:
-        """The path without the language and the sign before it."""
-        name = self.before[:-1] + self.after
-        return self.folder.joinpath(name, *self.below) if self.before[:-1] else None
+        """The path without the language and the sign before it, or the brackets around it."""
+        if self.before.endswith(("(", "[")) and self.after.startswith((")", "]")):
+            stem, after = self.before[:-1].rstrip(" ._"), self.after[1:]
+        else:
+            stem, after = self.before[:-1], self.after
+        return self.folder.joinpath(stem + after, *self.below) if stem else None
 
 
 @lru_cache(maxsize=1024)

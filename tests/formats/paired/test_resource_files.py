@@ -4,7 +4,14 @@ import json
 
 import pytest
 
-from apeqe_core.formats import EditError, FormatError, ReadOptions, open_file, read_document
+from apeqe_core.formats import (
+    EditError,
+    FormatError,
+    ReadOptions,
+    open_file,
+    read_document,
+    save_file,
+)
 from apeqe_core.pairs import LengthLimit, PluralForm
 from apeqe_core.rules.registry import apply_rules
 from tests.formats.paired.oracles import ORACLES
@@ -109,6 +116,37 @@ def test_languages_may_differ_in_their_forms(source, target, sources, notes):
         ("de.json", {"@metadata": {"by": "me"}, "a": "x"}, {"a": "A"}, {"a": ("A", "x")}),
         ("de.json", {"a": "x"}, {"a": {"defaultMessage": "A"}}, {"a": ("A", "x")}),
         ("de.json", *([{"id": "a", "translation": t}] for t in "xA"), {"a": ("A", "x")}),
+        ("de.json", *({"locale": {"a": t}} for t in "xA"), {"locale.a": ("A", "x")}),
+        (
+            "package.nls.de.json",
+            {"a": "x", "b": "y"},
+            {"a": "A", "b": {"message": "B", "comment": ["A title"]}},
+            {"a": ("A", "x"), "b": ("B", "y")},
+        ),
+        (
+            "de.json",
+            {"a": {"hash": "sha1-0", "other": "x"}},
+            {"a": {"description": "A title", "other": "A"}},
+            {"a.other": ("A", "x")},
+        ),
+        (
+            "de.yml",
+            "- {id: b, translation: y}\n- {id: a, translation: x}",
+            "- {id: a, translation: A}\n- {id: b, translation: B}",
+            {"a": ("A", "x"), "b": ("B", "y")},
+        ),
+        ("de.yml", ":de:\n  :a: x", ":en:\n  :a: A", {":a": ("A", "x")}),
+        ("de.yml", "a: !binary |\n  eA==\n", "a: A", {}),
+        ("de.yml", "Log in: x", None, {"Log in": ("Log in", "x")}),
+        (
+            "a.xml",
+            '<resources><array name="a"><item>x</item></array>'
+            '<item type="string" name="b">y</item></resources>',
+            '<resources xmlns:tools="t"><array name="a"><item>A</item></array>'
+            '<array name="colours"><item>#fff</item></array><string name="b">B</string>'
+            '<string name="c" tools:ignore="MissingTranslation">C</string></resources>',
+            {"a[0]": ("A", "x"), "b": ("B", "y")},
+        ),
         ("de.json", {"Log in": "x"}, None, {"Log in": ("Log in", "x")}),
         ("de.json", {"Log in": "x"}, {"Log in": ""}, {"Log in": ("Log in", "x")}),
         ("de.yml", "a: &n x\nb: *n\n", "a: A\nb: B\n", {"a": ("A", "x")}),
@@ -163,11 +201,27 @@ def test_compose_takes_quotes_as_they_stand():
             "en: {errors: {messages: {a: is needed}}}",
             [],
         ),
+        (
+            "a.yml",
+            "ru: {errors: {messages: {has_one: 'есть %{record}'}}}",
+            "en: {errors: {messages: {has_one: 'a %{record} exists'}}}",
+            [],
+        ),
+        ("a.json", {"_%n file_::_%n files_": ["ملف", "%n ملفات"], "pluralForm": "n"}, None, []),
     ],
 )
 def test_a_key_tells_which_placeholders_are_optional(name, text, source, rules):
-    document = read(name, text, source, "ar")
+    document = read(name, text, source, "ru" if "ru:" in text else "ar")
     assert (rules_broken(document), document.notes) == (rules, ())
+
+
+def test_a_rails_file_that_holds_only_its_language_lacks_every_key():
+    assert read("de.yml", "de:\n", "en:\n  a: A\n").notes == ("lacks 1 key: a",)
+
+
+def test_fluents_styles_and_access_keys_are_no_language():
+    text, source = (f"a =\n  .style = width: {n}em\n  .accesskey = {n}\n" for n in (3, 2))
+    assert set(reasons(read("a.ftl", text, source))) == {"a.style", "a.accesskey"}
 
 
 def test_formats_of_dates_are_not_checked_but_can_be_edited():
@@ -227,20 +281,24 @@ def test_deep_nesting_is_refused(name):
         read(name, "[" * 200 + "]" * 200, "{}")
 
 
-def test_real_files_have_the_texts_that_other_parsers_find(shared):
+def test_real_files_have_the_texts_that_other_parsers_find(shared, tmp_path):
     jobs = shared / "formats/jobs"
     rows = [line.split("\t") for line in (jobs / "SOURCES.tsv").read_text().splitlines()]
     kinds = {"vtt": "webvtt"}
     rows = [row for row in rows if kinds.get(kind := row[0].split("/")[0], kind) in ORACLES]
     assert len(rows) > 40
-    for name, _, _, _, _, _, source_lang, target_lang, *_ in rows:
-        document = open_file(jobs / name).document
+    for name, _, _, _, _, _, source_lang, target_lang, count, *_ in rows:
+        opened = open_file(jobs / name)
+        document = opened.document
+        copy = save_file(opened, document, tmp_path / "copy", backup=False)
+        assert copy.path.read_bytes() == opened.path.read_bytes(), name
         assert (document.source_lang, document.target_lang) == (source_lang, target_lang), name
         assert not document.problems, name
         kind = kinds.get(name.split("/")[0], name.split("/")[0])
         present = [each for each in document.segments if each.skip_reason != "missing"]
         ours = [each.pair.target.replace("\ufffc", "") for each in present]
         if "/fr/" in name or "/zh-CN/" in name:  # SubViewer's times; both languages in each cue.
+            assert sum(len(text.split("\n\n")) for text in ours) == int(count), name
             continue
         theirs = [
             value

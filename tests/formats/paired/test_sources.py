@@ -40,6 +40,14 @@ def located(folder, path, *others, **options):
         ("Film (2020).ger.forced.srt", "Film (2020).eng.forced.srt", "en", "de"),
         ("Film_DE.srt", "Film_EN.srt", "en", "de"),
         ("Film.fr.vtt", "Film.vtt", None, "fr"),
+        ("Film (fr).srt", "Film.srt", None, "fr"),
+        ("Film.fr.vtt", "Film.en.srt", "en", "fr"),
+        ("de-DE/app_de-DE.json", "en-US/app_en-US.json", "en-US", "de-DE"),
+        ("locales/de.schema.json", "locales/en.default.schema.json", "en", "de"),
+        ("i18n/shop_de.json", "i18n/shop.json", None, "de"),
+        ("strings_de.i18n.json", "strings.i18n.json", None, "de"),
+        ("messages-de.properties", "messages.properties", None, "de"),
+        ("fr-CA.json", "en-CA.json", "en-CA", "fr-CA"),
     ],
 )
 def test_each_platforms_convention(tmp_path, path, source, source_lang, target_lang):
