@@ -77,6 +77,10 @@ def test_a_translation_is_not_taken_for_a_header(row):
     assert texts(read(f"{row}\n{ROWS}")) == [tuple(row.split(";")), *CLEAN]
 
 
+def test_a_title_may_have_full_width_brackets():
+    assert texts(read("English （master）;French;German\nDoor;Porte;Tür\n")) == [("Door", "Porte")]
+
+
 def test_options_choose_among_language_columns():
     text = "fr;en;de\nPorte;Door;Tür\n"
     assert texts(read(text, target_lang="de")) == [("Door", "Tür")]

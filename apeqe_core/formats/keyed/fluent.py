@@ -87,6 +87,8 @@ def _fault(unit: str) -> str | None:
 def _list_keys(file: TextFile) -> Catalogue:
     offset, catalogue = content_start(file.text), Catalogue()
     text, newline = file.text[offset:], first_newline(file.text)
+    if newline == "\r":
+        raise FormatError("ends its lines with CR alone, which Fluent does not; save it with LF")
 
     def add(key: Key, name: ast.Identifier, pattern: ast.Pattern, note: str) -> Resource:
         assert name.span and pattern.span

@@ -96,7 +96,7 @@ def language_of_name(name: str) -> str | None:
 
 
 def _title(index: int, cell: str) -> Title | None:
-    name = unicodedata.normalize("NFC", cell).casefold().strip()
+    name = unicodedata.normalize("NFKC", cell).casefold().strip()
     if len(name) > 80 or name.rstrip(".") in _NOT_LANGUAGES:
         return None
     name = name.replace("_", " ")

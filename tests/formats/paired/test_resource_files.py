@@ -269,6 +269,11 @@ def test_a_broken_place_is_named_and_the_rest_is_read(name, sound, broken, messa
     assert len(texts(document).items() & sample.texts.items()) >= len(sample.texts) // 2
 
 
+def test_fluent_with_old_mac_line_ends_is_not_taken_for_one_text():
+    with pytest.raises(FormatError, match="CR alone"):
+        read("a.ftl", "a = x\rb = y\r", "a = A\nb = B\n")
+
+
 def test_a_broken_source_is_an_error_and_makes_no_key_stale():
     document = read("de.yml", "a: x\nb: y\n", "a: A\n  - :\nb: B\n")
     assert "its source, de.yml: line 2" in document.describe(document.problems[0])
