@@ -13,11 +13,12 @@ import tracemalloc
 from collections.abc import Callable
 from itertools import count
 from pathlib import Path
+from statistics import mean
 
 from apeqe_core.formats import open_file
 from apeqe_core.formats.subtitles.cues import clock
 
-TEXTS, TIMES, MAX_GROWTH = 500, 10, 12.0
+TEXTS, TIMES, ROUNDS, MAX_GROWTH = 500, 10, 2, 12.0
 WORDS = {"en": "Save file {} now.", "de": "Datei {} jetzt sichern."}
 _UNIT = '{"stringUnit": {"state": "translated", "value": "%s"}}'
 
@@ -69,6 +70,12 @@ def seconds(path: Path, texts: int) -> float:
     return taken
 
 
+def mean_seconds(folder: Path, suffix: str, texts: int) -> float:
+    """Each size gets the same work, or the short runs alone would escape a busy machine's noise."""
+    runs = ROUNDS * TEXTS * TIMES // texts
+    return mean(seconds(write(folder, suffix, texts), texts) for _ in range(runs))
+
+
 def megabytes(path: Path) -> float:
     tracemalloc.start()
     open_file(path)
@@ -83,7 +90,8 @@ def main() -> int:
     with tempfile.TemporaryDirectory() as name:
         for suffix in LAYOUTS:
             folder = Path(name)
-            times = [min(seconds(write(folder, suffix, n), n) for _ in range(3)) for n in sizes]
+            seconds(write(folder, suffix, 1), 1)  # Loads what the reader needs.
+            times = [mean_seconds(folder, suffix, n) for n in sizes]
             peaks = [megabytes(write(folder, suffix, n)) for n in sizes]
             growth = times[1] / times[0], peaks[1] / peaks[0]
             worst = max(worst, *growth)
