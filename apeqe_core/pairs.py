@@ -2,13 +2,15 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
-
-Languages = tuple[str | None, str | None]
-"""The source's and the target's."""
-
+from typing import NamedTuple
 
 CUE_BREAK = "\n\n"
 """Parts the cues in the text of a subtitle."""
+
+
+class Languages(NamedTuple):
+    source: str | None = None
+    target: str | None = None
 
 
 class Flag(StrEnum):
@@ -116,4 +118,4 @@ class Pair:
 
     @property
     def languages(self) -> Languages:
-        return self.source_lang, self.target_lang
+        return Languages(self.source_lang, self.target_lang)

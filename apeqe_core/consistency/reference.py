@@ -11,11 +11,13 @@ from apeqe_core.formats.options import matching_languages
 from apeqe_core.pairs import Languages, Pair
 from apeqe_core.rules.external import TM_MISMATCH
 
+_UNKNOWN = Languages()
+
 
 class Reference:
     """For one language pair. What cannot be used is left out, and named in `errors`."""
 
-    def __init__(self, paths: Sequence[Path] = (), languages: Languages = (None, None)) -> None:
+    def __init__(self, paths: Sequence[Path] = (), languages: Languages = _UNKNOWN) -> None:
         self.errors: list[str] = []
         self.warnings: list[str] = []
         self._translations: dict[object, dict[str, tuple[str, str]]] = {}

@@ -6,8 +6,9 @@ from apeqe_core.formats import limits
 from apeqe_core.formats.errors import FormatError, cannot_hold
 from apeqe_core.formats.mapped import literal_text
 from apeqe_core.formats.newlines import NEWLINE, content_start, line_number
-from apeqe_core.formats.options import Languages, ReadOptions
+from apeqe_core.formats.options import ReadOptions
 from apeqe_core.formats.units import Entry, Malformed, ParsedFile, Unit, Writer
+from apeqe_core.pairs import Languages
 from apeqe_core.spans import Span
 
 

@@ -2,14 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from apeqe_core.languages import base_language, normalize_language
-
-
-class Languages(NamedTuple):
-    source: str | None = None
-    target: str | None = None
+from apeqe_core.pairs import Languages
 
 
 @dataclass(frozen=True, slots=True)

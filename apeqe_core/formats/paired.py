@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 from apeqe_core.formats.errors import UnknownFormatError
 from apeqe_core.formats.newlines import line_number
-from apeqe_core.formats.options import Languages, ReadOptions
+from apeqe_core.formats.options import ReadOptions
 from apeqe_core.formats.table.likeness import english_words
 from apeqe_core.formats.units import ParsedFile, Problem, TextFile
+from apeqe_core.pairs import Languages
 
 _MOST_NAMED = 20
 _ENOUGH_WORDS = 150

@@ -12,8 +12,8 @@ from pathlib import PurePath
 from typing import NamedTuple
 
 from apeqe_core.formats.mapped import MappedText
-from apeqe_core.formats.options import Languages, ReadOptions
-from apeqe_core.pairs import LengthLimit, Pair, PluralForm, Timing
+from apeqe_core.formats.options import ReadOptions
+from apeqe_core.pairs import Languages, LengthLimit, Pair, PluralForm, Timing
 from apeqe_core.positions import Lines
 from apeqe_core.spans import Edit, Span
 

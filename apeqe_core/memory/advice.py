@@ -13,7 +13,7 @@ from apeqe_core.memory.own_words import find_own_words
 from apeqe_core.memory.ranking import Offer, weigh_offers
 from apeqe_core.memory.records import Records
 from apeqe_core.memory.reminders import find_reminders
-from apeqe_core.memory.varieties import Languages
+from apeqe_core.memory.varieties import Varieties
 from apeqe_core.pairs import Pair
 from apeqe_core.pipeline import check_pairs
 from apeqe_core.risk import with_findings
@@ -27,7 +27,7 @@ def advise(
 ) -> Review:
     certain = [finding for finding in review.findings if finding.kind not in GUESSES]
     guesses = [finding for finding in review.findings if finding.kind in GUESSES]
-    languages = records.serving(Languages.of(pair))
+    languages = records.serving(Varieties.of(pair))
     if any(records.is_confirmed(each, pair.source, pair.target) for each in languages):
         kept = _undismissed(pair, certain, place, records)
         score = min(1.0, sum(f.confidence for f in kept) / max(1, len(pair.target.split())))

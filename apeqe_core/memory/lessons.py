@@ -13,7 +13,7 @@ from apeqe_core.findings import Review
 from apeqe_core.memory.comparing import find_runs, small_edits, whole_edits
 from apeqe_core.memory.corrections import Correction, correction_of
 from apeqe_core.memory.keys import key_of
-from apeqe_core.memory.varieties import Languages
+from apeqe_core.memory.varieties import Varieties
 from apeqe_core.memory.verdicts import Verdict, find_verdicts
 from apeqe_core.memory.wording import Sentence
 from apeqe_core.pairs import Pair
@@ -33,7 +33,7 @@ class Triple(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Lesson:
-    languages: Languages
+    languages: Varieties
     written: Triple
     """The segment as plain text."""
     messages: tuple[Triple, ...]
@@ -47,7 +47,7 @@ class Lesson:
         return lesson_key(self.languages, self.written.source, self.written.mt)
 
 
-def lesson_key(languages: Languages, source: str, mt: str) -> int:
+def lesson_key(languages: Varieties, source: str, mt: str) -> int:
     return key_of("lesson", *languages, source, mt)
 
 
@@ -74,7 +74,7 @@ def make_lesson(
 ) -> Lesson:
     verdicts = find_verdicts(pair, offered, target) if offered else ()
     written = Triple(pair.source, pair.target, target)
-    return Lesson(Languages.of(pair), written, _running_text(pair, target), verdicts, is_confirmed)
+    return Lesson(Varieties.of(pair), written, _running_text(pair, target), verdicts, is_confirmed)
 
 
 def _running_text(pair: Pair, target: str) -> tuple[Triple, ...]:

@@ -11,7 +11,7 @@ from apeqe_core.memory.dismissals import dismissal_key
 from apeqe_core.memory.ledger import Ledger
 from apeqe_core.memory.lessons import Lesson, count, make_lesson
 from apeqe_core.memory.records import Records
-from apeqe_core.memory.varieties import Languages
+from apeqe_core.memory.varieties import Varieties
 from apeqe_core.memory.verdicts import refusals
 from apeqe_core.pairs import Pair
 from apeqe_core.paths import memory_file
@@ -107,7 +107,7 @@ class Memory:
         with self._database.reading() as connection:
             return list(Records(connection).lessons()) if connection else []
 
-    def size(self) -> tuple[dict[Languages, int], int]:
+    def size(self) -> tuple[dict[Varieties, int], int]:
         """The number of segments in each language pair, and of dismissals."""
         with self._database.reading() as connection:
             if connection is None:

@@ -5,7 +5,7 @@ from enum import StrEnum
 
 from apeqe_core.findings import Finding, Kind, Suggestion
 from apeqe_core.memory.keys import key_of, word_key
-from apeqe_core.memory.varieties import Languages
+from apeqe_core.memory.varieties import Varieties
 from apeqe_core.pairs import Pair
 
 GUESSES = frozenset({Kind.WORD, Kind.OMISSION, Kind.MEMORY})
@@ -51,7 +51,7 @@ def sort_of(finding: Finding, fix: Suggestion) -> Sort:
 
 
 def sort_key(pair: Pair, sort: Sort) -> int:
-    return word_key("sort", *Languages.of(pair), sort)
+    return word_key("sort", *Varieties.of(pair), sort)
 
 
 def offer_key(pair: Pair, fix: Suggestion) -> int:
@@ -59,4 +59,4 @@ def offer_key(pair: Pair, fix: Suggestion) -> int:
     old = fix.of(pair.target).strip()
     before = [] if old else pair.target[max(0, fix.start - _NEIGHBOURHOOD) : fix.start].split()[-1:]
     words = (text.casefold() for text in (*before, old, fix.text.strip()))
-    return key_of("offer", *Languages.of(pair), *words)
+    return key_of("offer", *Varieties.of(pair), *words)

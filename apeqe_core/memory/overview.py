@@ -8,12 +8,12 @@ from typing import NamedTuple
 from apeqe_core.memory.comparing import find_runs, small_edits
 from apeqe_core.memory.function_words import content_words
 from apeqe_core.memory.lessons import Lesson
-from apeqe_core.memory.varieties import Languages
+from apeqe_core.memory.varieties import Varieties
 from apeqe_core.memory.wording import MAX_WORDS, Wording
 
 
 class Habit(NamedTuple):
-    languages: Languages
+    languages: Varieties
     old: str
     new: str
     times: int
@@ -21,7 +21,7 @@ class Habit(NamedTuple):
 
 def habits(lessons: Iterable[Lesson]) -> list[Habit]:
     """The small corrections, the most frequent first. Of equals, the latest is first."""
-    times: dict[tuple[Languages, str, str], Counter[tuple[str, str]]] = defaultdict(Counter)
+    times: dict[tuple[Varieties, str, str], Counter[tuple[str, str]]] = defaultdict(Counter)
     for lesson in lessons:
         for message in lesson.messages:
             mt, final = (Wording(text, lesson.languages.target) for text in message[1:])

@@ -9,7 +9,7 @@ from apeqe_core.memory.corrections import Correction
 from apeqe_core.memory.database import Damaged, version_of
 from apeqe_core.memory.lessons import Lesson, lesson_key
 from apeqe_core.memory.rows import correction_key, load_correction, load_lesson
-from apeqe_core.memory.varieties import Languages
+from apeqe_core.memory.varieties import Varieties
 from apeqe_core.memory.wording import Sentence
 
 _PRECEDENTS = 3
@@ -64,12 +64,12 @@ class Records:
             raise Damaged
         return int(row[0])
 
-    def languages(self) -> dict[Languages, int]:
+    def languages(self) -> dict[Varieties, int]:
         """With the number of lessons in each pair."""
         rows = self._db.execute("SELECT source, target, lessons FROM languages")
-        return {Languages(source, target): lessons for source, target, lessons in rows}
+        return {Varieties(source, target): lessons for source, target, lessons in rows}
 
-    def serving(self, text: Languages) -> list[Languages]:
+    def serving(self, text: Varieties) -> list[Varieties]:
         """The language pairs whose lessons bear on a text."""
         return [each for each in self.languages() if each.serve(text)]
 
@@ -87,7 +87,7 @@ class Records:
             for context, margin, made, text in self._db.execute(_EDITS, keys)
         ]
 
-    def precedents(self, languages: Languages, correction: Correction) -> list[Precedent]:
+    def precedents(self, languages: Varieties, correction: Correction) -> list[Precedent]:
         """The latest few."""
         rows = self._db.execute(
             "SELECT json, message, start FROM examples CROSS JOIN lessons ON id = lesson "
@@ -108,7 +108,7 @@ class Records:
         )
         return [load_correction(text) for (text,) in rows]
 
-    def is_confirmed(self, languages: Languages, source: str, target: str) -> bool:
+    def is_confirmed(self, languages: Varieties, source: str, target: str) -> bool:
         """Whether the translator confirmed this very text, and has not corrected it since."""
         if version_of(self._db) < 2:
             return False
@@ -119,7 +119,7 @@ class Records:
         key = lesson_key(languages, source, target)
         return self._db.execute(query, {"key": key}).fetchone() is not None
 
-    def age(self, languages: Languages, correction: Correction) -> int:
+    def age(self, languages: Varieties, correction: Correction) -> int:
         """About how many segments have been learnt since it was last made."""
         (age,) = self._db.execute(
             "SELECT (SELECT max(id) FROM lessons) - max(lesson) FROM examples WHERE correction = ?",

@@ -8,7 +8,7 @@ from apeqe_core.memory.agreement import Fit
 from apeqe_core.memory.offers import Sort, Weighed
 from apeqe_core.memory.recall import Recollection, recall
 from apeqe_core.memory.records import Records
-from apeqe_core.memory.varieties import Languages
+from apeqe_core.memory.varieties import Varieties
 from apeqe_core.memory.wording import Sentence
 from apeqe_core.pairs import Pair
 from apeqe_core.spans import Span
@@ -29,7 +29,7 @@ class Reminder(NamedTuple):
 
 def read_sentences(pair: Pair, records: Records) -> list[tuple[Message, Sentence]]:
     """Each of the pair's messages, in each language pair whose lessons bear on it."""
-    known = records.serving(Languages.of(pair))
+    known = records.serving(Varieties.of(pair))
     try:
         messages = read_pair(pair) if known else []
     except ChoiceError:
@@ -45,7 +45,7 @@ def find_reminders(pair: Pair, records: Records) -> Iterator[Reminder]:
     sentences = read_sentences(pair, records)
     messages = list({id(message): message for message, _ in sentences}.values())
     for message, sentence in sentences:
-        is_guess = sentence.languages.is_guess_for(Languages.of(pair))
+        is_guess = sentence.languages.is_guess_for(Varieties.of(pair))
         for found in recall(sentence, records):
             if edit := original_edit(message.target, found.agreeing or found.edit):
                 sort = Sort.ONCE if found.nature and found.times == 1 else Sort.PROVEN

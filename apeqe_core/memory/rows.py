@@ -9,7 +9,7 @@ from apeqe_core.memory.corrections import Correction
 from apeqe_core.memory.database import Damaged
 from apeqe_core.memory.keys import key_of
 from apeqe_core.memory.lessons import Lesson, Triple
-from apeqe_core.memory.varieties import Languages
+from apeqe_core.memory.varieties import Varieties
 from apeqe_core.memory.verdicts import Verdict
 
 
@@ -28,7 +28,7 @@ def load_lesson(text: str) -> Lesson:
     with _sound():
         languages, written, messages, verdicts, *is_confirmed = json.loads(text)
         return Lesson(
-            Languages(*languages),
+            Varieties(*languages),
             Triple(*written),
             tuple(Triple(*message) for message in messages),
             tuple(Verdict(*verdict) for verdict in verdicts),
@@ -47,7 +47,7 @@ def load_correction(text: str) -> Correction:
         return Correction(*json.loads(text))
 
 
-def correction_key(languages: Languages, correction: Correction) -> int:
+def correction_key(languages: Varieties, correction: Correction) -> int:
     return key_of("correction", *languages, *correction)
 
 

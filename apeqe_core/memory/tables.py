@@ -21,7 +21,7 @@ from apeqe_core.formats.table.rows import Table, candidate_tables
 from apeqe_core.formats.unpacking import Archive, is_archive
 from apeqe_core.memory.lessons import Lesson
 from apeqe_core.memory.past_jobs import PastJob
-from apeqe_core.pairs import Pair
+from apeqe_core.pairs import Languages, Pair
 
 _EXPORT_HEADER = ["source", "mt", "target", "source_lang", "target_lang"]
 _ROLES = ("source", "mt", "target")
@@ -33,7 +33,7 @@ _TABLE = f"a table with the columns source, mt and target; {_ADVICE}"
 class _Layout(NamedTuple):
     columns: Sequence[int]
     width: int
-    languages: tuple[str | None, str | None] = (None, None)
+    languages: Languages = Languages()
 
 
 def export_table(lessons: Iterable[Lesson]) -> bytes:
@@ -83,7 +83,7 @@ def _parse(text: str, options: ReadOptions) -> PastJob:
         source, mt, target = (row[column] for column in columns)
         if is_export:
             source, mt, target = (cell.removeprefix("'") for cell in (source, mt, target))
-            languages = (*row, "", "")[3], (*row, "", "")[4]
+            languages = Languages(*row[3:5])
         _add(job, Pair(source, mt, *options.languages(*languages)), target)
     return job
 
@@ -155,5 +155,5 @@ def _from_header(row: list[str] | None) -> _Layout | None:
             raise FormatError(f"its header names {count} {role} column; {_ADVICE}")
         chosen += named
     source, mt, target = chosen
-    languages = source.language, target.language or mt.language
+    languages = Languages(source.language, target.language or mt.language)
     return _Layout([title.column for title in chosen], len(row), languages)

@@ -10,23 +10,23 @@ _LIKELY_OF = {"pt": "pt-BR", "zh": "zh-Hans"}
 """Languages with two standards of like weight: the bare code may stand for either."""
 
 
-class Languages(NamedTuple):
+class Varieties(NamedTuple):
     """The source's language, and the target's variety. An unknown one is empty."""
 
     source: str
     target: str
 
     @classmethod
-    def of(cls, pair: Pair) -> "Languages":
+    def of(cls, pair: Pair) -> "Varieties":
         return cls(base_language(pair.source_lang or ""), _variety(pair.target_lang or ""))
 
-    def serve(self, text: "Languages") -> bool:
+    def serve(self, text: "Varieties") -> bool:
         """Whether lessons in these languages are offered for a text in those."""
         sources = {stated_subtags(each.source).language for each in (self, text) if each.source}
         is_same_target = _variety(self.target) == text.target or self.is_guess_for(text)
         return len(sources) < 2 and is_same_target
 
-    def is_guess_for(self, text: "Languages") -> bool:
+    def is_guess_for(self, text: "Varieties") -> bool:
         """Whether they leave open which standard they follow, and the text has the likelier."""
         return _LIKELY_OF.get(self.target) == text.target
 

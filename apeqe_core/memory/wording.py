@@ -5,7 +5,7 @@ from functools import cached_property
 
 from apeqe_core.languages import base_language
 from apeqe_core.memory.keys import joined, key_of, word_key
-from apeqe_core.memory.varieties import Languages
+from apeqe_core.memory.varieties import Varieties
 from apeqe_core.memory.vocabulary import stem
 from apeqe_core.spans import Span
 from apeqe_core.text.words import word_spans
@@ -45,7 +45,7 @@ class Wording:
 class Sentence:
     """A source and a translation of it, with the keys of the translation's contexts."""
 
-    def __init__(self, source: str, target: str, languages: Languages) -> None:
+    def __init__(self, source: str, target: str, languages: Varieties) -> None:
         self.languages = languages
         self.source = Wording(source, languages.source)
         self.target = Wording(target, languages.target)

@@ -19,9 +19,8 @@ from apeqe_core.formats.keyed.catalogue import (
 )
 from apeqe_core.formats.keyed.slots import read_slot
 from apeqe_core.formats.mapped import MappedText, literal_text
-from apeqe_core.formats.options import Languages
 from apeqe_core.formats.units import Entry, Malformed, SkipReason, Unit, Writer
-from apeqe_core.pairs import PluralForm
+from apeqe_core.pairs import Languages, PluralForm
 from apeqe_core.spans import Span
 
 _EXACT = ("zero", "one", "two")

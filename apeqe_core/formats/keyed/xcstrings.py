@@ -9,7 +9,7 @@ from apeqe_core.formats.keyed.catalogue import CATEGORIES, Catalogue, Form, Key,
 from apeqe_core.formats.keyed.pairing import Pairing
 from apeqe_core.formats.keyed.reading import parsed_file
 from apeqe_core.formats.mapped import literal_text
-from apeqe_core.formats.options import Languages, ReadOptions, language_tag, matching_languages
+from apeqe_core.formats.options import ReadOptions, language_tag, matching_languages
 from apeqe_core.formats.units import (
     Format,
     Malformed,
@@ -19,6 +19,7 @@ from apeqe_core.formats.units import (
     TextFile,
     Writer,
 )
+from apeqe_core.pairs import Languages
 from apeqe_core.spans import Edit
 
 _SUFFIXES = (".xcstrings",)

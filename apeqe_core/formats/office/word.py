@@ -25,7 +25,7 @@ from apeqe_core.formats.office.word_cells import WordCell, find_within, read_cel
 from apeqe_core.formats.office.word_edits import write_cell
 from apeqe_core.formats.office.word_languages import marked_languages
 from apeqe_core.formats.office.word_tables import Layout, tool_layout
-from apeqe_core.formats.options import Languages, ReadOptions
+from apeqe_core.formats.options import ReadOptions
 from apeqe_core.formats.table.columns import Columns, HeaderError
 from apeqe_core.formats.table.headers import MAX_TITLE_ROWS, find_pairs
 from apeqe_core.formats.units import (
@@ -40,6 +40,7 @@ from apeqe_core.formats.units import (
     Writer,
 )
 from apeqe_core.formats.xml.tree import Node, parse_unit
+from apeqe_core.pairs import Languages
 from apeqe_core.spans import Span
 
 _SAMPLE_ROWS = 50

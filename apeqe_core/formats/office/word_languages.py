@@ -9,7 +9,8 @@ from collections.abc import Sequence
 
 from apeqe_core.formats.office.parts import attribute, content, first_element
 from apeqe_core.formats.office.word_cells import WordCell
-from apeqe_core.formats.options import Languages, language_tag
+from apeqe_core.formats.options import language_tag
+from apeqe_core.pairs import Languages
 
 _USUAL = "val"
 _SCRIPTS = {

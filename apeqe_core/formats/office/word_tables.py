@@ -5,10 +5,10 @@ from collections.abc import Sequence, Set
 from typing import NamedTuple
 
 from apeqe_core.formats.office.word_cells import Codes
-from apeqe_core.formats.options import Languages
 from apeqe_core.formats.table.columns import Columns, read_header
 from apeqe_core.formats.xml.dialects import PHRASE_NAME
 from apeqe_core.languages import normalize_language
+from apeqe_core.pairs import Languages
 
 _GUID = "[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
 _NUMBERED_GUID = re.compile(rf"\s*([0-9]+?(?: ?[a-z])??)\s*{_GUID}\s*", re.IGNORECASE)

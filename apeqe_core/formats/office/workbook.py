@@ -27,10 +27,10 @@ from apeqe_core.formats.office.parts import (
     number,
     prefix_of,
 )
-from apeqe_core.formats.options import Languages
 from apeqe_core.formats.table.columns import language_of_name
 from apeqe_core.formats.units import Malformed
 from apeqe_core.formats.xml.tree import Node, parse_unit
+from apeqe_core.pairs import Languages
 from apeqe_core.spans import Span
 
 _HAS_VALUE = re.compile(r"<(?:[\w.-]+:)?(?:v|is)[\s>]")

@@ -10,7 +10,7 @@ from apeqe_core.formats import limits
 from apeqe_core.formats.declarations import nth_form, read_flags
 from apeqe_core.formats.encodings import declared_charset
 from apeqe_core.formats.newlines import content_start
-from apeqe_core.formats.options import Languages, ReadOptions
+from apeqe_core.formats.options import ReadOptions
 from apeqe_core.formats.po import header
 from apeqe_core.formats.po.compiling import Message, with_line_breaks_of
 from apeqe_core.formats.po.fields import SPACE, Fields, read_fields
@@ -27,7 +27,7 @@ from apeqe_core.formats.units import (
     Unit,
     Writer,
 )
-from apeqe_core.pairs import Flag
+from apeqe_core.pairs import Flag, Languages
 from apeqe_core.spans import Span
 
 _LINE_START = re.compile(

@@ -6,8 +6,9 @@ import warnings
 from dataclasses import dataclass
 from pathlib import PurePath
 
-from apeqe_core.formats.options import Languages, ReadOptions
+from apeqe_core.formats.options import ReadOptions
 from apeqe_core.languages import normalize_language
+from apeqe_core.pairs import Languages
 
 _LOCALE = re.compile(r"[a-z]{2}(?:[-_][A-Za-z]{2,4})?(?:@\w+)?")
 _COUNTS = range(1001)

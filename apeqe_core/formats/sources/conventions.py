@@ -6,10 +6,11 @@ from collections.abc import Hashable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from apeqe_core.formats.options import Languages, ReadOptions
+from apeqe_core.formats.options import ReadOptions
 from apeqe_core.formats.sources.marks import Mark, find_marks, language_of, near_marks
 from apeqe_core.formats.sources.patterns import source_by_pattern
 from apeqe_core.languages import base_language, language_name, likely_subtags
+from apeqe_core.pairs import Languages
 
 _NEUTRAL_NAMES = ("Base", "base", "default", "source", "templates")
 _WITH_NEUTRAL_FILE = re.compile(

@@ -9,7 +9,6 @@ from typing import NamedTuple
 from apeqe_core.formats.errors import FormatError, UnknownFormatError
 from apeqe_core.formats.keys import looks_like_key
 from apeqe_core.formats.options import (
-    Languages,
     ReadOptions,
     guessed_direction,
     matching_languages,
@@ -18,7 +17,7 @@ from apeqe_core.formats.options import (
 from apeqe_core.formats.table.likeness import english_words, looks_translated
 from apeqe_core.formats.units import Entry
 from apeqe_core.languages import base_language, normalize_language
-from apeqe_core.pairs import LengthLimit
+from apeqe_core.pairs import Languages, LengthLimit
 
 _ROLES = {
     "source": "source|src|original|msgid|quelle|quelltext|ausgangstext|originaltext",

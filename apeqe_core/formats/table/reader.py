@@ -10,7 +10,7 @@ from typing import NamedTuple
 from apeqe_core.formats import limits
 from apeqe_core.formats.errors import cannot_hold
 from apeqe_core.formats.newlines import NEWLINE, line_number
-from apeqe_core.formats.options import Languages, ReadOptions
+from apeqe_core.formats.options import ReadOptions
 from apeqe_core.formats.table import columns
 from apeqe_core.formats.table.cells import (
     Cell,
@@ -34,6 +34,7 @@ from apeqe_core.formats.units import (
     Writer,
 )
 from apeqe_core.formats.unsupported import kind_by_content
+from apeqe_core.pairs import Languages
 from apeqe_core.spans import Edit, Span, apply_edits
 
 _SAMPLE_ROWS = 200

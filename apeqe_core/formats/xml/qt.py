@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from apeqe_core.formats.declarations import nth_form
-from apeqe_core.formats.options import Languages, ReadOptions
+from apeqe_core.formats.options import ReadOptions
 from apeqe_core.formats.units import Entry, ParsedFile, Progress, Status, Unit
 from apeqe_core.formats.xml.dialects import attribute_status
 from apeqe_core.formats.xml.inline import Vocabulary
 from apeqe_core.formats.xml.scanning import XmlFile, xml_format
 from apeqe_core.formats.xml.targets import Syntax, Target
 from apeqe_core.formats.xml.tree import Node, notes
-from apeqe_core.pairs import Flag, PluralForm
+from apeqe_core.pairs import Flag, Languages, PluralForm
 from apeqe_core.spans import Span
 
 _FLAGS = frozenset[str]({Flag.QT})

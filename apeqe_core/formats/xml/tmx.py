@@ -6,7 +6,6 @@ from xml.sax.saxutils import quoteattr
 
 from apeqe_core.formats.errors import FormatError
 from apeqe_core.formats.options import (
-    Languages,
     ReadOptions,
     guessed_direction,
     language_tag,
@@ -18,6 +17,7 @@ from apeqe_core.formats.xml.inline import Vocabulary
 from apeqe_core.formats.xml.scanning import XmlFile, find_tags, xml_format
 from apeqe_core.formats.xml.targets import Syntax, Target
 from apeqe_core.formats.xml.tree import TAG, Node, start_tag
+from apeqe_core.pairs import Languages
 
 _VOCABULARY = Vocabulary(("x",))
 

@@ -8,7 +8,7 @@ from apeqe_core.errors import ApeqeError
 from apeqe_core.memory import Memory, StoreError, memory_names, open_memory
 from apeqe_core.memory.overview import Habit, habits, mentioning
 from apeqe_core.memory.tables import export_table
-from apeqe_core.memory.varieties import Languages
+from apeqe_core.memory.varieties import Varieties
 from apeqe_core.settings import Settings
 from editor_clients.terminal.console import Terminal
 from editor_clients.terminal.options import Request
@@ -107,7 +107,7 @@ def _summary(memory: Memory) -> str:
     return f"{memory.name}: {', '.join(parts) or 'empty'}"
 
 
-def _pair(languages: Languages) -> str:
+def _pair(languages: Varieties) -> str:
     return "-".join(language or "?" for language in languages)
 
 
