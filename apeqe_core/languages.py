@@ -65,6 +65,7 @@ def likely_subtags(tag: str) -> Subtags:
     return Subtags(language, script or usual_script, region or usual_region, variant)
 
 
+@lru_cache(maxsize=256)
 def base_language(tag: str) -> str:
     """The language without its region or script: `de` for `de-DE`."""
     return re.split("[-_]", tag)[0].lower()

@@ -100,12 +100,15 @@ class Concordance:
     def _candidates(self, some: list[Text], total: int) -> list[str]:
         scale, counts = total / len(some) / _OWN_SHARE, self.target_words
         together = Counter(chain.from_iterable([text.words for text in some]))
-        ranked = sorted(
-            (-count, counts[word], word)
-            for word, count in together.items()
-            if count > 1 and count * scale >= counts[word] and term_of(word, self.languages[1])
-        )
-        return [word for *_, word in ranked[:_CANDIDATES]]
+        found, least = [], 2
+        for word, count in together.most_common():
+            if count < least:
+                break
+            if count * scale >= counts[word] and term_of(word, self.languages[1]):
+                found.append((-count, counts[word], word))
+                if len(found) == _CANDIDATES:
+                    least = count
+        return [word for *_, word in sorted(found)[:_CANDIDATES]]
 
 
 def sample(texts: list[Text]) -> list[Text]:

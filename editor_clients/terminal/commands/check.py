@@ -9,6 +9,7 @@ from pathlib import Path
 from apeqe_core.baseline import Baseline, write_baseline
 from apeqe_core.errors import ApeqeError
 from apeqe_core.formats import Document, OpenedFile
+from apeqe_core.heap import lasting_objects
 from apeqe_core.project import find_project_file
 from apeqe_core.settings import Settings
 from apeqe_core.writing import write_whole
@@ -65,7 +66,8 @@ def check_files(
     if options.report == "xlsx" and not options.output:
         raise ApeqeError("--format xlsx needs --output FILE")
     gc.set_threshold(_OBJECTS_PER_COLLECTION)
-    found = list(open_all(paths, request, terminal, options.skip_others))
+    with lasting_objects():
+        found = list(open_all(paths, request, terminal, options.skip_others))
     inputs = [each for each in found if not isinstance(each, UnreadFile)]
     unread = [each for each in found if isinstance(each, UnreadFile)]
     if options.output:
@@ -108,7 +110,8 @@ def _results(
     for project, (opened, settings) in zip(projects, inputs, strict=True):
         checker = observer.checker(settings)
         if project not in compared:
-            compared[project] = checker.compare(members[project])
+            with lasting_objects():
+                compared[project] = checker.compare(members[project])
         _tell_problems(opened.document, terminal)
         known = [baselines[path] for path in settings.baseline]
         result = check_file(checker, opened, job=compared[project], baselines=known)
