@@ -1,10 +1,10 @@
 """On seeded random strings, the rules agree with msgfmt, with Python and with ICU."""
 
-import ctypes
+import json
 import random
 import re
-import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -100,22 +100,9 @@ def test_what_makes_python_raise_is_an_error(style, source, arguments, pieces):
     assert {(True, False), (False, True)} <= verdicts
 
 
-@pytest.fixture(scope="module")
-def icu_accepts():
-    """Through the ICU that Node.js is installed with."""
-    folder = Path(shutil.which("node")).resolve().parents[1] / "lib"
-    path = min(folder.glob("libicui18n.so.*"))
-    library, version = ctypes.CDLL(str(path)), path.name.split(".")[2]
-    open_message, close = (getattr(library, f"umsg_{name}_{version}") for name in ("open", "close"))
-    open_message.restype = ctypes.c_void_p
-
-    def accepts(text):
-        status, data = ctypes.c_int(0), text.encode("utf-16-le")
-        message = open_message(data, len(data) // 2, b"de", None, ctypes.byref(status))
-        close(ctypes.c_void_p(message))
-        return status.value <= 0
-
-    return accepts
+def accepted_by_icu(messages):
+    command = [sys.executable, "-I", "-S", Path(__file__).with_name("icu_oracle.py")]
+    return json.loads(subprocess.check_output(command, input=json.dumps(messages), text=True))
 
 
 @pytest.mark.parametrize(
@@ -126,15 +113,17 @@ def icu_accepts():
         "On {day, date, short} at {hour, time}: {share, number, percent} of {name}",
     ],
 )
-def test_what_icu_rejects_is_an_error(message, icu_accepts):
-    chance, rejected = random.Random(message), 0
-    assert icu_accepts(message)
-    assert not has_error(flagged(message, message, flags="icu-format"))
+def test_what_icu_rejects_is_an_error(message):
+    chance, targets = random.Random(message), []
     for _ in range(300):
         tokens = re.findall(r"\w+|.", message)
         at = chance.randrange(len(tokens))
         tokens[at : at + chance.randint(0, 1)] = chance.choice([*"{},'#", "", "Wort", " "])
-        if not icu_accepts(target := "".join(tokens)):
-            rejected += 1
-            assert has_error(flagged(message, target, flags="icu-format")), target
-    assert rejected > 50
+        targets.append("".join(tokens))
+    is_sound, *verdicts = accepted_by_icu([message, *targets])
+    assert is_sound
+    assert not has_error(flagged(message, message, flags="icu-format"))
+    rejected = [target for target, verdict in zip(targets, verdicts, strict=True) if not verdict]
+    assert len(rejected) > 50
+    for target in rejected:
+        assert has_error(flagged(message, target, flags="icu-format")), target
