@@ -23,7 +23,7 @@ _IN_CODE = re.compile(
     r"""
     (?<=\]\[)\w+(?=\]) | (?<=^\[)\w+(?=\]:)             # [text][label], [label]: address
   | (?<=\[\[)\w+(?=\]\]) | (?<=\[)\w+(?=\ \w+=)         # [[page]], [shortcode id=1]
-  | (?<=<%=\ )\w+ | (?<=\ -)\w+ | \b\w++(?=\[\w*\])     # <%= name %>, -flag, list[0]
+  | (?<=\ -)\w+ | \b\w++(?=\[\w*\])                     # -flag, list[0]
     """,
     re.VERBOSE | re.ASCII,
 )

@@ -12,6 +12,7 @@ from apeqe_core.text.protected import Protected, Role
 _BRACES = r"""
     \{\{\{?[^{}\n]{1,200}\}?\}\}                        # {{ name }}
   | \{%[^{}\n]{1,200}%\}                                # {% if %}
+  | <%[=-][^%<>\n]{1,200}%>                             # <%= name %>
   | [$%\#]\{[^{}\n]{1,200}\}                            # ${name}
   | \{\ ?(?P<argument>[$-]\w[\w.-]*+|\w[\w.\[\]]*(?:-\w+){0,2})
     (?:\([^(){}\n]{1,80}\))?\ ?
@@ -83,7 +84,7 @@ def _pattern(numbered_first: bool, declared: bool, own: str) -> re.Pattern[str]:
     printf = _PRINTF if declared else rf"(?:{_NOT_PROSE}|(?=%[(0-9])|(?=%[sd]\b)){_PRINTF}"
     percents = [_NUMBERED, printf] if numbered_first else [printf, _NUMBERED]
     kinds = "\n|".join(filter(None, [_BRACES, _DOLLARS, own, "%%", _NAMED, *percents]))
-    return re.compile(rf"(?=[{{$%\#:])(?:{kinds})", re.VERBOSE)
+    return re.compile(rf"(?=[{{$%\#:<])(?:{kinds})", re.VERBOSE)
 
 
 def _key(match: re.Match[str]) -> str:

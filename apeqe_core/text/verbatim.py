@@ -6,7 +6,9 @@ from collections.abc import Iterator
 from apeqe_core.spans import OBJECT, Span
 from apeqe_core.text.protected import Protected, Role
 
-_ADDRESS_CHARACTER = r"""[^\s<>"`«»‹›„“”‘’\u3000-\u303f\uff00-\uffef\ufffc]"""
+WINDOWS_FOLDER = r"[A-Za-z]:\\(?:[\w.-]++(?:\ [\w().-]++){0,2}\\(?!n\b|n[A-Z]))*"
+"""Its names may have spaces, as `Program Files` does."""
+_ADDRESS_CHARACTER = r"""[^\s<>"`«»‹›„“”‘’،؛؟।\u3000-\u303f\uff00-\uffef\ufffc]"""
 _VERBATIM = re.compile(
     rf"""
     (?P<link>
@@ -14,7 +16,7 @@ _VERBATIM = re.compile(
       | (?<=\[\[)[^\[\]|\n]{{1,200}}+(?=\|)                         # [[target|text]]
     )
   | (?P<open_ended>
-        (?:(?<![A-Za-z])(?:[A-Za-z]{{2,12}}://|mailto:|www\.|[A-Za-z]:\\))
+        (?<![A-Za-z])(?:[A-Za-z]{{2,12}}://|mailto:|www\.|{WINDOWS_FOLDER})
         {_ADDRESS_CHARACTER}+
     )
   | (?<![\w.+-])[\w.+-]++@[\w-]+(?:\.[\w-]+)+

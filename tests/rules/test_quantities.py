@@ -77,6 +77,20 @@ FAULTS = [
     ("de", "at 8 a.m.", "um 20 Uhr", "number-changed", "um 8 Uhr"),
     ("de", "below 5 °C", "über 5 °C", "comparison-changed", None),
     ("fr", "2.500 kg", "2.500 kg", "number-separator", "2,500 kg"),
+    ("de", "twice a day", "dreimal täglich", "number-changed", None),
+    ("es", "once a day", "dos veces al día", "number-changed", None),
+    ("fr", "Wait one hour", "Attendez deux heures", "number-changed", None),
+    ("uk", "fifteen minutes", "п'ятдесят хвилин", "number-changed", None),
+    ("ar", "fifteen minutes", "خمسين دقيقة", "number-changed", None),
+    ("de", "10⁶ cells", "10⁵ Zellen", "number-changed", "10⁶ Zellen"),
+    ("de", "5 mg daily", "wöchentlich 5 mg", "unit-changed", None),
+    ("de", "30 business days", "30 Wochen", "unit-changed", None),
+    ("de", "5 µF", "5 mF", "unit-changed", "5 µF"),
+    ("ru", "It weighs 5 kg.", "Он весит 5 г.", "unit-changed", None),
+    ("de", "Give 5 mg/kg.", "Geben Sie 5 mg ein.", "unit-missing", None),
+    ("de", "±0.5 mm", "0,5 mm", "sign-changed", None),
+    ("ja", "at least 8 characters", "8文字以下", "comparison-changed", None),
+    ("de", "no more than 5", "mindestens 5", "comparison-changed", None),
     ("es", "on Saturday", "el domingo", "date-changed", "el sábado"),
 ]
 
@@ -105,9 +119,10 @@ def test_foreign_separators_are_found_on_request():
 def test_all_units_of_a_kind_can_be_compared():
     own = (f"{kind}-{name}" for kind, names in units._UNITS.items() for name in names.split())
     by_kind = {}
-    for unit in (*own, *(unit for more in units._MORE_NAMES.values() for unit in more)):
+    prefixed = (unit for _, unit in units._prefixed_symbols())
+    for unit in (*own, *prefixed, *(unit for more in units._MORE_NAMES.values() for unit in more)):
         by_kind.setdefault(kind_of(unit), set()).add(unit)
-    for kind in by_kind.keys() - {"", "concentr", "electric", "consumption", "angle"}:
+    for kind in by_kind.keys() - {"", "concentr", "electric", "consumption", "angle", "light"}:
         first, *others = sorted(by_kind[kind] - {"temperature-generic"})
         assert all(in_unit(Size(Decimal(1), frozenset({first})), other) for other in others)
     for kind in ("concentr", "electric"):
@@ -146,6 +161,19 @@ def test_all_units_of_a_kind_can_be_compared():
         ("de", "version 10.11.12, section 3.101", "Version 10.11.12, Abschnitt 3.101"),
         ("de", "You may march on 5 June", "Am 5. Juni dürfen Sie marschieren"),
         ("de", "at 3 pm", "um 3 Uhr nachmittags"),
+        ("de", "25 ft-lb", "34 Nm"),
+        ("de", "5'10\" tall", "1,78 m groß"),
+        ("de", "every 12 hours", "zweimal täglich"),
+        ("de", "10 mg daily, 70 mg weekly", "täglich 10 mg, wöchentlich 70 mg"),
+        ("de", "5 mg/kg ±5%", "5 mg je Kilogramm +/- 5 %"),
+        ("de", "at 8:30", "um halb neun"),
+        ("de", "50 basis points", "0,5 Prozentpunkte"),
+        ("de", "one in four adults", "25 % der Erwachsenen"),
+        ("fr", "0.1 µF", "100 nF"),
+        ("ja", "2 tablets 3 times a day", "1日3回、1回2錠"),
+        ("ja", "Use fewer than 5 files", "5個以上は使用できません"),
+        ("ja", "in 2019 and 2021", "令和元年と令和3年"),
+        ("th", "in 2024", "ในปี พ.ศ. 2567"),
         ("de", "his 21st birthday", "sein 21. Geburtstag"),
         ("es", "the 1950-53 Korea War", "la guerra de Corea de 1950-53."),
         ("de", "$0.99", "99 Cent"),

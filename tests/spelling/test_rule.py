@@ -110,3 +110,20 @@ def test_an_editor_gets_suggestions_where_its_cursor_is(german, tmp_path):
         buffer.shows(("spelling", "speichren"))
     finally:
         client.stop()
+
+
+def test_a_word_that_an_editor_adds_passes_from_then_on(german, tmp_path):
+    write(tmp_path / "job" / "apeqe.toml", f"dictionary = '{german}'\n")
+    job = write(tmp_path / "job" / "de.po", po(("&Open it", "Die Flurbix Da&tie öffnen")))
+    client = Client(command(tmp_path), tmp_path / "server.log")
+    try:
+        client.initialize({"memory": False, "cache": False, "select": ["spelling"]})
+        buffer = client.open(job.read_text("utf-8"), job.as_uri())
+        buffer.shows(("spelling", "Flurbix"), ("spelling", "Da&tie"))
+        buffer.run(buffer.action("Flurbix", "Add “Flurbix” to dictionary"))
+        buffer.shows(("spelling", "Da&tie"))
+        buffer.run(buffer.action("Da&tie", "Add “Datie” to dictionary"))
+        buffer.shows()
+    finally:
+        client.stop()
+    assert report(job, "--no-model", "--select", "spelling")[0] == 0

@@ -104,9 +104,25 @@ def _is_prose(text: str, source_lang: str, target_lang: str) -> bool:
     telling = [word for word in map(str.lower, words) if word in _NEVER_BORROWED]
     if source_lang == "en" and telling and not _CODE.search(text):
         return words[0][0].isupper() or len(words) > 2
+    if len(words) == 2 and source_lang == "en" and not _CODE.search(text):
+        return _is_plain_label(words, target_lang)
     if len(words) < 3 or _CODE.search(text):
         return False
     return _count_foreign(words, source_lang, target_lang) >= max(2, len(words) // 2)
+
+
+def _is_plain_label(words: Sequence[str], target_lang: str) -> bool:
+    """As `Shipping address` is. A name would have two capitals, and a command none."""
+    if not (words[0].istitle() and words[1].islower() and min(map(len, words)) > 2):
+        return False
+    plain = [word.lower() for word in words]
+    if not (target_lang and all(lemma(word, "en") for word in plain)):
+        return False
+    if likely_subtags(target_lang).script != "Latn":
+        return True
+    return has_list(target_lang) and not any(
+        lemma(word, target_lang) or lemma(word.title(), target_lang) for word in plain
+    )
 
 
 def _count_foreign(words: Sequence[str], source_lang: str, target_lang: str) -> int:

@@ -16,6 +16,7 @@ from apeqe_core.text.masked_text import MaskedText
 from apeqe_core.text.messages import Message
 from apeqe_core.text.protected import Protected, Role
 from apeqe_core.text.scripts import HANGUL, UNSPACED
+from apeqe_core.text.verbatim import WINDOWS_FOLDER
 
 _rule = partial(
     Rule,
@@ -44,7 +45,7 @@ _MOST = 20
 _LONGEST = 200
 _LACKS = "lacks it"
 _UNTIL_PROSE = re.compile(rf"[^{UNSPACED}{HANGUL}]*")
-_TOKEN = re.compile(rf"(?:[^\W{UNSPACED}{HANGUL}]|[:/@.%#?=&~+\\-])+(?:\(\))?")
+_TOKEN = re.compile(rf"(?:{WINDOWS_FOLDER})?(?:[^\W{UNSPACED}{HANGUL}]|[:/@.%#?=&~+\\-])+(?:\(\))?")
 _RUNS_ON = re.compile(r"[A-Za-z0-9_]|[/.][a-z0-9]|[-?#][a-z0-9]+[=/]")
 _ARGUMENT = re.compile(":[A-Z]+")
 """Of a command, as in `HOST[:PORT]`."""
@@ -55,6 +56,8 @@ _PART_NUMBER = re.compile(
 )
 _DIGIT_AND_CAPITAL = re.compile(r"\d(?:(?<=[A-Z]\d)|(?<=[A-Z]-\d)|-?[A-Z])")
 _AMOUNT = re.compile(r"[\d-]+[A-Z]+|(?:USD|EUR|GBP|CHF|JPY|CNY|RMB|INR|[A-Z]{2}D|RM|FY|R)\d+[A-Z]?")
+_SERIAL = re.compile(r"\d{3,}[1-9]-")
+"""Too exact for a measure such as `1000-MW`."""
 _SURELY_A_PART = re.compile(r"(?=.{5})(?![A-Z]{5}).*\d{3}|(?=.{6})[A-Z]+-?\d+-?[A-Z]")
 _SEPARATORS = re.compile(r"[\s\-‐‑–]")
 _SYMBOLS = {"®": "(R)", "™": "(TM)", "℠": "(SM)", "©": "(C)"}
@@ -161,11 +164,12 @@ def _part_numbers(message: Message) -> Iterator[Finding]:
     names = set(_PART_NUMBER.findall(source.text))
     for part in islice(_PART_NUMBER.finditer(source.text), _MOST):
         wanted = part[0]
-        if len(wanted) < 3 or wanted.isdigit() or _AMOUNT.fullmatch(wanted):
+        is_amount = _AMOUNT.fullmatch(wanted)
+        if len(wanted) < 3 or wanted.isdigit() or (is_amount and not _SERIAL.match(wanted)):
             continue
         others = islice(_PART_NUMBER.finditer(target.text), _MOST)
         strangers = {other[0]: other for other in others if other[0] not in names}
-        is_sure = _SURELY_A_PART.match(wanted)
+        is_sure = _SURELY_A_PART.match(wanted) and not is_amount
         close = get_close_matches(wanted, strangers, 1, 0.66)
         is_extended = (
             is_sure and close and close[0].startswith(wanted) and close[0][len(wanted)] != "-"

@@ -1,5 +1,6 @@
 """Compares the quantities of a source and its translation."""
 
+import re
 from collections.abc import Sequence
 
 from apeqe_core.findings import Finding
@@ -15,6 +16,8 @@ from apeqe_core.rules.rule import Family
 from apeqe_core.spans import Span
 from apeqe_core.text.masked_text import MaskedText
 from apeqe_core.text.messages import Message
+
+_POWER = re.compile("10⁻?[⁰¹²³⁴-⁹]+")
 
 
 def _check(pair: Pair, message: Message, other_forms: Sequence[MaskedText]) -> list[Finding]:
@@ -37,8 +40,21 @@ def _check(pair: Pair, message: Message, other_forms: Sequence[MaskedText]) -> l
     for one in pairing.added:
         if report.is_open(None, one.number):
             report.add(rules.ADDED, None, one.amount, names=("", _name(one, one.amount)))
+    _check_exponents(source, target, report)
     check_formats(pairing.same, report)
     return report.findings
+
+
+def _check_exponents(source: Reading, target: Reading, report: Report) -> None:
+    wanted, found = (
+        {power[0]: Span(*power.span()) for power in _POWER.finditer(side.text.written)}
+        for side in (source, target)
+    )
+    lost = (span for written, span in wanted.items() if written not in found)
+    gained = (span for written, span in found.items() if written not in wanted)
+    for own, other in zip(lost, gained, strict=False):
+        if report.is_open(own, other):
+            report.add(rules.CHANGED, own, other, replacing(other, own.of(source.text.written)))
 
 
 def _report_change(wanted: Quantity, found: Quantity, is_alone: bool, report: Report) -> None:

@@ -12,14 +12,14 @@ from apeqe_core.rules.quantities.numerals import TWO_READINGS
 from apeqe_core.rules.quantities.pairing import Couple
 from apeqe_core.rules.quantities.reading import Quantity
 from apeqe_core.rules.quantities.report import Report, replacing
-from apeqe_core.rules.quantities.signs import are_contrary, may_be_negative
+from apeqe_core.rules.quantities.signs import are_contrary, may_be_negative, may_go_either_way
 from apeqe_core.rules.quantities.units import is_currency, may_have_unit, names_unit
 from apeqe_core.rules.rule import MAX_FINDINGS, Rule
 from apeqe_core.spans import Span
 
 _SYMBOL = re.compile(r"[A-Za-zµμ]{0,2}|[A-Z]{3}|[A-Z]{0,2}[^\w ]+[A-Z]{0,2}")
 _HOUR = re.compile(r":\d\d| ?(?:uhr|h|heures|uur)(?![a-z])")
-_LOOSE_KINDS = frozenset({"", "duration"})
+_LOOSE_KINDS = frozenset({"", "count", "duration"})
 _NOTHING_FOLLOWS = re.compile(r"$|[.,;:!?)。](?!\w)")
 
 
@@ -103,6 +103,8 @@ def _check_unit(wanted: Quantity, found: Quantity, report: Report) -> None:
             return
     if _has_lost_unit(wanted, found):
         report.add(rules.UNIT_MISSING, wanted.whole, found.number)
+    elif _has_lost_rate(wanted, found):
+        report.add(rules.UNIT_MISSING, wanted.whole, found.whole)
 
 
 def _are_other_units(one: Mention[str], other: Mention[str]) -> bool:
@@ -117,13 +119,27 @@ def _has_lost_unit(wanted: Quantity, found: Quantity) -> bool:
     """Any word after the number may be a name for it that CLDR lacks. An age needs no `years`."""
     return (
         bool(wanted.written and found.written and not found.unit)
-        and any(kind_of(unit) != "duration" for unit in wanted.units)
+        and any(kind_of(unit) not in ("count", "duration") for unit in wanted.units)
         and bool(_NOTHING_FOLLOWS.match(found.text.written, found.whole.end))
         and not names_unit(found.text, wanted.units)
     )
 
 
+def _has_lost_rate(wanted: Quantity, found: Quantity) -> bool:
+    """`5 mg/kg` as `5 mg`. A time can be said in too many ways, such as `Tagesdosis`."""
+    return (
+        bool(wanted.per and found.unit and not found.per)
+        and all(kind_of(unit) not in _LOOSE_KINDS for unit in wanted.pers)
+        and "/" in wanted.whole.of(wanted.text.written)
+        and "/" not in found.text.folded
+        and not names_unit(found.text, wanted.pers)
+    )
+
+
 def _check_sign(wanted: Quantity, found: Quantity, report: Report) -> None:
+    if wanted.sign and "±" in wanted.sign.meanings and not may_go_either_way(found.text):
+        report.add(rules.SIGN, wanted.whole, found.whole)
+        return
     if wanted.is_negative == found.is_negative:
         return
     negative, plain = (wanted, found) if wanted.is_negative else (found, wanted)

@@ -20,7 +20,12 @@ _ON_THE_HOUR = re.compile(r"\d ?[:.h] ?00(?!\d)")
 TENTHS = re.compile(" ?[折割成]")
 _IMPLIED_COUNTS = tuple(map(Decimal, ("1", "0.5", "1.5", "2")))
 """Of a unit without a number: a week, half an hour, `anderthalb Jahre`, an Arabic dual."""
-_CENTS = re.compile(r" ?(?:c[eéê]nt|ct\b|¢|pence|p\b|цент|美分|セント|센트)")
+_CENTS = re.compile(
+    r" ?(?:c[eéê]nt|ct\b|¢|pence|p\b|цент|美分|セント|센트|" r"basis ?p|bps?\b|points de base)"
+)
+_ERAS = {"令和": 2018, "平成": 1988, "昭和": 1925, "大正": 1911, "民國": 1911, "民国": 1911}
+_IN_ERA = re.compile(rf"({'|'.join(_ERAS)}) ?(\d{{1,3}}|元)")
+_BUDDHIST_ERA = 543
 _ALWAYS = "24/7"
 _HALF = Decimal("0.5")
 
@@ -60,6 +65,8 @@ def is_said_otherwise(one: Quantity, side: Reading, other: Reading) -> bool:
         _is_in_halves_or_dozens(one, other)
         or _is_implied(one, other)
         or _is_second_price(one, side)
+        or _is_in_another_era(one, other)
+        or _is_one_in_so_many(one, other)
     )
 
 
@@ -73,10 +80,35 @@ def _is_in_tenths(percent: Quantity, tenths: Quantity) -> bool:
 
 
 def _is_in_cents(price: Quantity, cents: Quantity) -> bool:
+    """Or in basis points."""
+    return bool(_CENTS.match(cents.text.folded, cents.end)) and any(
+        value * 100 in cents.figures for value in price.values
+    )
+
+
+def _is_in_another_era(one: Quantity, other: Reading) -> bool:
+    """2021 is `令和3年` in Japan, and 2564 in Thailand."""
+    values = {value for rival in other.in_digits for value in rival.values}
+    own = (era for era in _IN_ERA.finditer(one.text.folded) if era.start(2) == one.start)
     return (
-        price.unit is not None
-        and bool(_CENTS.match(cents.text.folded, cents.end))
-        and any(value * 100 in cents.figures for value in price.values)
+        any(_common_year(era) in values for era in own)
+        or any(_common_year(era) in one.values for era in _IN_ERA.finditer(other.text.folded))
+        or any(
+            abs(year - value) == _BUDDHIST_ERA and _is_year(int(min(year, value)))
+            for year, value in product(one.values, values)
+        )
+    )
+
+
+def _common_year(era: re.Match[str]) -> int:
+    return _ERAS[era[1]] + int(era[2].replace("元", "1"))
+
+
+def _is_one_in_so_many(percent: Quantity, other: Reading) -> bool:
+    """25% are `one in four`."""
+    counts = (value for rival in other.in_words if not rival.unit for value in rival.values)
+    return "concentr-percent" in percent.units and any(
+        count > 1 and round(100 / count) in percent.values for count in counts
     )
 
 
@@ -145,6 +177,8 @@ def _is_time(value: Decimal | int, one: Quantity, other: Reading) -> bool:
     number, own = int(value), one.text.folded
     if number == 0 and _ON_THE_HOUR.search(own, max(0, one.start - 4), one.end + 1):
         return True
+    if own.startswith(":30", one.end) and may_say(other, _HALF) and may_say(other, number % 12 + 1):
+        return True  # 8:30 is `halb neun`.
     if _is_year(number) and number % 10 == 0 and may_say(other, number % 100):
         return True
     both = own + other.text.folded

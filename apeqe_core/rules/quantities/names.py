@@ -15,7 +15,7 @@ UNSPACED = r"\u0e00-\u109f\u1780-\u17ff\u3040-\u9fff\uac00-\ud7af"
 """Scripts in which a name need not end at a space. Korean joins its particles to it."""
 LETTER = rf"(?:[^\W\d_²³{UNSPACED}]|[\u0300-\u036f\u064b-\u0652\u0900-\u0963\u0981-\u0dff])"
 _LETTERS = re.compile(f"{LETTER}*")
-_ALIKE = str.maketrans("-‐‑’µёأإآँ％٪＄￥￡＜＞／º˚", "   'μеاااं%%$¥£<>/°°")
+_ALIKE = str.maketrans("-‐‑’ʼµёأإآँ％٪＄￥￡＜＞／º˚", "   ''μеاااं%%$¥£<>/°°")
 _OPTIONAL_MARKS = re.compile(r"[\u064b-\u0652\u093c]")
 _LONGEST_SYMBOL = 3
 
@@ -65,7 +65,12 @@ class Names(Generic[_T]):
             entries = [(variant, meaning) for name, meaning in table for variant in _variants(name)]
             meanings = _grouped((fold(name), meaning) for name, meaning in entries)
             self._meanings |= meanings
-            self._symbols = {k: v for k, v in self._symbols.items() if fold(k) not in meanings}
+            # German's `nm` does not hide `Nm`.
+            self._symbols = {
+                symbol: own
+                for symbol, own in self._symbols.items()
+                if fold(symbol) not in meanings or (len(symbol) > 1 and not symbol.islower())
+            }
             self._symbols |= _grouped(e for e in entries if len(e[0]) <= _LONGEST_SYMBOL)
         if inflected:
             stems = (

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from babel import Locale
 
+from apeqe_core.rules.quantities.frequencies import multiples
 from apeqe_core.rules.quantities.locales import find_locale, own_and_english
 from apeqe_core.rules.quantities.names import Names
 
@@ -35,12 +36,22 @@ _MORE_SCALES = {
 def number_names(language: str | None) -> Names[int]:
     """The pieces of which the language's cardinal numbers are made."""
     simple = ((word, n) for n in _SIMPLE_NUMBERS for word in spell(n, language))
+    # Arabic's tens end otherwise after a verb or a preposition.
+    oblique = (
+        (w[:-2] + "ين", n) for n in range(20, 100) for w in spell(n, language) if w.endswith("ون")
+    )
     locale = find_locale(language)
     compact = _compact_scales(locale, "long") if locale and _engine(locale) else ()
     more = (entry for entry in _more(locale) if len(entry[0]) > 4) if locale else ()
-    return Names(
-        simple, _spelled_scales(language), _joining_forms(language), compact, more, inflected=False
-    )
+    tables = simple, oblique, _spelled_scales(language), _joining_forms(language), compact, more
+    return Names(*tables, multiple_names(language).items(), inflected=False)
+
+
+@lru_cache(maxsize=32)
+def multiple_names(language: str | None) -> dict[str, int]:
+    """Such as `twice`."""
+    locale = find_locale(language)
+    return dict(multiples(locale.language)) if locale else {}
 
 
 @lru_cache(maxsize=32)

@@ -95,7 +95,11 @@ class Pairing:
             is_lacking = (each in lacking and bool(each.written) for each in (one, other))
             is_same_unit = not one.units.isdisjoint(other.units)
             is_firm = not (_is_vague(one) or _is_vague(other))
-            return is_same_unit and is_firm and (any(is_lacking) or {one, other} <= lacking)
+            is_surely = any(is_lacking) or (
+                not lacking.isdisjoint((one, other))
+                and all(each in lacking or _is_one(each) for each in (one, other))
+            )
+            return is_same_unit and is_firm and is_surely
 
         for test in (is_rescaled, counts_the_same):
             self._pair_changed(wanted, found, test)
@@ -154,6 +158,11 @@ def _significant(value: Decimal) -> tuple[int, ...]:
 
 def _is_vague(one: Quantity) -> bool:
     return bool(one.scale and one.scale.start == one.start)
+
+
+def _is_one(one: Quantity) -> bool:
+    """It never counts as lacking, since an article may say it."""
+    return one.values == {1}
 
 
 def _is_plain(one: Quantity) -> bool:

@@ -43,9 +43,11 @@ _IDIOMS = {
     25: r"quart|viertel",
     30: _HALF,
     50: _HALF,
-    100: r"hundred|centur|centen|hundert|jahrhundert|centaine|fully|entire|complete",
+    100: r"hundred|centur|centen|hundert|jahrhundert|centaine|fully|entire|complete|absolu|total"
+    r"|völlig|вполне|полност|абсолют",
     200: r"bicenten",
     1000: r"thousand|millenni|tausend|jahrtausend",
+    2000: r"millenni|mil[eêé]ni|millénaire|jahrtausend|tisíciletí|tysiącle|тысячелет|нулев|الألفية",
 }
 """Beginnings of words that CLDR's number words do not cover."""
 _ROMAN = [(10, "X"), (9, "IX"), (5, "V"), (4, "IV"), (1, "I")]

@@ -17,6 +17,7 @@ from apeqe_core.rules.quantities.dates import (
     find_periods,
     full_period_names,
 )
+from apeqe_core.rules.quantities.frequencies import TIMES
 from apeqe_core.rules.quantities.names import (
     UNSPACED,
     Mention,
@@ -25,7 +26,7 @@ from apeqe_core.rules.quantities.names import (
     ending_length,
     fold,
 )
-from apeqe_core.rules.quantities.number_words import number_names
+from apeqe_core.rules.quantities.number_words import multiple_names, number_names
 from apeqe_core.rules.quantities.numerals import TWO_READINGS, Numeral, find_numerals
 from apeqe_core.rules.quantities.signs import find_comparison, find_sign
 from apeqe_core.rules.quantities.units import find_measure, is_currency
@@ -142,6 +143,8 @@ class Reading:
                 values = frozenset({amount.value})
                 quantity = Quantity(text, start, amount.end, "", (), values, amount.scale)
                 quantity.unit, quantity.per = find_measure(text, start, amount.end)
+                if quantity.number.of(text.folded) in multiple_names(text.language):
+                    quantity.unit = Mention(start, amount.end, frozenset({TIMES}))
                 found.append(quantity)
                 done = amount.end
         return found
@@ -158,6 +161,9 @@ class Reading:
             for one in self.quantities
             if one.unit
         }
+        for one, own in sizes.items():
+            if TIMES in one.units and one.per:  # Twice a day is every 12 hours.
+                own += (Size(1 / count, one.pers) for count in one.values if count)
         for parts in pairwise(self.quantities):
             for whole in _sums(*parts):
                 for part in parts:
@@ -214,7 +220,7 @@ class Reading:
         if start < numeral.start:
             quantity.sign = quantity.sign or find_sign(text, start)
         start = min(start, quantity.sign.start) if quantity.sign else start
-        quantity.comparison = find_comparison(text, start)
+        quantity.comparison = find_comparison(text, start, quantity.whole.end)
         return quantity, max(end, quantity.unit.end if quantity.unit else 0)
 
 

@@ -41,9 +41,9 @@ UNIT_MISSING = _rule(
     message="The source has {wanted}, but this has no unit.",
 )
 CURRENCY = _rule("currency-changed", finds="The source's amount in another currency", fix="A guess")
-SIGN = _rule("sign-changed", finds="A lost or added minus", fix="A guess")
+SIGN = _rule("sign-changed", finds="A lost or added minus, or a lost `±`", fix="A guess")
 COMPARISON = _rule(
-    "comparison-changed", finds="More for less, or the like, before a number", fix="A guess"
+    "comparison-changed", finds="More for less, or the like, beside a number", fix="A guess"
 )
 SEPARATOR = _rule(
     "number-separator",

@@ -1,39 +1,49 @@
-"""What stands before a number and turns its meaning round: a minus, or a comparison."""
+"""What stands beside a number and turns its meaning round: a minus, or a comparison."""
 
 import re
 from functools import lru_cache
 
 from apeqe_core.rules.quantities.locales import find_locale
-from apeqe_core.rules.quantities.names import LETTER, Mention, Names, Text
+from apeqe_core.rules.quantities.names import LETTER, UNSPACED, Mention, Names, Text
 from apeqe_core.rules.quantities.number_words import spell
 
 _MINUS = re.compile(rf"(?:(?<!{LETTER})(?<![\d¼-¾%°)\]/\ufffc–-])(?<![\d%°] )[-–－]|− ?)$")
 _PLUS = re.compile(r"(?<![A-Za-z\d])(?<!\d )\+$")
+_EITHER_WAY = re.compile(r"±|\+ ?/? ?[ −–]|plus|más o|mais ou|più o|плюс|正负|プラス|플러스|artı")
 _SYMBOLS = {"<": "<", ">": ">", "≤": "≤", "≥": "≥", "<=": "≤", ">=": "≥", "≦": "≤", "≧": "≥"}
 _PHRASES = {
     "cs": "méně než|pod; více než|víc než|nad|přes; nejvýše|maximálně; alespoň|nejméně|minimálně",
-    "de": "weniger als|unter; mehr als|über; höchstens|maximal|bis zu; mindestens|wenigstens",
+    "de": "weniger als|unter; mehr als|über; höchstens|maximal|bis zu|nicht mehr als; "
+    "mindestens|wenigstens|nicht weniger als",
     "en": "less than|fewer than|below|under; more than|greater than|above|over; "
-    "at most|up to|maximum of; at least|minimum of",
+    "at most|up to|maximum of|no more than; at least|minimum of|no less than|no fewer than",
     "es": "menos de|inferior a|debajo de; más de|superior a|encima de; como máximo|máximo de; "
     "al menos|por lo menos|como mínimo|mínimo de",
     "fr": "moins de|inférieur à|inférieure à|dessous de; "
     "plus de|supérieur à|supérieure à|dessus de; au plus|au maximum; au moins|au minimum",
     "it": "meno di|inferiore a; più di|oltre|superiore a; al massimo; almeno",
+    "ja": "; ; 最大|最大で|最長; 最低|少なくとも",
+    "ko": "; ; 최대; 최소|적어도",
     "nl": "minder dan|onder; meer dan|boven; hoogstens|maximaal; minstens|ten minste|minimaal",
     "pl": "mniej niż|poniżej; więcej niż|ponad|powyżej; najwyżej|maksymalnie; co najmniej",
     "pt": "menos de|abaixo de|inferior a; mais de|acima de|superior a; no máximo; "
     "pelo menos|no mínimo",
     "ru": "менее|меньше|ниже; более|больше|свыше|выше; не более|максимум; не менее|минимум",
     "sv": "mindre än|färre än; mer än|fler än|över; högst|upp till; minst",
+    "tr": "; ; en fazla|en çok; en az",
     "uk": "менше|нижче; більше|понад|вище; не більше|максимум; не менше|щонайменше",
     "zh": "少于|低于|小于|不到; 超过|多于|高于|大于; 最多|不超过; 至少|不少于|不低于",
 }
 """For <, >, ≤ and ≥. CLDR has no such words."""
+_LATER = {"未満": "<", "미만": "<", "초과": ">", "以上": "≥", "이상": "≥"}
+_LATER |= dict.fromkeys(("以下", "以内", "이하", "이내"), "≤")
+_AFTER_COUNTER = re.compile(rf" ?[{UNSPACED}]{{0,2}}? ?({'|'.join(_LATER)})")
+"""Chinese, Japanese and Korean also put it after the number, and after what that counts."""
 _BELOW = ("<", "≤")
 _NEGATION = re.compile(
     r"n't\b|\b(?:not?|never|cannot|unless|only|nicht|kein\w*|nie|nur|ne|pas|non|não|niet|geen"
-    r"|inte|не|лише|только|tylko)\b|\bn'|\bne[a-zá-ž]+[^a-z]*(?:více|méně)|[不没未]"
+    r"|inte|не|лише|только|tylko)\b|\bn'|\bne[a-zá-ž]+[^a-z]*(?:více|méně)|[不没勿]|未(?!満)"
+    r"|ない|ません|禁止|않|없|못|금지|마[십세]|değil|m[ae](?:z|y[iı]n|y[ae]n|m[ae]l)"
 )
 _DECREASE = re.compile(
     r"below|sub ?zero|negativ|minus|\boff\b|discount|down\b|drop|f[ae]ll|loss|lost|declin|decreas"
@@ -51,6 +61,8 @@ def find_sign(text: Text, start: int) -> Mention[str] | None:
     window = max(0, start - 2)
     if match := _MINUS.search(text.written, window, start):
         return Mention(*match.span(), frozenset("-"))
+    if (at := _before_space(text, start)) and text.written[at - 1] == "±":
+        return Mention(at - 1, at, frozenset("±"))
     if match := _PLUS.search(text.written, window, start):
         return Mention(*match.span(), frozenset("+"))
     return _minus_words(text.language).before(text, _before_space(text, start))
@@ -62,7 +74,15 @@ def may_be_negative(text: Text, start: int) -> bool:
     return mark in ("-", "–", "—", "‑", "(", "▲", "△") or bool(_DECREASE.search(text.folded))
 
 
-def find_comparison(text: Text, start: int) -> Mention[str] | None:
+def may_go_either_way(text: Text) -> bool:
+    """By anything that may say `±`."""
+    return bool(_EITHER_WAY.search(text.folded))
+
+
+def find_comparison(text: Text, start: int, end: int) -> Mention[str] | None:
+    """Of the quantity in that span."""
+    if later := _AFTER_COUNTER.match(text.folded, end):
+        return Mention(*later.span(1), frozenset(_LATER[later[1]]))
     return _comparisons(text.language).before(text, _before_space(text, start))
 
 

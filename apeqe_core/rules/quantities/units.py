@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from babel import Locale
 
+from apeqe_core.rules.quantities.frequencies import TIMES, TIMES_NAMES, rate_adverbs
 from apeqe_core.rules.quantities.locales import own_and_english
 from apeqe_core.rules.quantities.names import Mention, Names, Text
 from apeqe_core.spans import Span
@@ -55,6 +56,7 @@ _MORE_NAMES = {
     "en": {
         "concentr-percent": "per cent|pct",
         "length-inch": '"|″|”',
+        "length-foot": "′",
         "length-meter": "metre",
         "length-kilometer": "kilometre|kms",
         "length-centimeter": "centimetre",
@@ -66,20 +68,18 @@ _MORE_NAMES = {
         "mass-tonne": "tonne",
         "mass-kilogram": "kilo",
         "mass-microgram": "mcg|ug",
-        "mass-nanogram": "ng|nanogram",
+        "mass-nanogram": "nanogram",
         "mass-pound": "lbs",
         "concentr-ppm": "ppm",
         "activity-international-unit": "IU|IE|I.E.|UI",
         "charge-ampere-hour": "Ah",
         "charge-milliampere-hour": "mAh",
         "rotation-per-minute": "rpm|U/min|tr/min|giri/min|об/мин",
-        "concentr-millimole": "mmol",
-        "concentr-micromole": "μmol",
-        "electric-kilovolt": "kV",
-        "electric-millivolt": "mV",
-        "force-kilonewton": "kN",
-        "energy-megawatt-hour": "MWh",
         "energy-watt-hour": "Wh",
+        "radiation-sievert": "Sv",
+        "sound-decibel": "dB|dBA",
+        "light-lumen": "lm",
+        "light-lux": "lx",
         "duration-hour": "h|hrs",
         "duration-minute": "mins",
         "duration-second": "s|secs",
@@ -98,7 +98,7 @@ _MORE_NAMES = {
     },
     "fr": {"length-mile": "mille|milles"},
     "nl": {"temperature-generic": "graad|graden"},
-    "ru": {"RUB": "руб", "activity-international-unit": "МЕ"},
+    "ru": {"RUB": "руб", "mass-gram": "г.", "activity-international-unit": "МЕ"},
     "tr": {"TRY": "TL"},
     "uk": {"UAH": "грн"},
     "pt": {"mass-kilogram": "quilo"},
@@ -116,6 +116,23 @@ _MORE_NAMES = {
     "zh": {"CNY": "元", "duration-day": "日", "mass-kilogram": "公斤"},
 }
 """Common names that CLDR lacks. `$` is any currency that is written so."""
+_PREFIXES = {"p": "pico", "n": "nano", "μ": "micro", "m": "milli", "k": "kilo", "M": "mega"}
+_PREFIXES |= {"G": "giga", "T": "tera", "Ki": "kibi", "Mi": "mebi", "Gi": "gibi", "Ti": "tebi"}
+_PREFIXED = {
+    "capacitance-farad": "F p n μ m",
+    "concentr-mole": "mol p n μ m",
+    "digital-byte": "B Ki Mi Gi Ti",
+    "electric-ampere": "A μ k",
+    "electric-ohm": "Ω m k M",
+    "electric-volt": "V μ m k",
+    "energy-joule": "J M G",
+    "energy-watt-hour": "Wh M G T",
+    "force-newton": "N k",
+    "mass-gram": "g p n",
+    "radiation-sievert": "Sv μ m",
+    "radioactivity-becquerel": "Bq k M G",
+}
+"""A symbol, and the prefixes with which CLDR lacks it."""
 _CURRENCIES = (
     "USD EUR GBP JPY CNY CHF CAD AUD NZD HKD SGD TWD MXN ARS CLP COP BRL INR IDR KRW RUB UAH PLN "
     "CZK HUF RON SEK NOK DKK TRY ILS AED SAR EGP ZAR THB VND PHP"
@@ -131,7 +148,8 @@ _SIGNS = {
     "₴": ("UAH",),
 }
 _ENGLISH_PER = ("per", "a", "an", "each", "every")
-_LINK = re.compile(r" ?(?:(?:de|of|di|من) |d'|多)?")
+_LINK = re.compile(r" ?(?:(?:de|of|di|من|business|working|calendar) |d'|多)?")
+_FEET = re.compile(r"""' ?\d\d?["”]""")
 _LONGEST_QUOTATION = 300
 _SLASH = re.compile(" ?/ ?")
 
@@ -157,6 +175,8 @@ def is_currency(unit: str) -> bool:
 def find_measure(text: Text, start: int, end: int) -> Measure:
     """Of the number in that span."""
     tables = _tables(text.language)
+    if _FEET.match(text.folded, end):
+        return Measure(Mention(end, end + 1, frozenset({"length-foot"})))
     link = _LINK.match(text.folded, end)
     unit = tables.after.at(text, link.end() if link else end)
     if unit and _is_no_unit(text, unit):
@@ -170,6 +190,8 @@ def find_measure(text: Text, start: int, end: int) -> Measure:
         elif not unit or (lead.end == start and not lead.of(text.folded).isalpha()):
             unit, per_from = lead, end
     per = _rate(text, per_from, tables)
+    if unit and not per:  # As in `täglich 5 mg`.
+        per = tables.rates.before(text, min(start, unit.start) - 1)
     if unit and (speed := next(filter(None, map(_SPEEDS.fullmatch, unit.meanings)), None)):
         per = Mention(unit.start, unit.end, frozenset({f"duration-{speed[2]}"}))
         unit = Mention(unit.start, unit.end, frozenset({f"length-{speed[1]}"}))
@@ -232,7 +254,16 @@ def _tables(language: str | None) -> _Tables:
     if locales[0].language == "en":
         rates = ((tail.replace("per", word), unit) for tail, unit in rates for word in _ENGLISH_PER)
     symbols = (entry for locale in locales for entry in _currency_symbols(locale))
-    return _Tables(Names(*after), Names(chain(heads, symbols), inflected=False), Names(rates))
+    adverbs = rate_adverbs(locales[0].language)
+    before = Names(chain(heads, symbols), inflected=False)
+    return _Tables(Names(*after, _prefixed_symbols()), before, Names(rates, adverbs))
+
+
+def _prefixed_symbols() -> Iterator[tuple[str, str]]:
+    for unit, listed in _PREFIXED.items():
+        symbol, *prefixes = listed.split()
+        for prefix in prefixes:
+            yield prefix + symbol, unit.replace("-", f"-{_PREFIXES[prefix]}", 1)
 
 
 def _patterns(locale: Locale) -> Iterator[tuple[str, str, str, bool]]:
@@ -250,6 +281,8 @@ def _patterns(locale: Locale) -> Iterator[tuple[str, str, str, bool]]:
         meanings = _SIGNS.get(unit) or (unit, *_ALSO.get(unit, ()))
         for name in names.split("|"):
             yield from (("", name, meaning, False) for meaning in meanings)
+    for name in TIMES_NAMES.get(locale.language, "").split("|"):
+        yield "", name, TIMES, False
     yield "", "%", "concentr-percent", False
 
 

@@ -1,8 +1,9 @@
-"""Markdown's links and emphasis, where the source has them."""
+"""Markdown's links and emphasis, and BBCode, where the source has them."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
-from itertools import islice
+from itertools import chain, islice
 
 from apeqe_core.findings import Finding, Kind, Suggestion
 from apeqe_core.pairs import Pair
@@ -25,7 +26,20 @@ _EMPHASIS = Rule(
     message="The source has text between a pair of {found}, which the translation lacks or breaks.",
     confidence=0.8,
 )
+_MARKUP = Rule(
+    "markup-changed",
+    Kind.PLACEHOLDER,
+    Severity.WARNING,
+    "A lost or broken BBCode tag, `[link][label]` or `!` of a Markdown image",
+    message="The translation lacks or breaks the source's {wanted}.",
+    confidence=0.8,
+)
 
+_BBCODE = re.compile(r"\[(/?[a-z]{1,12})(?:=[^\[\]]{1,500}+)?\]", re.IGNORECASE)
+_REFERENCE = re.compile(
+    r"(?<![\w\]])\[(?=[^\[\]]{1,200} |\D\w++\]\[\d)[^\[\]]{3,500}+(\]\[[a-z\d_-]{1,40}\])"
+)
+_IMAGE = re.compile(r"(?<!\S)(!\[)[^\[\]]{0,500}+\]\(")
 _SOUND = re.compile(r"\[[^\[\]]{1,500}+\]\(\s?((?:[^()\s]|(?<=\{) | (?=\})){1,500}+)[^()]{0,200}\)")
 _ANY = re.compile(
     r"[\[［【]([^\[\]［］【】]{1,500}+)[\]］】]\s{0,3}[(（]\s?([^()（）]{1,500}?)\s?[)）]"
@@ -40,6 +54,10 @@ def _check(pair: Pair, _options: RuleOptions) -> Iterator[Finding]:
     source, target = pair.source, pair.target
     if "](" in source:
         yield from _links(source, target)
+    if "[" in source:
+        end = Item(len(target), len(target), "")
+        for lost in islice(_lost_markup(source, target), MAX_FINDINGS):
+            yield _MARKUP.finding(end, lost)
     for sign, pattern in _PAIRS.items() if "**" in source or "`" in source else ():
         wanted = len(pattern.findall(source))
         is_broken = sign in pattern.sub("", target) and sign not in pattern.sub("", source)
@@ -48,6 +66,20 @@ def _check(pair: Pair, _options: RuleOptions) -> Iterator[Finding]:
             at = target.rfind(sign)
             place = (at, at + len(sign)) if at >= 0 else (len(target), len(target))
             yield _EMPHASIS.finding(Item(*place, sign))
+
+
+def _lost_markup(source: str, target: str) -> Iterator[Item]:
+    for match in chain(_REFERENCE.finditer(source), _IMAGE.finditer(source)):
+        if match[1] not in target:
+            yield Item(*match.span(1), f"“{match[1]}”")
+    tags = list(_BBCODE.finditer(source))
+    names = {tag[1].lower() for tag in tags}
+    left = Counter(map(str.lower, _BBCODE.findall(target)))
+    for tag in tags:
+        name = tag[1].lower()
+        left[name] -= 1
+        if left[name] < 0 and {name.lstrip("/"), "/" + name.lstrip("/")} <= names:
+            yield Item(*tag.span(), f"[{tag[1]}]")
 
 
 def _links(source: str, target: str) -> Iterator[Finding]:
@@ -66,4 +98,4 @@ def _links(source: str, target: str) -> Iterator[Finding]:
         yield _LINK.finding(Item(len(target), len(target), "lacks a link, as [text](address)"))
 
 
-FAMILY = PairFamily((_LINK, _EMPHASIS), _check)
+FAMILY = PairFamily((_LINK, _EMPHASIS, _MARKUP), _check)

@@ -63,6 +63,13 @@ _VERB_ENDINGS = {"ja": re.compile("[ぁ-ん]"), "ko": re.compile("[다요오]")}
 _ABBREVIATION = re.compile(
     r"(?:\b(?:\w\.\w|\w|\d+|etc|Inc|Ltd|Co|Corp|Jr|Sr|No|min|max|sec|approx|incl|vs|al|usw)|\.)\.$"
 )
+_MAY_ASK = re.compile(
+    r"[?？¿]|^(?:do|does|did|is|are|can|could|will|would)\b"
+    r"|\b(?:wh(?:at|y|o|en|ere|ich|ether)|how|if|please|ask\w*|sure)\b",
+    re.IGNORECASE,
+)
+_LONGEST_STATEMENT = 15
+"""In words. A translator may rightly end a longer text with a question."""
 _FEWEST_WORDS = 3
 """With fewer, a full stop may as well end an abbreviation."""
 
@@ -111,6 +118,8 @@ def _is_lost(source: str, target: str, wanted: _Ending, found: _Ending, language
     if wanted.mark is _Mark.QUESTION:
         is_asked = any(sign in target for sign in _SIGNS[wanted.mark])
         return not is_asked and language not in _NO_QUESTION_MARK
+    if (wanted.mark, found.mark) == (_Mark.STOP, _Mark.QUESTION):
+        return source.count(" ") < _LONGEST_STATEMENT and not _MAY_ASK.search(source)
     if found.mark is not _Mark.NONE or language in _OPTIONAL_STOP:
         return False
     if language in _VERB_ENDINGS and not _VERB_ENDINGS[language].match(target[-1]):

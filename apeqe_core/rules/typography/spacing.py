@@ -23,7 +23,9 @@ _SPACING = _rule(
     finds="A space before a mark, or none after it, against the language's custom",
     confidence=0.8,
 )
-_DOUBLED = _rule("punctuation-doubled", finds="`,,` or `..` that the source lacks", confidence=0.8)
+_DOUBLED = _rule(
+    "punctuation-doubled", finds="`,,`, `??` or `..` that the source lacks", confidence=0.8
+)
 _WIDTH = _rule(
     "punctuation-width",
     finds="A Latin comma, full stop or question mark in Chinese or Japanese",
@@ -49,10 +51,14 @@ def _slip(rule: Rule, pattern: str, complaint: str, repair: str) -> _Slip:
 
 _LOWER = "a-zß-öø-ÿā-žа-яё"
 _SPACED = "A space does not belong before this mark"
+_JOINED = "A space is missing here"
 _EVERYWHERE = (
     _slip(_SPACING, r" (?<=\w )([,.])(?= |$)(?! \.)", _SPACED, r"\1"),
-    _slip(_SPACING, rf",(?<=[{_LOWER}]{{2}},)(?=[{_LOWER}]{{2}})", "A space is missing here", ", "),
-    _slip(_DOUBLED, r"([,，、。،])(?<![,，、。،]{2})\1(?!\1)", "This mark is doubled", r"\1"),
+    _slip(_SPACING, rf",(?<=[{_LOWER}]{{2}},)(?=[{_LOWER}]{{2}})", _JOINED, ", "),
+    _slip(_SPACING, rf"\.(?<=[{_LOWER}]{{4}}\.)(?=[A-ZÀ-ÞА-Я][{_LOWER}]{{2}}\w*+ )", _JOINED, ". "),
+    _slip(_SPACING, r"\( (?=\w\w)", "A space does not belong after this mark", "("),
+    _slip(_SPACING, r" \)(?<=\w\w \))", _SPACED, ")"),
+    _slip(_DOUBLED, r"([,，、。،?])(?<![,，、。،?]{2})\1(?!\1)", "This mark is doubled", r"\1"),
     _slip(_DOUBLED, r"\.(?<=\w\w\.)\.(?= |$)", "This mark is doubled", "."),
 )
 _CLOSED_UP = (_slip(_SPACING, r" (?<=\w )([?!:;])(?= |$)", _SPACED, r"\1"),)
@@ -82,7 +88,7 @@ def _slips(language: str | None) -> tuple[re.Pattern[str], tuple[_Slip, ...]]:
     """And one pattern that tells if there is any."""
     tag = (language or "").lower()
     slips = _EVERYWHERE + _BY_LANGUAGE.get(tag, _BY_LANGUAGE.get(base_language(tag), _CLOSED_UP))
-    plain = (slip.pattern.pattern.replace(r"\1(?!\1)", "[,，、。،]") for slip in slips)
+    plain = (slip.pattern.pattern.replace(r"\1(?!\1)", "[,，、。،?]") for slip in slips)
     return re.compile("|".join(plain)), slips
 
 

@@ -1,8 +1,9 @@
-"""Slips of the keyboard in the words themselves: one typed twice, or a capital that is lost."""
+"""Slips of the keyboard in the words themselves: one typed twice, a stray letter, no capital."""
 
 import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
+from operator import ne
 
 from apeqe_core.findings import Finding, Kind
 from apeqe_core.languages import base_language
@@ -23,6 +24,15 @@ _REPEATED = Rule(
     confidence=0.8,
     risk=0.2,
 )
+_MIXED = Rule(
+    "mixed-script",
+    Kind.TYPOGRAPHY,
+    Severity.WARNING,
+    "A Latin letter in a Cyrillic word, or the reverse, that looks like the right one",
+    fix="A guess",
+    message="The word {found} has both Latin and Cyrillic letters.",
+    confidence=0.9,
+)
 _CAPITAL = Rule(
     "initial-capital",
     Kind.TYPOGRAPHY,
@@ -34,6 +44,13 @@ _CAPITAL = Rule(
     is_default=False,
 )
 
+_LATIN, _CYRILLIC = "aceiopxyABCEHIKMOPTX", "асеіорхуАВСЕНІКМОРТХ"
+_SCRIPTS_MEET = re.compile("[А-яі](?:[A-Za-z]|(?<=[A-Za-z].))")
+_STRANGERS = (
+    (re.compile(f"[\u0400-\u04ff{_LATIN}]+"), str.maketrans(_LATIN, _CYRILLIC)),
+    (re.compile(f"[A-Za-z{_CYRILLIC}]+"), str.maketrans(_CYRILLIC, _LATIN)),
+)
+_WORD = re.compile(r"[^\W\d_]{3,}")
 _TWICE = re.compile(r" ([^\W\d_]++) (\1)(?![\w'’-])", re.IGNORECASE)
 _RIGHTLY_TWICE = {
     "en": word_set("that had is do her very no so"),
@@ -67,12 +84,28 @@ def _check(pair: Pair, message: Message, _others: Sequence[MaskedText]) -> Itera
     source, target = message.source, message.target
     if _TWICE.search(f" {target.text}") and not _TWICE.search(f" {source.text}"):
         yield from _repeats(target, base_language(pair.target_lang or ""))
+    if not target.text.isascii() and _SCRIPTS_MEET.search(target.text):
+        yield from islice(_mixed_words(target, source.text), MAX_FINDINGS)
     if source.text[:1].isupper() and (first := target.text[:1]).islower():
         word = target.text.partition(" ")[0]
         if word.islower() and word not in source.text and first.title() != first:
             yield _CAPITAL.finding(
                 item_at(target, 0, 1), None, guess_at(target, 0, 1, first.title())
             )
+
+
+def _mixed_words(target: MaskedText, source: str) -> Iterator[Finding]:
+    """A name of the source's may take a Cyrillic ending."""
+    names = set(_WORD.findall(source))
+    for match in _WORD.finditer(target.text):
+        word = match[0]
+        if not _SCRIPTS_MEET.search(word) or not names.isdisjoint((word, word[:-1], word[:-2])):
+            continue
+        for pattern, table in _STRANGERS:
+            meant = word.translate(table)
+            if pattern.fullmatch(word) and 2 * sum(map(ne, word, meant)) < len(word):
+                fix = guess_at(target, *match.span(), meant)
+                yield _MIXED.finding(item_at(target, *match.span()), None, fix)
 
 
 def _repeats(target: MaskedText, language: str) -> Iterator[Finding]:
@@ -92,4 +125,4 @@ def _repeats(target: MaskedText, language: str) -> Iterator[Finding]:
             yield _REPEATED.finding(written, None, fix)
 
 
-FAMILY = Family((_REPEATED, _CAPITAL), _check)
+FAMILY = Family((_REPEATED, _MIXED, _CAPITAL), _check)
