@@ -34,6 +34,7 @@ PROPERTIES = "java-format format-if-used"
         ("", "Open {name}", "Apri l'{name}"),
         ("", "Under ${a ? 'or at ' : ''}{max}", "Unter ${a ? 'oder bei ' : ''}{max}"),
         ("", "Start %@\nRun %@\nOpen %@", "%@ starten\nÖffne %@"),
+        ("", "Curly brackets { }", "Geschweifte Klammern {}"),
         ("", "50% of %s", "50 % von %s"),
         ("", "On %d %b", "Am %e. %b"),
     ],

@@ -161,6 +161,8 @@ def test_all_units_of_a_kind_can_be_compared():
         ("de", "version 10.11.12, section 3.101", "Version 10.11.12, Abschnitt 3.101"),
         ("de", "You may march on 5 June", "Am 5. Juni dürfen Sie marschieren"),
         ("de", "at 3 pm", "um 3 Uhr nachmittags"),
+        ("ru", "500 USD", "500 долларов"),
+        ("de", "20 °F warmer", "11 °C wärmer"),
         ("de", "25 ft-lb", "34 Nm"),
         ("de", "5'10\" tall", "1,78 m groß"),
         ("de", "every 12 hours", "zweimal täglich"),

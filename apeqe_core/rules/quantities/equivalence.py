@@ -25,6 +25,8 @@ _CENTS = re.compile(
 )
 _ERAS = {"令和": 2018, "平成": 1988, "昭和": 1925, "大正": 1911, "民國": 1911, "民国": 1911}
 _IN_ERA = re.compile(rf"({'|'.join(_ERAS)}) ?(\d{{1,3}}|元)")
+_CHANGE = re.compile(r"differen|(?:above|below) (?:average|normal)|warmer|colder|cooler|hotter")
+_FAHRENHEIT_STEPS = Decimal("1.8")
 _BUDDHIST_ERA = 543
 _ALWAYS = "24/7"
 _HALF = Decimal("0.5")
@@ -66,6 +68,7 @@ def is_said_otherwise(one: Quantity, side: Reading, other: Reading) -> bool:
         or _is_implied(one, other)
         or _is_second_price(one, side)
         or _is_in_another_era(one, other)
+        or _is_change_of_temperature(one, other)
         or _is_one_in_so_many(one, other)
     )
 
@@ -102,6 +105,16 @@ def _is_in_another_era(one: Quantity, other: Reading) -> bool:
 
 def _common_year(era: re.Match[str]) -> int:
     return _ERAS[era[1]] + int(era[2].replace("元", "1"))
+
+
+def _is_change_of_temperature(one: Quantity, other: Reading) -> bool:
+    """20 degrees warmer in Fahrenheit is 11 in Celsius."""
+    return bool(_CHANGE.search(one.text.folded + other.text.folded)) and any(
+        abs(max(value, step) / _FAHRENHEIT_STEPS - min(value, step)) <= 1 < abs(value - step)
+        for rival in other.quantities
+        if "temperature-celsius" in one.units | rival.units
+        for value, step in product(one.values, rival.values)
+    )
 
 
 def _is_one_in_so_many(percent: Quantity, other: Reading) -> bool:

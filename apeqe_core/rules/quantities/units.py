@@ -147,6 +147,8 @@ _SIGNS = {
     "₺": ("TRY",),
     "₴": ("UAH",),
 }
+_SAME_NOUN = {"EGP": ("GBP",), "CAD": ("USD",)}
+"""Those whose own names may end otherwise, in `sterling` or `США`."""
 _ENGLISH_PER = ("per", "a", "an", "each", "every")
 _LINK = re.compile(r" ?(?:(?:de|of|di|من|business|working|calendar) |d'|多)?")
 _FEET = re.compile(r"""' ?\d\d?["”]""")
@@ -297,8 +299,7 @@ def _money(locale: Locale) -> Iterator[tuple[str, str]]:
             yield name, code
             noun = re.split("[ -]", name.partition(" (")[0])[noun_at]
             if locale.language != "en" or noun.lower() not in ("real", "won"):
-                # The British pound's own name may end in `sterling`.
-                yield from ((noun, each) for each in ((code, "GBP") if code == "EGP" else (code,)))
+                yield from ((noun, each) for each in (code, *_SAME_NOUN.get(code, ())))
 
 
 def _currency_symbols(locale: Locale) -> Iterator[tuple[str, str]]:

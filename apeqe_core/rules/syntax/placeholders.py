@@ -101,6 +101,7 @@ def _compare(
         sides = [list({code.key: code for code in side}.values()) for side in sides]
     wanted, found, *forms = sides
     free = _FREE_TO_ADD + _OF_RAILS * (Flag.RUBY in pair.flags)
+    free += ("{}",) * ("{ }" in pair.source)
     missing, added = _surplus(wanted, found), _surplus(found, wanted)
     for form in forms:
         added = _surplus(added, _surplus(form, wanted))
