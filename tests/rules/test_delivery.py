@@ -68,7 +68,8 @@ def names(review):
 )
 def test_clean(review, tmp_path, setting, source, target):
     (glossary := tmp_path / "terms.csv").write_text("en,de\ncontent,Inhalt\n")
-    assert review(setting, source, target, glossary=str(glossary)).findings == ()
+    settings = {"glossary": str(glossary)} if setting == "de" else {}
+    assert review(setting, source, target, **settings).findings == ()
 
 
 @pytest.mark.parametrize(
