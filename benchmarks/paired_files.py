@@ -13,7 +13,6 @@ import tracemalloc
 from collections.abc import Callable
 from itertools import count
 from pathlib import Path
-from statistics import mean
 
 from apeqe_core.formats import open_file
 from apeqe_core.formats.subtitles.cues import clock
@@ -60,20 +59,23 @@ def write(folder: Path, suffix: str, texts: int) -> Path:
     return folder / "de" / name
 
 
-def seconds(path: Path, texts: int) -> float:
-    gc.collect()
-    start = time.process_time()
+def read(path: Path, texts: int) -> None:
     document = open_file(path).document
-    taken = time.process_time() - start
     if document.problems or sum(not each.skip_reason for each in document.segments) != texts:
         sys.exit(f"{path.suffix} was misread")
-    return taken
 
 
-def mean_seconds(folder: Path, suffix: str, texts: int) -> float:
-    """Each size gets the same work, or the short runs alone would escape a busy machine's noise."""
-    runs = ROUNDS * TEXTS * TIMES // texts
-    return mean(seconds(write(folder, suffix, texts), texts) for _ in range(runs))
+def seconds(folder: Path, suffix: str, texts: int) -> float:
+    """Each size gets the same work in one stretch.
+
+    A short run by itself would escape both the garbage collector and a busy machine's noise.
+    """
+    paths = [write(folder, suffix, texts) for _ in range(ROUNDS * TEXTS * TIMES // texts)]
+    gc.collect()
+    start = time.process_time()
+    for path in paths:
+        read(path, texts)
+    return (time.process_time() - start) / len(paths)
 
 
 def megabytes(path: Path) -> float:
@@ -90,8 +92,8 @@ def main() -> int:
     with tempfile.TemporaryDirectory() as name:
         for suffix in LAYOUTS:
             folder = Path(name)
-            seconds(write(folder, suffix, 1), 1)  # Loads what the reader needs.
-            times = [mean_seconds(folder, suffix, n) for n in sizes]
+            read(write(folder, suffix, 1), 1)  # Loads what the reader needs.
+            times = [seconds(folder, suffix, n) for n in sizes]
             peaks = [megabytes(write(folder, suffix, n)) for n in sizes]
             growth = times[1] / times[0], peaks[1] / peaks[0]
             worst = max(worst, *growth)
