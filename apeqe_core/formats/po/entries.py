@@ -139,9 +139,10 @@ def _units(text: str, reader: _Reader) -> Iterator[Unit]:
 
 def _entries(text: str) -> Iterator[tuple[Span, bool]]:
     """Each entry with its comments, and whether it has a msgid. Obsolete entries are left out."""
-    start, has_id = content_start(text), False
+    first = start = content_start(text)
+    has_id = False
     for line in _LINE_START.finditer(text, start):
-        if line.start() > content_start(text) and text[line.start() - 1] == "\ufeff":
+        if line.start() > first and text[line.start() - 1] == "\ufeff":
             continue
         kind = line.lastgroup
         if has_id or kind == "ignored":

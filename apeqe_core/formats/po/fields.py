@@ -74,14 +74,13 @@ def read_fields(unit: str) -> Fields:
     while token := _TOKEN.match(unit, position):
         kind = token.lastgroup or ""
         span, position = Span(*token.span(kind)), token.end()
-        starts_line = any(each in unit[token.start() : span.start] for each in "\r\n")
         if kind == "string" and fields:
             fields[-1].strings.append(span)
         elif kind == "keyword":
             fields.append(Field(token[kind].replace(" ", ""), span.start))
         elif kind == "comment" and not fields:
             comments.append(span)
-        elif kind != "comment" or starts_line:
+        elif kind != "comment" or any(end in unit[token.start() : span.start] for end in "\r\n"):
             raise Malformed(span.start, span.end, _complaint(token[kind]))
     if fields:
         _check_order(fields, len(unit))
