@@ -105,10 +105,10 @@ def _findings(pair: Pair, options: RuleOptions) -> Iterator[Finding]:
         return
     forms = [message.source for message in messages[-_MOST_FORMS:]]
     forms += [read_other_source(pair, text) for text in pair.other_sources]
-    others = [[form for form in forms if form is not message.source] for message in messages]
+    compared = [(each, [form for form in forms if form is not each.source]) for each in messages]
     for family in _active(options.enabled):
         if isinstance(family, PairFamily):
             yield from family.check(pair, options)
             continue
-        for message, other_forms in zip(messages, others, strict=True):
+        for message, other_forms in compared:
             yield from family.check(pair, message, other_forms)

@@ -40,7 +40,8 @@ def _check(pair: Pair, message: Message, other_forms: Sequence[MaskedText]) -> l
     for one in pairing.added:
         if report.is_open(None, one.number):
             report.add(rules.ADDED, None, one.amount, names=("", _name(one, one.amount)))
-    _check_exponents(source, target, report)
+    if _POWER.search(source.text.written):
+        _check_exponents(source, target, report)
     check_formats(pairing.same, report)
     return report.findings
 

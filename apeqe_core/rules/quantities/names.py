@@ -16,6 +16,7 @@ UNSPACED = r"\u0e00-\u109f\u1780-\u17ff\u3040-\u9fff\uac00-\ud7af"
 LETTER = rf"(?:[^\W\d_²³{UNSPACED}]|[\u0300-\u036f\u064b-\u0652\u0900-\u0963\u0981-\u0dff])"
 _LETTERS = re.compile(f"{LETTER}*")
 _ALIKE = str.maketrans("-‐‑’ʼµёأإآँ％٪＄￥￡＜＞／º˚", "   ''μеاااं%%$¥£<>/°°")
+_HAS_ALIKE = re.compile(f"[{re.escape(''.join(map(chr, _ALIKE)))}]")
 _OPTIONAL_MARKS = re.compile(r"[\u064b-\u0652\u093c]")
 _LONGEST_SYMBOL = 3
 
@@ -24,7 +25,8 @@ def fold(text: str) -> str:
     """Of the same length, without what spellings of one name differ in."""
     if text.isascii():
         return text.lower().replace("-", " ")
-    return text.replace("İ", "i").lower().translate(_ALIKE)
+    # Outside ASCII, translating all of a text is far slower.
+    return _HAS_ALIKE.sub(lambda sign: sign[0].translate(_ALIKE), text.replace("İ", "i").lower())
 
 
 def ending_length(text: str, at: int) -> int:

@@ -220,8 +220,9 @@ class Reading:
         if start < numeral.start:
             quantity.sign = quantity.sign or find_sign(text, start)
         start = min(start, quantity.sign.start) if quantity.sign else start
-        quantity.comparison = find_comparison(text, start, quantity.whole.end)
-        return quantity, max(end, quantity.unit.end if quantity.unit else 0)
+        end = max(end, quantity.unit.end if quantity.unit else 0)
+        quantity.comparison = find_comparison(text, start, end)
+        return quantity, end
 
 
 def _doubt_scale(quantity: Quantity, scale: Mention[int]) -> None:
