@@ -169,7 +169,9 @@ def test_every_control_has_a_name_and_the_theme_follows_the_system(edit):
 
 def test_a_finding_deep_in_a_segment_taller_than_the_window_comes_into_sight(edit):
     filler = "En zo verder. " * 200
-    editor = edit(xliff(("Hi.", "Hoi."), ("Wait 5 minutes.", f"{filler}Wacht 7 minuten. {filler}")))
+    editor = edit(
+        xliff(("Hi.", "Hoi."), ("Wait 5 minutes.", f"{filler}Wacht 7 minuten. {filler}Ja."))
+    )
     expect(editor.page.locator(".underline")).to_have_text("7")
     editor.press("F8")
     expect(editor.card).to_be_in_viewport(ratio=1)
@@ -188,7 +190,7 @@ def test_a_job_opens_where_work_left_off(edit):
 
 
 def test_ten_thousand_segments_keep_the_page_small(edit, file):
-    job = xliff(*((f"Page {n}.", f"Pagina {n + (n == 9876)}.") for n in range(1, 10_001)))
+    job = xliff(*((f"Page {n}.", f"Pagina {n * (1 + (n == 9876))}.") for n in range(1, 10_001)))
     editor = edit(job)
     expect(editor.page.get_by_label("With findings 1")).to_be_visible()
     editor.press("F8")
@@ -202,7 +204,7 @@ def test_ten_thousand_segments_keep_the_page_small(edit, file):
     editor.type("!")
     expect(editor.row(9876)).to_be_in_viewport()
     editor.save()
-    assert file.read_text() == job.replace("Pagina 9877.", "Pagina 9876!.", 1)
+    assert file.read_text() == job.replace("Pagina 19752.", "Pagina 9876!.")
 
 
 def test_a_report_under_way_does_not_undo_the_choice_of_sensitivity(serve, visit, context):
