@@ -13,7 +13,7 @@ from apeqe_core.consistency.repetitions import Repetitions
 from apeqe_core.consistency.terms import Terms
 from apeqe_core.findings import Finding
 from apeqe_core.pairs import Languages
-from apeqe_core.rules.external import INCONSISTENT_TERM
+from apeqe_core.rules.external import INCONSISTENT_TERM, POSSIBLE_INCONSISTENCY
 from apeqe_core.rules.politeness import MIXED
 
 Key = TypeVar("Key", bound=Hashable)
@@ -34,7 +34,7 @@ class _Part:
 
     def add(self, key: Hashable, member: Member) -> None:
         self.repetitions.add(key, member)
-        if INCONSISTENT_TERM.name in self._enabled:
+        if INCONSISTENT_TERM.name in self._enabled or POSSIBLE_INCONSISTENCY.name in self._enabled:
             self.terms.add(key, member.pair)
         if MIXED.name in self._enabled:
             self.politeness.add(key, member.pair)
@@ -52,7 +52,8 @@ class _Part:
         if self.reference.agrees(member):
             return whole
         whole = whole or self._first(self.repetitions.other_sources(key, member))
-        return whole or (*self.terms.findings(key), *self.politeness.findings(key, member.pair))
+        terms = (finding for finding in self.terms.findings(key) if finding.rule in self._enabled)
+        return whole or (*terms, *self.politeness.findings(key, member.pair))
 
     def _first(self, findings: Iterator[Finding]) -> tuple[Finding, ...]:
         return next(((finding,) for finding in findings if finding.rule in self._enabled), ())

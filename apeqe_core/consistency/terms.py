@@ -17,7 +17,7 @@ from apeqe_core.consistency.words import (
 )
 from apeqe_core.findings import Finding, Suggestion
 from apeqe_core.pairs import Languages, Pair
-from apeqe_core.rules.external import INCONSISTENT_TERM as RULE
+from apeqe_core.rules.external import INCONSISTENT_TERM, POSSIBLE_INCONSISTENCY
 from apeqe_core.spans import Span
 
 _LEAST_USES = 4
@@ -27,6 +27,8 @@ _STRICT_UP_TO = 9
 _NEAR, _NEAR_CHARACTERS = 0.05, 10
 """How far a rival may lie from the term's place: this share of the target, and these."""
 _RARE = 3
+_SURE_USES, _SURE_TERMS = 12, 8
+"""In a free job, a sure finding needs so many uses, and a source of at most so many terms."""
 
 
 class Terms:
@@ -132,8 +134,15 @@ class Terms:
             f"{quoted(name)} is {usually} in {rendering.uses:,} of "
             f"{len(texts):,} segments, but not here."
         )
+        is_plain_swap = (
+            (len(rivals), unrendered) == (1, 0)
+            and rendering.uses >= _SURE_USES
+            and len(text.terms) <= _SURE_TERMS
+        )
+        rule = INCONSISTENT_TERM if is_plain_swap or not self._freedom else POSSIBLE_INCONSISTENCY
+        confidence = INCONSISTENT_TERM.confidence
         return Finding(
-            place.start, place.end, RULE.kind, RULE.confidence, message, fixes, (source,), RULE.name
+            place.start, place.end, rule.kind, confidence, message, fixes, (source,), rule.name
         )
 
     def _is_term(self, word: str) -> bool:

@@ -19,7 +19,7 @@ SHARED_TRANSLATION = _of_job(
 )
 POSSIBLE_INCONSISTENCY = _of_job(
     "possible-inconsistency",
-    finds="Either of those where it is often right: labels in other contexts, synonyms, dialogue",
+    finds="A difference that is often right: labels in other contexts, synonyms, dialogue, prose",
     is_default=False,
     risk=0.15,
 )

@@ -1,4 +1,5 @@
 import random
+from itertools import product
 from pathlib import Path
 
 import pytest
@@ -154,6 +155,20 @@ def test_the_usual_term_is_named_unless_the_glossary_approves_the_other(check, t
     assert finding.message == "“invoice” is “Rechnung” in 6 of 7 segments, but not here."
     assert finding.suggestions[0].text == "Rechnung"
     assert check(text, glossary=write(tmp_path / "terms.csv", "en,de\ninvoice,Faktura\n")) == []
+
+
+def test_in_a_job_that_varies_its_words_only_a_plain_swap_is_reported(check):
+    names = ["".join(letters) for letters in product("bdfg", "aeiou", "klm")]
+    rows = [
+        (f"{term}ster {n}", f"{term}{'wort' if n else 'ling'}"[::-1] + f" {n}")
+        for term in names[:12]
+        for n in range(6)
+    ]
+    rows += [(f"Invoice {n}", f"Rechnung {n}") for n in range(40)]
+    rows += [("Invoice 50", "Faktura 50"), ("Invoice 51", "Alter Beleg 51")]
+    assert [found[1:3] for found in check(po(*rows))] == [("inconsistent-term", "Faktura")]
+    on_request = check(po(*rows), select="possible-inconsistency")
+    assert "Invoice" in on_request[-1][-1].message
 
 
 def test_edits_in_any_order_give_what_a_fresh_job_does():

@@ -191,6 +191,7 @@ def test_all_units_of_a_kind_can_be_compared():
         ("fr", "another six million", "six autres millions"),
         ("fr", "20% off", "-20 %"),
         ("fr", "512 MB", "512 Mo"),
+        ("fr", "8 KiB, 5 MiB, 2 GiB and 3 TiB", "8 Kio, 5 Mio, 2 Gio et 3 Tio"),
         ("ru", "90 minutes", "1,5 часа"),
         ("ru", "£500", "500 фунтов стерлингов"),
         ("ar", "2 days", "يومين"),
