@@ -48,6 +48,9 @@ class Passage:
     source: str
     target: str
 
+    def swapped(self) -> "Passage":
+        return Passage(self.target, self.source)
+
 
 MAX_PASSAGE_LENGTH = 500
 """Code points a side. Longer text is split before a reviewer sees it."""

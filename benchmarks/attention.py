@@ -41,7 +41,7 @@ def agreement(cases: Sequence[tuple[Tensor, Tensor]], layer: int, heads: Sequenc
 
 def main(stem: str, model: str = "en-de") -> None:
     bundle = open_bundle(model)
-    checkpoint = Checkpoint(backbone_folder(bundle.manifest.first_backbone), torch.device("cpu"))
+    checkpoint = Checkpoint(backbone_folder(bundle.manifest.members_backbone), torch.device("cpu"))
     backbone = load_translator(checkpoint, "en", "de")
     shape, (_, members) = backbone.shape, load_members(bundle, backbone)
     deepest = AlignmentSpec(shape.layers - 1, (0,))

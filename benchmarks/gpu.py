@@ -75,7 +75,7 @@ def main() -> None:
     bundle, place = open_bundle(options.model), choose_device(options.device)
     with TemporaryDirectory() as scratch:
         os.environ["APEQE_MODEL_DIR"] = scratch
-        write_backbone(backbone_folder(bundle.manifest.first_backbone))
+        write_backbone(backbone_folder(bundle.manifest.members_backbone))
         model = load_model(bundle, options.device)
     # The default model has no blend, and random weights would decode to the length limit.
     model.manifest = replace(model.manifest, blend=None)

@@ -34,7 +34,7 @@ _CHUNK = 50
 def cache_name(bundle: Bundle) -> str:
     """By the checksums of the weights, and by the thresholds. A change of code goes unnoticed."""
     own = bundle.manifest
-    deciding = own.backbones, own.files, own.members, own.word_thresholds, own.gap_thresholds
+    deciding = own.backbones, own.files, own.members, own.estimator, own.member_estimator
     digest = hashlib.sha256(repr((*deciding, own.reranker)).encode()).hexdigest()
     return f"replay-{digest[:16]}.jsonl"
 

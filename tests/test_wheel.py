@@ -44,7 +44,7 @@ def new_machine(model_dir, any_pair_dir, tmp_path):
     for name in SHIPPED:
         bundle = open_bundle(str(SHIPPED_BUNDLES / name))
         spec, home = (
-            bundle.manifest.first_backbone,
+            bundle.manifest.members_backbone,
             any_pair_dir if bundle.is_for_any_pair else model_dir,
         )
         folder = home / backbone_folder(spec).relative_to(model_dir)

@@ -4,23 +4,40 @@ import shutil
 import zlib
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 from apeqe_core.errors import ApeqeError
 from apeqe_core.models import Bundle
-from apeqe_core.models.manifest import Manifest, MemberSpec, read_manifest, write_manifest
+from apeqe_core.models.estimators import MEMBERS
+from apeqe_core.models.manifest import (
+    DataCredit,
+    Manifest,
+    read_manifest,
+    write_manifest,
+)
+from apeqe_core.neural.assembly import load_model
 from apeqe_core.neural.decoding.shortlist import SHORTLIST_FILE
 from apeqe_core.neural.loading import load_reviewer
+from apeqe_core.neural.qe.estimator import Estimator
+from apeqe_core.neural.qe.network import network_file
 from apeqe_core.reviewer import Device, ReviewOptions, Sensitivity
+from training.ape.run import Run
+from training.bundling import write_bundle
 from training.data.corpora import Triple
 from training.evaluation.reviews import review_all, score_reviews
-from training.recipes.schema import CorpusRecipe, EstimatorRecipe, MemberRecipe, Recipe, Schedule
-from training.run import Run
+from training.member_qe.run import make_member_bundle
+from training.qe.adaptation import OWN_POST_EDITS, adapt_estimator
+from training.recipes.estimator import Schedule
+from training.recipes.members import CorpusRecipe, MemberEstimatorRecipe, MemberRecipe, Recipe
 
 FEWEST_SENTENCES = 200
 FEWEST_EDITED = 40
-_MOST_SET_ASIDE = 500
+_MOST_SET_ASIDE = 250
 """For tuning, and as many again for testing. More would only cost time."""
+_MOST_TAUGHT, _MOST_FOR_MEMBERS = 3000, 1000
+"""Sentences for the estimator and for the members, which keeps it to a quarter of an hour."""
 
 _MEMBER_RANK = 4
 _MEMBER_SCHEDULE = Schedule(learning_rate=2e-3, epochs=2, batch_size=600)
@@ -80,22 +97,24 @@ def split(triples: Sequence[Triple]) -> Split:
     parts = Split([], [], [])
     homes = dict.fromkeys(sources[:count], parts.test)
     homes |= dict.fromkeys(sources[count : 2 * count], parts.tune)
-    for triple in distinct:
+    for triple in sorted(distinct, key=lambda triple: zlib.crc32(triple.mt.encode())):
         homes.get(triple.source, parts.train).append(triple)
     return parts
 
 
 def adapt(base: Bundle, parts: Split, output: Path, device: Device) -> Outcome:
     """Writes `output` only if the outcome is better. Until then, its stages lie beside it."""
-    if not base.manifest.members or len(base.manifest.estimator.extractors) > 1:
-        raise ApeqeError(
-            f"{base.name} cannot be adapted: add your files to its recipe, and run that"
-        )
+    older = base.manifest.member_estimator
+    if older and (not base.manifest.members or len(older.extractors) > 1):
+        raise ApeqeError(f"{base.name} cannot be adapted: start from one of the shipped models")
     work = output.with_name(f".{output.name}.apeqe-stages")
     trial = work / "bundle"
     before = _measure(base, parts.test, device)
-    recipe = _recipe(base.manifest, output.name, sum(len(t.tokens) for t in parts.train))
-    Run(recipe, [parts.train], work, device, base).make_bundle(parts.tune, trial)
+    if older:
+        recipe = _recipe(base.manifest, output.name, parts.train)
+        make_member_bundle(Run(recipe, [parts.train], work, device, base), parts.tune, trial)
+    else:
+        _make_bundle(base, output.name, parts, trial, device)
     manifest = read_manifest(trial)
     outcome = Outcome(before, _measure(Bundle(trial, manifest), parts.test, device))
     if outcome.is_better:
@@ -106,46 +125,70 @@ def adapt(base: Bundle, parts: Split, output: Path, device: Device) -> Outcome:
     return outcome
 
 
-def _recipe(base: Manifest, name: str, words: int) -> Recipe:
-    [extractor] = base.estimator.extractors
+def _make_bundle(base: Bundle, name: str, parts: Split, output: Path, device: Device) -> None:
+    manifest, work, train = base.manifest, output.parent, parts.train[:_MOST_TAUGHT]
+    estimator = load_model(base, device).estimator
+    assert isinstance(estimator, Estimator)
+    schedule = _sized(_ESTIMATOR_SCHEDULE, train)
+    spec, files = adapt_estimator(base, estimator, train, parts.tune, schedule, work)
+    credit = DataCredit(OWN_POST_EDITS.name, OWN_POST_EDITS.terms, OWN_POST_EDITS.credit)
+    credits = (*manifest.training_data, credit)
+    draft = replace(manifest, **_heading(manifest, name), estimator=spec, training_data=credits)
+    writers = {network_file(n): partial(shutil.copyfile, file) for n, file in enumerate(files)}
+    if not manifest.members:
+        write_bundle(draft, writers, output, device)
+        return
+    members = Run(_recipe(manifest, name, train), [train], work, device, base).train(parts.tune)
+    draft = members.added_to(draft, MEMBERS)
+    write_bundle(draft, {**writers, **members.writers}, output, device, members.fit_reranker)
 
-    def sized(schedule: Schedule) -> Schedule:
-        """A small job gets smaller batches, or it would be over in too few steps."""
-        share = max(min(words / _FULL_BATCHES_FROM, 1), 0.1)
-        return replace(schedule, batch_size=round(schedule.batch_size * share))
 
-    def member_recipe(member: MemberSpec) -> MemberRecipe:
-        """Only those learn that the estimator reads. The others would treble the time."""
-        rank = _MEMBER_RANK if member.name in extractor.members else 0
-        return MemberRecipe(**asdict(member), rank=rank, schedule=sized(_MEMBER_SCHEDULE))
+def _heading(base: Manifest, name: str) -> dict[str, Any]:
+    return {
+        "name": name,
+        "description": f"{base.name}, adapted on its user's post-edits",
+        "terms": f"{base.terms}, and those of the files that it was adapted on",
+    }
 
-    terms = "those of the files that it was adapted on"
+
+def _sized(schedule: Schedule, triples: Sequence[Triple]) -> Schedule:
+    """A small job gets smaller batches, or it would be over in too few steps."""
+    share = max(min(sum(len(triple.tokens) for triple in triples) / _FULL_BATCHES_FROM, 1), 0.1)
+    return replace(schedule, batch_size=round(schedule.batch_size * share))
+
+
+def _recipe(base: Manifest, name: str, triples: Sequence[Triple]) -> Recipe:
+    """Only the members that search learn. The others would treble the time."""
+    schedule, older, estimator = _sized(_MEMBER_SCHEDULE, triples), base.member_estimator, None
+    if older:
+        [read] = older.extractors
+        shape = read.state_layers, read.attention_layer, older.width, older.networks
+        own = _sized(_ESTIMATOR_SCHEDULE, triples)
+        estimator = MemberEstimatorRecipe(*shape, _ESTIMATOR_DROPOUT, own, members=read.members)
+    members = tuple(
+        MemberRecipe(
+            **asdict(member),
+            rank=_MEMBER_RANK if member.name in base.searchers else 0,
+            schedule=schedule,
+            examples=None if older else _MOST_FOR_MEMBERS,
+        )
+        for member in base.members
+    )
     return Recipe(
-        name=name,
-        description=f"{base.name}, adapted on its user's post-edits",
+        **_heading(base, name),
         source_lang=base.source_lang,
         target_lang=base.target_lang,
-        terms=f"{base.terms}, and {terms}",
         seed=1,
-        folds=2,
+        folds=2 if older else 1,
         dev="",
-        backbone=base.first_backbone,
-        corpora=(CorpusRecipe("Own post-edits", "private", "the user", path=""),),
+        backbone=base.members_backbone,
+        corpora=(CorpusRecipe(OWN_POST_EDITS.name, OWN_POST_EDITS.terms, OWN_POST_EDITS.credit),),
         is_research=base.is_research,
         has_shortlist=any(file.name == SHORTLIST_FILE for file in base.files),
         alignment=base.alignment,
         parser=base.parser,
-        negation_odds=base.negation_odds,
-        members=tuple(map(member_recipe, base.members)),
-        estimator=EstimatorRecipe(
-            extractor.state_layers,
-            extractor.attention_layer,
-            base.estimator.width,
-            base.estimator.networks,
-            members=extractor.members,
-            dropout=_ESTIMATOR_DROPOUT,
-            schedule=sized(_ESTIMATOR_SCHEDULE),
-        ),
+        members=members,
+        estimator=estimator,
     )
 
 

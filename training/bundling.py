@@ -2,60 +2,20 @@
 
 import shutil
 import tempfile
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from pathlib import Path
 
 from apeqe_core.errors import ApeqeError
 from apeqe_core.models.catalogue import Bundle
 from apeqe_core.models.checksums import sha256_of
-from apeqe_core.models.manifest import (
-    MANIFEST_NAME,
-    DataCredit,
-    EstimatorSpec,
-    Manifest,
-    RemoteFile,
-    RerankerSpec,
-    Thresholds,
-    write_manifest,
-)
-from apeqe_core.models.migration import ONLY_BACKBONE
+from apeqe_core.models.manifest import MANIFEST_NAME, Manifest, RemoteFile, write_manifest
 from apeqe_core.neural.assembly import load_model
-from apeqe_core.neural.backbones.lora import Adapter, adapter_file, save_adapter
-from apeqe_core.neural.decoding.shortlist import SHORTLIST_FILE, Shortlist, save_shortlist
-from apeqe_core.neural.qe.estimator import Network, network_file, save_network
+from apeqe_core.neural.model import Model
 from apeqe_core.reviewer import Device
-from training.qe.calibration import HeldOut, calibrate
-from training.recipes.schema import Architecture, Recipe
 
-
-def draft_manifest(recipe: Recipe, base: Manifest | None) -> Manifest:
-    """One that flags nothing until it is calibrated."""
-    credits = tuple(DataCredit(c.name, c.terms, c.credit) for c in recipe.corpora)
-    estimator = recipe.estimator
-    return Manifest(
-        name=recipe.name,
-        description=recipe.description,
-        source_lang=recipe.source_lang,
-        target_lang=recipe.target_lang,
-        terms=recipe.terms,
-        backbones={ONLY_BACKBONE: recipe.backbone},
-        members=() if recipe.architecture is Architecture.TAGGER else recipe.all_members,
-        estimator=EstimatorSpec((recipe.extractor,), estimator.width, estimator.networks),
-        word_thresholds=Thresholds(1.0, 1.0, 1.0),
-        gap_thresholds=Thresholds(1.0, 1.0, 1.0),
-        reranker=base.reranker if base else RerankerSpec({}, 1.0, 1.0),
-        files=(),
-        training_data=base.training_data + credits if base else credits,
-        is_research=recipe.is_research,
-        ensembles=base.ensembles if base else {},
-        alignment=recipe.alignment,
-        parser=recipe.parser,
-        unparsed_reranker=base.unparsed_reranker if base else None,
-        high_contrast=recipe.high_contrast,
-        short_words=recipe.short_words,
-        negation_odds=recipe.negation_odds,
-    )
+Writers = Mapping[str, Callable[[Path], object]]
+"""For each of a bundle's files by name, what writes it to a path."""
 
 
 def refuse_other_content(output: Path) -> None:
@@ -67,27 +27,24 @@ def refuse_other_content(output: Path) -> None:
 
 def write_bundle(
     draft: Manifest,
-    adapters: Mapping[str, Adapter],
-    networks: Sequence[Network],
-    held_out: HeldOut,
+    writers: Writers,
     output: Path,
     device: Device,
-    shortlist: Shortlist | None = None,
+    calibrate: Callable[[Model], None] | None = None,
 ) -> None:
-    """`output` is left alone until the bundle is complete."""
+    """`calibrate` changes the loaded model's manifest. `output` is left alone until all is done."""
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
-        for name, adapter in adapters.items():
-            save_adapter(adapter, folder / adapter_file(name))
-        for index, network in enumerate(networks):
-            save_network(network, folder / network_file(index))
-        if shortlist:
-            save_shortlist(shortlist.pieces, folder / SHORTLIST_FILE)
+        for name, write in writers.items():
+            write(folder / name)
         weights = sorted(folder.iterdir())
         files = tuple(RemoteFile(p.name, p.stat().st_size, sha256_of(p)) for p in weights)
-        model = load_model(Bundle(folder, replace(draft, files=files)), device)
-        calibrate(model, held_out)
+        manifest = replace(draft, files=files)
+        if calibrate:
+            model = load_model(Bundle(folder, manifest), device)
+            calibrate(model)
+            manifest = model.manifest
         output.mkdir(parents=True, exist_ok=True)
         for path in weights:
             shutil.copyfile(path, output / path.name)
-        write_manifest(output, model.manifest)
+        write_manifest(output, manifest)

@@ -10,11 +10,12 @@ import click
 from apeqe_core import __version__
 from apeqe_core.errors import ApeqeError
 from apeqe_core.models.catalogue import open_bundle
-from apeqe_core.models.manifest import ANY_LANGUAGE, write_manifest
+from apeqe_core.models.estimators import ANY_LANGUAGE
+from apeqe_core.models.manifest import write_manifest
 from apeqe_core.neural.loading import load_reviewer
 from apeqe_core.reviewer import Device, ReviewOptions, Sensitivity, Tagger
 from training.progress import fetch_backbones, say
-from training.recipes.schema import Architecture, read_recipe
+from training.recipes.bundle import read_recipe
 
 _PATH = click.Path(path_type=Path)
 _FOLDER = click.Path(file_okay=False, path_type=Path)
@@ -57,25 +58,15 @@ def run(
     from apeqe_core.neural.runtime.devices import choose_device
     from training import ranks
     from training.bundling import refuse_other_content
-    from training.data.mixing import gather
-    from training.data.synthesis import Synthesiser
-    from training.run import Run, make_tagger_bundle
+    from training.run import make_bundle
 
     recipe = read_recipe(recipe_name)
     work = work or Path("runs", recipe.name)
     output = output or work / "bundle"
     refuse_other_content(output)
     earlier = open_bundle(go_on_from) if go_on_from else None
-    if earlier and recipe.architecture is Architecture.TAGGER:
-        raise ApeqeError("a tagger cannot go on from an earlier run")
     with ranks.joined(choose_device(device)):
-        training_data = gather(recipe, data, Synthesiser(recipe, work, device))
-        fetch_backbones([recipe.backbone])
-        if recipe.architecture is Architecture.TAGGER:
-            make_tagger_bundle(recipe, training_data, work, output, device)
-        else:
-            stages = Run(recipe, training_data.corpora, work, device, earlier=earlier)
-            stages.make_bundle(training_data.dev, output)
+        make_bundle(recipe, data, work, output, device, earlier)
         if ranks.is_leader():
             say(f"Wrote {output}. Try it with: apeqe check FILE --model {output}")
 

@@ -12,7 +12,7 @@ from torch import Tensor
 from apeqe_core.neural.runtime.batching import batches_by_length
 from training import ranks
 from training.progress import track
-from training.recipes.schema import Schedule
+from training.recipes.estimator import Schedule
 
 _WARM_UP_SHARE = 0.08
 _SECONDS_BETWEEN_CHECKPOINTS = 60

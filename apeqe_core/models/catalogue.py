@@ -6,7 +6,8 @@ from pathlib import Path
 from apeqe_core.errors import ModelError
 from apeqe_core.languages import base_language, pair_name
 from apeqe_core.models.backbones import backbone_folder, missing_bytes
-from apeqe_core.models.manifest import ANY_LANGUAGE, MANIFEST_NAME, Manifest, read_manifest
+from apeqe_core.models.estimators import ANY_LANGUAGE
+from apeqe_core.models.manifest import MANIFEST_NAME, Manifest, read_manifest
 from apeqe_core.paths import model_dir
 
 SHIPPED_BUNDLES = Path(__file__).parent.parent / "bundles"

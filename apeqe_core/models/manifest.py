@@ -7,10 +7,16 @@ from enum import StrEnum
 from pathlib import Path
 
 from apeqe_core.errors import ModelError
+from apeqe_core.models.estimators import (
+    ENCODER,
+    MEMBERS,
+    TRANSLATOR,
+    EstimatorSpec,
+    MemberEstimatorSpec,
+)
 from apeqe_core.models.migration import FORMAT_VERSION, migrated
 from apeqe_core.records import parse_record
 
-ANY_LANGUAGE = "mul"
 MANIFEST_NAME = "manifest.json"
 MAX_MANIFEST_BYTES = 1_000_000
 
@@ -56,30 +62,6 @@ class MemberSpec:
 
 
 @dataclass(frozen=True)
-class ExtractorSpec:
-    """What the estimator reads of one backbone."""
-
-    backbone: str
-    state_layers: tuple[int, ...]
-    """The layers whose states it reads, counted from 0: of a translator, the decoder's."""
-    attention_layer: int
-    """The layer that links a target word to a source word."""
-    members: tuple[str, ...] = ()
-    """Those that it reads beside the bare translator. None may need a parser."""
-    adapter: str | None = None
-    """The name of an encoder's adapter."""
-
-
-@dataclass(frozen=True)
-class EstimatorSpec:
-    extractors: tuple[ExtractorSpec, ...]
-    """The first one's backbone finds the words, and is the one that the members adapt."""
-    width: int
-    networks: int
-    """How many networks, trained from different seeds, are averaged."""
-
-
-@dataclass(frozen=True)
 class AlignmentSpec:
     """Where the SRC member's attention is read for MT-aligned: the mean of a layer's heads."""
 
@@ -109,15 +91,6 @@ UNPARSED = "-unparsed"
 
 
 @dataclass(frozen=True)
-class Thresholds:
-    """The probability from which a word or a gap is reported, at each sensitivity."""
-
-    low: float
-    normal: float
-    high: float
-
-
-@dataclass(frozen=True)
 class RerankerSpec:
     """A logistic model of whether an edit brings the MT closer to a human's post-edit."""
 
@@ -128,19 +101,6 @@ class RerankerSpec:
     """For the chance that an edit helps, less the chance that it harms."""
     harm_weights: dict[str, float] = field(default_factory=dict)
     """A second model, of whether it takes the MT further away. Without one, none does."""
-
-
-@dataclass(frozen=True)
-class BlendSpec:
-    """A logistic model of whether a word is wrong."""
-
-    bias: float
-    estimator: float
-    """For the estimator's log-odds."""
-    ensemble: float
-    """For whether the tagging ensemble's post-edit changes the word."""
-    beam: float = 0.0
-    """For the share of that ensemble's beam that changes it."""
 
 
 @dataclass(frozen=True)
@@ -158,12 +118,9 @@ class Manifest:
     target_lang: str
     terms: str
     backbones: dict[str, BackboneSpec]
-    """By a name of the bundle's choosing, which is also that of its folder in an archive."""
+    """By name, which is also that of its folder in an archive."""
     members: tuple[MemberSpec, ...]
     """Without any, it only underlines."""
-    estimator: EstimatorSpec
-    word_thresholds: Thresholds
-    gap_thresholds: Thresholds
     reranker: RerankerSpec
     files: tuple[RemoteFile, ...]
     """The bundle's own weights, which lie beside the manifest."""
@@ -177,25 +134,33 @@ class Manifest:
     alignment: AlignmentSpec | None = None
     parser: ParserSpec | None = None
     unparsed_reranker: RerankerSpec | None = None
-    pair_thresholds: dict[str, Thresholds] = field(default_factory=dict)
-    """For words, where a language pair such as `en-de` has its own."""
-    high_contrast: float | None = None
-    """`high` also reports a word that is doubted so many times more than its sentence's mean."""
-    blend: BlendSpec | None = None
-    """With one, underlines wait for a whole post-edit."""
-    short_words: int = 0
-    """In a target of at most so many words and marks, `normal` doubts only what `low` does."""
-    negation_odds: float | None = None
-    """What the odds of an error are multiplied by where only one side is negated."""
+    estimator: EstimatorSpec | None = None
+    member_estimator: MemberEstimatorSpec | None = None
+    """A bundle has this or the other."""
 
     def __post_init__(self) -> None:
-        read = [extractor.backbone for extractor in self.estimator.extractors]
-        if not read or set(read) != set(self.backbones):
+        if bool(self.estimator) == bool(self.member_estimator):
+            raise ValueError("it must have either an estimator or a member_estimator")
+        if self.member_estimator:
+            read = {extractor.backbone for extractor in self.member_estimator.extractors}
+        else:
+            read = {ENCODER, *{TRANSLATOR} & set(self.backbones), *[MEMBERS] * bool(self.members)}
+        if not read or read != set(self.backbones):
             raise ValueError("the estimator must read each of its backbones, and no other")
 
     @property
-    def first_backbone(self) -> BackboneSpec:
-        return self.backbones[self.estimator.extractors[0].backbone]
+    def members_backbone(self) -> BackboneSpec:
+        older = self.member_estimator
+        return self.backbones[older.extractors[0].backbone if older else MEMBERS]
+
+    @property
+    def searchers(self) -> tuple[str, ...]:
+        """The members that look for edits, which all then weigh."""
+        if self.member_estimator:
+            return self.member_estimator.extractors[0].members
+        return tuple(
+            m.name for m in self.members if m.input in (MemberInput.SRC, MemberInput.SRC_MT)
+        )
 
     def weights(self, purpose: Purpose, has_parser: bool = True) -> dict[str, float]:
         """Those fitted for the case, or else the nearest. A weight of 0 is left out."""

@@ -1,7 +1,8 @@
 """Manifests of earlier formats, rewritten as they are read. No file is changed.
 
 Formats 2 and 3 only added keys, whose defaults say what the earlier ones meant. Format 4 has any
-number of backbones, where they had one and an architecture.
+number of backbones, where they had one and an architecture. Format 5 has a second kind of
+estimator, and keeps all that belongs to the first under one key.
 """
 
 from pathlib import Path
@@ -9,7 +10,7 @@ from typing import Any
 
 from apeqe_core.errors import ModelError
 
-FORMAT_VERSION = 4
+FORMAT_VERSION = 5
 ONLY_BACKBONE = "backbone"
 """The name of a bundle's only backbone, which archives have always carried in such a folder."""
 
@@ -25,11 +26,20 @@ def migrated(data: Any, folder: Path) -> Any:
             f"{FORMAT_VERSION}: upgrade apeqe"
         )
     try:
-        return _from_format_3(data) if version < 4 else data
+        data = _from_format_3(data) if version < 4 else data
+        return _from_format_4(data) if version < 5 else data
     except KeyError as error:
         raise ValueError(f"{error.args[0]} is missing") from error
     except (TypeError, AttributeError) as error:
         raise ValueError(f"it is not of format {version}") from error
+
+
+def _from_format_4(data: dict[str, Any]) -> dict[str, Any]:
+    keys = ["word_thresholds", "gap_thresholds"]
+    later = "pair_thresholds", "high_contrast", "blend", "short_words", "negation_odds"
+    keys += [key for key in later if key in data]
+    data["member_estimator"] = data.pop("estimator") | {key: data.pop(key) for key in keys}
+    return data
 
 
 def _from_format_3(data: dict[str, Any]) -> dict[str, Any]:

@@ -20,7 +20,8 @@ _UNFIT_ON_WINDOWS = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?|.*[. ]", r
 def vet_manifest(manifest: Manifest) -> None:
     if not _fits(_WORD, manifest.name):
         raise ModelError(f"{manifest.name!r} cannot be a model's name: use letters, digits and -")
-    adapters = [own.adapter for own in manifest.estimator.extractors if own.adapter is not None]
+    extractors = manifest.member_estimator.extractors if manifest.member_estimator else ()
+    adapters = [own.adapter for own in extractors if own.adapter is not None]
     for name in (*adapters, *(member.name for member in manifest.members)):
         if not re.fullmatch(_FILE_NAME, name):
             raise ModelError(f"{name!r} cannot be a member's name")

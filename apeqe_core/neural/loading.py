@@ -14,8 +14,7 @@ def load_reviewer(
 ) -> Reviewer:
     """Imports torch, and never downloads. The `reference` takes no shortcuts."""
     require_files(bundle)
-    _limit_spinning()
-    _limit_kernels()
+    prepare_libraries()
     try:
         from apeqe_core.neural.assembly import load_model
         from apeqe_core.neural.runtime.devices import choose_device
@@ -25,6 +24,12 @@ def load_reviewer(
     load = partial(load_model, bundle, reference=reference)
     is_on_cuda = choose_device(device).type == "cuda"
     return Fallback(bundle.name, load, device) if is_on_cuda else load(device)
+
+
+def prepare_libraries() -> None:
+    """Must come before torch is first imported."""
+    _limit_spinning()
+    _limit_kernels()
 
 
 def _limit_spinning() -> None:

@@ -2,9 +2,11 @@
 
 import re
 import unicodedata
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
+from operator import attrgetter
 from typing import Protocol
 
 from apeqe_core.reviewer import Passage
@@ -33,8 +35,9 @@ class Pieces:
 
     def within(self, span: Span) -> Span | None:
         """Those that overlap the span, by index."""
-        own = [index for index, piece in enumerate(self.spans) if piece.overlaps(span)]
-        return Span(own[0], own[-1] + 1) if own else None
+        first = bisect_right(self.spans, span.start, key=attrgetter("end"))
+        end = bisect_left(self.spans, span.end, key=attrgetter("start"))
+        return Span(first, end) if first < end else None
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,6 +72,10 @@ class Sentence:
     def length(self) -> int:
         return len(self.source.ids) + len(self.target.ids)
 
+    def swapped(self) -> "Sentence":
+        passage = self.passage.swapped()
+        return Sentence(passage, self.target, self.source, self.words, self.source_words)
+
 
 def prepare(passage: Passage, tokeniser: Tokeniser) -> Sentence:
     source, target = tokeniser.encode(passage.source), tokeniser.encode(passage.target)
@@ -79,20 +86,25 @@ def prepare(passage: Passage, tokeniser: Tokeniser) -> Sentence:
 
 
 def retokenise(sentence: Sentence, tokeniser: Tokeniser) -> Sentence:
-    """The same words in another backbone's pieces. One that has none borrows the next piece."""
-
-    def mapped(words: Sequence[Word], pieces: Pieces) -> Iterator[Word]:
-        for word in words:
-            own, after = (
-                tokeniser.word(word, pieces),
-                sum(p.end <= word.start for p in pieces.spans),
-            )
-            yield replace(word, pieces=own.pieces if own else Span(after, after + 1))
-
+    """The same words in another backbone's pieces."""
     passage = sentence.passage
     source, target = tokeniser.encode(passage.source), tokeniser.encode(passage.target)
-    source_words = tuple(mapped(sentence.source_words, source))
-    return Sentence(passage, source, target, source_words, tuple(mapped(sentence.words, target)))
+    source_words = in_pieces(sentence.source_words, source, tokeniser)
+    return Sentence(
+        passage, source, target, source_words, in_pieces(sentence.words, target, tokeniser)
+    )
+
+
+def in_pieces(words: Sequence[Word], pieces: Pieces, tokeniser: Tokeniser) -> tuple[Word, ...]:
+    """One that has no piece there borrows the next, and may not be doubted."""
+
+    def mapped(word: Word) -> Word:
+        if own := tokeniser.word(word, pieces):
+            return Word(word.start, word.end, own.pieces, word.is_open and own.is_open)
+        after = sum(piece.end <= word.start for piece in pieces.spans)
+        return Word(word.start, word.end, Span(after, after + 1), False)
+
+    return tuple(map(mapped, words))
 
 
 def _words(text: str, pieces: Pieces, tokeniser: Tokeniser) -> tuple[Word, ...]:

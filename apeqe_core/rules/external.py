@@ -42,5 +42,8 @@ RULES = (
     _rule("earlier-correction", Kind.MEMORY, finds="Words that you have corrected before"),
     _rule("doubtful-word", Kind.WORD, finds="Words that the model doubts"),
     _rule("doubtful-gap", Kind.OMISSION, finds="A place where the model misses words"),
+    _rule(
+        "likely-edit", Kind.WORD, finds="At `high`: words that a post-editor would probably touch"
+    ),
 )
 """A finding that names no rule has the first of its kind."""

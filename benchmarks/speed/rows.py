@@ -39,7 +39,7 @@ class Run:
     ) -> None:
         self._corpus, self._counts, self._threads, self._stack = corpus, counts, threads, stack
         self._model = str(bundle.folder)
-        self._backbone = backbone_folder(bundle.manifest.first_backbone)
+        self._backbone = backbone_folder(bundle.manifest.members_backbone)
         self._segments = corpus.segments
         self._sources = [source for source, _ in corpus.segments]
 

@@ -85,8 +85,8 @@ def test_other_options_ask_again(options):
 def test_another_source_model_device_or_version_asks_again(monkeypatch):
     check()
     assert recall(replace(DRIVE, source="Open the ride."), FULL) is None
-    thresholds = replace(BUNDLE.manifest.gap_thresholds, low=0.123)
-    retuned = replace(BUNDLE, manifest=replace(BUNDLE.manifest, gap_thresholds=thresholds))
+    reranker = replace(BUNDLE.manifest.reranker, prefer_from=0.123)
+    retuned = replace(BUNDLE, manifest=replace(BUNDLE.manifest, reranker=reranker))
     assert recall(DRIVE, FULL, bundle=retuned) is None
     assert recall(DRIVE, FULL, device=Device.CUDA) is None
     monkeypatch.setattr(apeqe_core, "__version__", "99")

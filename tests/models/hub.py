@@ -26,7 +26,7 @@ def write_bundle(folder, name="tiny", backbone=BACKBONE, **changes):
     folder.mkdir(parents=True)
     (folder / "own.bin").write_bytes(b"own")
     files = (described("own.bin", b"own"),)
-    shipped = open_bundle("en-de").manifest
+    shipped = dataclasses.replace(open_bundle("en-de-wmt16").manifest, is_research=False)
     changes = {"name": name, "backbones": {"backbone": backbone}, "files": files} | changes
     write_manifest(folder, dataclasses.replace(shipped, **changes))
     return folder

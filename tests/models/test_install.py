@@ -12,9 +12,9 @@ from apeqe_core.errors import ModelError
 from apeqe_core.models import backbone_folder
 from apeqe_core.models.catalogue import SHIPPED_BUNDLES, bundle_folders, open_bundle
 from apeqe_core.models.downloads import download_missing
+from apeqe_core.models.estimators import ExtractorSpec, MemberEstimatorSpec
 from apeqe_core.models.installing import export, install
 from apeqe_core.models.management import install_bundle, remove_bundle, verify_bundle
-from apeqe_core.models.manifest import EstimatorSpec, ExtractorSpec
 from apeqe_core.models.origins import Repository, parse_origin
 from apeqe_core.paths import model_dir
 from tests.models.hub import BACKBONE, FILES, TOTAL, described, write_backbone, write_bundle
@@ -182,8 +182,8 @@ def test_a_copy_of_a_shipped_bundle_does_not_hide_it(folder, tmp_path):
 
 def test_a_bundle_with_two_backbones_is_installed_packed_and_removed(hub, tmp_path, monkeypatch):
     backbones = {"one": BACKBONE, "two": dataclasses.replace(BACKBONE, repository="acme/other")}
-    estimator = EstimatorSpec(tuple(ExtractorSpec(name, (0,), 0) for name in backbones), 4, 1)
-    folder = write_bundle(tmp_path / "new", backbones=backbones, estimator=estimator)
+    estimator = MemberEstimatorSpec(tuple(ExtractorSpec(name, (0,), 0) for name in backbones), 4, 1)
+    folder = write_bundle(tmp_path / "new", backbones=backbones, member_estimator=estimator)
     steps = []
     download_missing(open_bundle(str(folder)), lambda *step: steps.append(step))
     assert (steps == sorted(steps), steps[-1]) == (True, (2 * TOTAL, 2 * TOTAL))

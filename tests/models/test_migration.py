@@ -1,13 +1,15 @@
 """Manifests of earlier formats."""
 
 import json
+from dataclasses import asdict
 from pathlib import Path
 
 import pytest
 
 from apeqe_core.errors import ModelError
 from apeqe_core.models.catalogue import open_bundle
-from apeqe_core.models.manifest import ExtractorSpec, Purpose, read_manifest, write_manifest
+from apeqe_core.models.estimators import ExtractorSpec
+from apeqe_core.models.manifest import Purpose, read_manifest, write_manifest
 
 FORMAT_1 = Path(__file__).parent.parent / "neural" / "format-1" / "manifest.json"
 MEMBERS = [{"name": name, "input": name, "weight": 0.5} for name in ("src", "src+mt")]
@@ -28,21 +30,36 @@ def test_format_1_opens_as_it_was_meant(opened):
     manifest = opened(1, members=MEMBERS)
     for purpose in Purpose:
         assert manifest.weights(purpose, has_parser=False) == {"src": 0.5, "src+mt": 0.5}
-    assert manifest.estimator.extractors == (
+    assert manifest.member_estimator.extractors == (
         ExtractorSpec("backbone", (2, 5), 3, ("src", "src+mt")),
     )
     assert not manifest.is_research
 
 
 def test_format_2_keeps_its_fixed_thresholds(opened):
-    manifest = opened(2, architecture="post-editor")
-    assert (manifest.high_contrast, manifest.blend, manifest.negation_odds) == (None, None, None)
-    assert manifest.short_words == 0
+    own = opened(2, architecture="post-editor").member_estimator
+    assert (own.high_contrast, own.blend, own.negation_odds, own.short_words) == (
+        None,
+        None,
+        None,
+        0,
+    )
+
+
+def test_format_4_keeps_all_that_it_had_fitted():
+    folder = Path(__file__).parents[2] / "research_bundles" / "en-de-wmt16"
+    stored, manifest = (
+        json.loads((folder / "manifest.json").read_text("utf-8")),
+        read_manifest(folder),
+    )
+    assert (stored["format_version"], manifest.estimator) == (4, None)
+    kept = asdict(manifest.member_estimator)
+    assert all(kept[key] == stored[key] for key in ("word_thresholds", "gap_thresholds", "blend"))
 
 
 def test_the_estimator_reads_its_members_in_the_order_of_the_bundle_s(opened):
     manifest = opened(3, members=MEMBERS, estimator=ESTIMATOR | {"members": ["src+mt", "src"]})
-    assert manifest.estimator.extractors[0].members == ("src", "src+mt")
+    assert manifest.member_estimator.extractors[0].members == ("src", "src+mt")
 
 
 def test_both_judges_become_rerankers(opened):
@@ -54,7 +71,7 @@ def test_both_judges_become_rerankers(opened):
 def test_a_tagger_s_member_becomes_its_encoder_s_adapter(opened, tmp_path):
     manifest = opened(2, architecture="tagger", estimator=ESTIMATOR | {"members": None})
     assert manifest.members == ()
-    assert manifest.estimator.extractors == (
+    assert manifest.member_estimator.extractors == (
         ExtractorSpec("backbone", (2, 5), 3, adapter="src+mt"),
     )
     write_manifest(tmp_path, manifest)

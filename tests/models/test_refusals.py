@@ -154,7 +154,7 @@ def test_a_shipped_backbone_cannot_be_swapped(hub, files, refusal, tmp_path, rep
     assert "would replace the one that" in refusal(write_zip(tmp_path / "a.zip", files))
     (tmp_path / "new" / "manifest.json").write_bytes(files["manifest.json"])
     with pytest.raises(ModelError, match="would replace the one that"):
-        download_backbone(open_bundle(str(tmp_path / "new")).manifest.first_backbone)
+        download_backbone(open_bundle(str(tmp_path / "new")).manifest.members_backbone)
 
 
 @pytest.mark.parametrize("name", ["../out", "nul", "own.bin", ""])

@@ -20,7 +20,7 @@ def tiny(tiny_folder):
 
 @pytest.fixture(scope="session")
 def t5_folder(model_dir):
-    return backbone_folder(find_bundle("en", "de").manifest.first_backbone)
+    return backbone_folder(find_bundle("en", "de").manifest.members_backbone)
 
 
 @pytest.fixture(scope="session")

@@ -37,7 +37,7 @@ ADAPTED = {
 def test_a_bundle_of_format_1_keeps_its_output(model_dir):
     model = load_model(open_bundle(str(OLDEST)), Device.CPU, reference=True)
     [(_, analysis)] = model.analyse(PASSAGES[:1], ReviewOptions())
-    words, gaps = analysis.probabilities.words, analysis.probabilities.gaps
+    words, gaps = analysis.estimate.probabilities.words, analysis.estimate.probabilities.gaps
     assert words == pytest.approx([0.4261, 0.3972, 0.4193, 0.5399, 0.3143], abs=0.002)
     assert gaps == pytest.approx([0.6027, 0.5454, 0.5924, 0.6448, 0.5044, 0.5480], abs=0.002)
     [review] = model.review(PASSAGES[:1], ReviewOptions(Sensitivity.HIGH))

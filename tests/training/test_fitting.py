@@ -2,7 +2,7 @@ import pytest
 import torch
 
 from training import fitting
-from training.recipes.schema import Schedule
+from training.recipes.estimator import Schedule
 
 
 def fit(stem, killed_at=None):

@@ -7,7 +7,7 @@ import pytest
 import torch
 
 from apeqe_core.models.catalogue import open_bundle
-from apeqe_core.models.manifest import BlendSpec
+from apeqe_core.models.estimators import BlendSpec
 from apeqe_core.neural.ape.builder import load_members
 from apeqe_core.neural.ape.tag_head import tag_logits, word_states
 from apeqe_core.neural.assembly import load_model
@@ -215,14 +215,14 @@ def test_the_blend_has_learned_to_trust_the_ensemble_s_tags(model):
     passage = Passage("drive file new save", "Fahrt Datei neu sparen")
 
     def analysed(blend):
-        model.manifest = replace(model.manifest, blend=blend)
+        model.estimator.spec = replace(model.estimator.spec, blend=blend)
         [(_, analysis)] = model.analyse([passage], ReviewOptions(suggest=False))
-        return analysis
+        return analysis.estimate
 
     def probabilities(blend):
         return analysed(blend).probabilities.words
 
-    fitted = model.manifest.blend
+    fitted = model.estimator.spec.blend
     assert fitted.ensemble + fitted.beam > 0
     assert [p > 0.5 for p in probabilities(fitted)] == [True, False, False, True]
     assert probabilities(BlendSpec(-9, 0, 18)) == pytest.approx([1, 0, 0, 1], abs=0.001)

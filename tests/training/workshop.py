@@ -19,16 +19,20 @@ BIN = Path(sys.executable).parent
 TRAIN = ("apeqe-train", "run", "toy.toml", "--data", ".", "--output", "bundle")
 
 
+def install(folder, name, write_backbone):
+    """Gives the backbone's files as a recipe lists them."""
+    write_backbone(backbone := folder / "models" / "backbones" / name)
+    return ", ".join(
+        f'{{ name = "{p.name}", size = {p.stat().st_size}, sha256 = "{sha256_of(p)}" }}'
+        for p in sorted(backbone.iterdir())
+    )
+
+
 class Workshop:
-    def __init__(self, folder, recipe, write_backbone=toy.write_backbone):
+    def __init__(self, folder, recipe):
         self.folder = folder
-        backbone = folder / "models" / "backbones" / "toy--tiny"
-        write_backbone(backbone)
-        files = ", ".join(
-            f'{{ name = "{p.name}", size = {p.stat().st_size}, sha256 = "{sha256_of(p)}" }}'
-            for p in sorted(backbone.iterdir())
-        )
-        (folder / "toy.toml").write_text(recipe.replace("FILES", files))
+        self.files = install(folder, "toy--tiny", toy.write_backbone)
+        (folder / "toy.toml").write_text(recipe.replace("FILES", self.files))
         for seed, (name, count) in enumerate({"train": 600, "dev": 100, "test": 100}.items()):
             toy.write_triples(folder / name, count, seed)
 

@@ -17,7 +17,7 @@ from apeqe_core.neural.sentence import prepare
 from training.data.corpora import Triple
 from training.data.labels import labels_of, tagging_loss
 from training.fitting import fit
-from training.recipes.schema import Schedule
+from training.recipes.estimator import Schedule
 
 _TAG_WEIGHT = 0.6
 """Of a tag's loss, against that of a piece of the post-edit."""

@@ -18,7 +18,7 @@ from apeqe_core.neural.decoding.shortlist import SHORTLIST_FILE, Shortlist, load
 from apeqe_core.neural.runtime.devices import choose_device, inference_dtype, training_dtype
 from apeqe_core.reviewer import Device
 from training.data.corpora import Triple
-from training.recipes.schema import Recipe
+from training.recipes.members import Recipe
 
 
 def load_builders(

@@ -12,7 +12,7 @@ from apeqe_core.neural.runtime.batching import pad
 from apeqe_core.neural.sentence import prepare
 from training.ape.likelihood import Learner, piece_scores
 from training.data.corpora import Triple
-from training.recipes.schema import RiskRecipe
+from training.recipes.members import RiskRecipe
 
 
 def minimise_risk(

@@ -5,11 +5,11 @@ from dataclasses import replace
 from itertools import groupby
 
 import torch
-from torch import Tensor
 
 from apeqe_core.errors import ApeqeError
 from apeqe_core.models.manifest import RerankerSpec
 from apeqe_core.neural.ape.reranker import CandidateFeatures, merit
+from training.regression import regress
 
 PREFERRED_PRECISION = 0.60
 """The least share of preferred fixes that are to bring the MT closer to the post-edit."""
@@ -36,16 +36,6 @@ def fit_reranker(findings: LabelledCandidates, extra: LabelledCandidates = ()) -
     spec = RerankerSpec(helps, OFFER_FROM, 1.0, harms if (steps < 0).any() else {})
     best = [max((merit(spec, facts), step) for facts, step in found) for found in findings]
     return replace(spec, prefer_from=max(PREFER_FROM, _least_safe_merit(best)))
-
-
-def regress(x: Tensor, is_true: Tensor) -> list[float]:
-    """Logistic regression, by Newton's method."""
-    weights, ridge = x.new_zeros(x.shape[1]), torch.eye(x.shape[1], dtype=x.dtype)
-    for _ in range(25):
-        p = (x @ weights).sigmoid()
-        curvature = x.T @ (x * (p * (1 - p))[:, None]) + ridge
-        weights -= torch.linalg.solve(curvature, x.T @ (p - is_true.to(x.dtype)) + weights)
-    return weights.tolist()
 
 
 def _least_safe_merit(edits: Sequence[tuple[float, int]]) -> float:

@@ -28,7 +28,8 @@ from training.ape import averaging
 from training.ape.likelihood import Learner, maximise_likelihood
 from training.ape.minimum_risk import minimise_risk
 from training.data.corpora import Triple
-from training.recipes.schema import MemberRecipe, Recipe, RiskRecipe, Schedule
+from training.recipes.estimator import Schedule
+from training.recipes.members import MemberRecipe, Recipe, RiskRecipe
 from training.stages import FINE_TUNE, GENERAL, MINIMUM_RISK, run_stage
 
 

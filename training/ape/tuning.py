@@ -15,7 +15,7 @@ from training.data.corpora import Triple, as_tokens
 from training.evaluation.decoding import decode
 from training.evaluation.measures import MEASURES
 from training.progress import say
-from training.recipes.schema import EnsembleRecipe
+from training.recipes.members import EnsembleRecipe
 from training.stages import run_stage
 
 _SETTLED = 0.02

@@ -12,12 +12,12 @@ from apeqe_core.spans import OBJECT
 from training.data import planting
 from training.data.annotations import read_annotations
 from training.data.catalogues import read_catalogues
-from training.data.contrasts import contrasts
 from training.data.corpora import Triple, make_triple, read_triples, recased, tokenised
 from training.data.manuals import read_manual
 from training.data.parallel_text import read_parallel_text
 from training.data.synthesis import Synthesiser, thinned_to_resemble
-from training.recipes.schema import CorpusFormat, CorpusRecipe, Recipe
+from training.data.written import read_written_errors
+from training.recipes.members import CorpusFormat, CorpusRecipe, Recipe
 
 _FULL_WEIGHT_WORDS = 8
 _PARALLEL_TEXT = {
@@ -39,41 +39,38 @@ def find_corpus(name: str, folders: Sequence[Path], language: str = "src") -> Pa
 class TrainingData:
     corpora: list[list[Triple]]
     """What is learned from, for each of the recipe's corpora."""
-    dev_by_pair: dict[tuple[str, str], list[Triple]]
-
-    @property
-    def dev(self) -> list[Triple]:
-        return [triple for own in self.dev_by_pair.values() for triple in own]
+    dev: list[Triple]
 
 
 def gather(recipe: Recipe, folders: Sequence[Path], synthesiser: Synthesiser) -> TrainingData:
     """All files are read before a model translates anything."""
-    dev: dict[tuple[str, str], list[Triple]] = {}
+    dev: list[Triple] = []
     if recipe.dev:
         path, languages = find_corpus(recipe.dev, folders), (recipe.source_lang, recipe.target_lang)
-        dev[languages] = read_triples(path, *languages, stays_tokenised=recipe.is_research)
+        dev = read_triples(path, *languages, stays_tokenised=recipe.is_research)
     contents = [_read(corpus, recipe, folders) for corpus in recipe.corpora]
     corpora = []
     for corpus, (real, correct) in zip(recipe.corpora, contents, strict=True):
         triples = real + _made_up(corpus, recipe, correct, folders, synthesiser)
         kept, held = hold_out(triples, corpus, recipe.seed)
         corpora.append(kept)
-        dev.setdefault(_languages(corpus, recipe), []).extend(held)
-    if not any(dev.values()):
+        dev += held
+    if not dev:
         raise ApeqeError("the recipe names no dev corpus, and no corpus holds anything out")
     return TrainingData(corpora, dev)
-
-
-def _languages(corpus: CorpusRecipe, recipe: Recipe) -> tuple[str, str]:
-    source_lang, target_lang = corpus.languages or (recipe.source_lang, recipe.target_lang)
-    return source_lang, target_lang
 
 
 def _read(
     corpus: CorpusRecipe, recipe: Recipe, folders: Sequence[Path]
 ) -> tuple[list[Triple], list[Passage]]:
     """Its real triples, and its correct translations."""
-    languages = _languages(corpus, recipe)
+    languages = recipe.source_lang, recipe.target_lang
+    if corpus.format is CorpusFormat.WRITTEN:
+        changes = [one.change for one in read_written_errors() if one.languages == languages]
+        triples = [
+            make_triple(c.correct.source, c.passage.target, c.correct.target) for c in changes
+        ]
+        return triples, [change.correct for change in changes]
     path = find_corpus(corpus.path, folders, languages[0])
     if corpus.format in _PARALLEL_TEXT:
         return [], _PARALLEL_TEXT[corpus.format](path, *languages)
@@ -94,7 +91,7 @@ def _made_up(
     folders: Sequence[Path],
     synthesiser: Synthesiser,
 ) -> list[Triple]:
-    languages = _languages(corpus, recipe)
+    languages = recipe.source_lang, recipe.target_lang
     # A generator of its own, so that other amounts can change without translating anew.
     plain = [passage for passage in correct if OBJECT not in passage.source + passage.target]
     chosen = _shuffled(plain, random.Random(-recipe.seed - 1))
@@ -118,10 +115,6 @@ def _planted(
     generator = random.Random(seed)
     chosen = _shuffled(correct, generator)[: corpus.correct_examples]
     triples = [make_triple(passage.source, passage.target, passage.target) for passage in chosen]
-    if corpus.contrast_examples:
-        if language != "de":
-            raise ApeqeError(f"{corpus.name}: minimal pairs can be made in German only")
-        triples += contrasts(correct, corpus.contrast_examples, seed)
     if corpus.planted_examples:
         planter = planting.Planter((passage.target for passage in correct), seed, language)
         planted = filter(None, map(planter.plant, _shuffled(correct, generator)))

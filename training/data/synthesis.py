@@ -29,7 +29,7 @@ from apeqe_core.reviewer import Device, Passage
 from apeqe_core.spans import OBJECT
 from training.data.corpora import Triple, make_triple, words_of
 from training.progress import fetch_backbones, track
-from training.recipes.schema import Recipe
+from training.recipes.members import Recipe
 from training.stages import run_stage
 
 MOST_EDITED = 0.4

@@ -26,10 +26,10 @@ _GERMAN = Lexicon(
     der/die/das/den/dem/des ein/eine/einen/einem/einer dieser/diese/dieses/diesen/diesem
     """,
     opposites="""
-    öffnen/schließen hinzufügen/entfernen einblenden/ausblenden aktivieren/deaktivieren
-    speichern/löschen importieren/exportieren vergrößern/verkleinern starten/beenden
+    hinzufügen/entfernen einblenden/ausblenden aktivieren/deaktivieren
+    importieren/exportieren vergrößern/verkleinern starten/beenden
     erlauben/verbieten annehmen/ablehnen anmelden/abmelden senden/empfangen lesen/schreiben
-    links/rechts linken/rechten oben/unten oberen/unteren vor/nach vorher/nachher mit/ohne
+    links/rechts linken/rechten oben/unten oberen/unteren vorher/nachher mit/ohne
     über/unter immer/nie mehr/weniger größer/kleiner erste/letzte ersten/letzten neue/alte
     neuen/alten nächste/vorherige nächsten/vorherigen horizontal/vertikal anfang/ende und/oder
     zeile/spalte zeilen/spalten breite/höhe minimum/maximum eingabe/ausgabe alle/keine wahr/falsch
@@ -46,7 +46,7 @@ _FRENCH = Lexicon(
     ouvrir/fermer ajouter/supprimer afficher/masquer activer/désactiver activé/désactivé
     enregistrer/effacer importer/exporter agrandir/réduire augmenter/diminuer démarrer/arrêter
     autoriser/interdire accepter/refuser envoyer/recevoir lire/écrire gauche/droite haut/bas
-    supérieur/inférieur supérieure/inférieure avant/après avec/sans sur/sous toujours/jamais
+    supérieur/inférieur supérieure/inférieure avec/sans sur/sous toujours/jamais
     plus/moins premier/dernier première/dernière nouveau/ancien nouvelle/ancienne suivant/précédent
     suivante/précédente horizontal/vertical début/fin et/ou ligne/colonne lignes/colonnes
     largeur/hauteur minimum/maximum entrée/sortie vrai/faux grand/petit grande/petite

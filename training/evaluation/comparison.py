@@ -39,7 +39,9 @@ class Systems:
             raise ApeqeError(f"{bundle.name} writes no post-edit to compare")
         self.weights = {m.name: {m.name: 1.0} for m in manifest.members} | manifest.ensembles
         self._manifest, self._folder = manifest, folder
-        files = Checkpoint(backbone_folder(manifest.first_backbone), place, inference_dtype(place))
+        files = Checkpoint(
+            backbone_folder(manifest.members_backbone), place, inference_dtype(place)
+        )
         translator = load_translator(files, manifest.source_lang, manifest.target_lang)
         self._builder, members = load_members(bundle, translator)
         own = {name: member.adapter for name, member in members.items()}

@@ -3,12 +3,18 @@
 import math
 import random
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from apeqe_core.alignment import edit_distance
 from apeqe_core.spans import Edit, apply_edits
 from training.data.corpora import Triple, words_of
+
+_FEWEST = 20
+"""A precision that rests on fewer cases is taken for chance."""
+
+Scored = list[tuple[float, bool]]
+"""Probabilities, each with whether what it predicts is true."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,3 +77,30 @@ def progress_of(edit: Edit, triple: Triple) -> int:
     goal = words_of(triple.pe)
     edited = words_of(apply_edits(triple.mt, [edit]))
     return edit_distance(words_of(triple.mt), goal) - edit_distance(edited, goal)
+
+
+def threshold_for(precision: float, scored: Scored) -> float:
+    """The lowest that is so precise. If none is, the probabilities are taken at their word."""
+    return min(
+        (
+            threshold
+            for threshold, counts in cuts(scored)
+            if counts.precision >= precision and counts.hits + counts.false_alarms >= _FEWEST
+        ),
+        default=precision,
+    )
+
+
+def cuts(scored: Scored) -> Iterator[tuple[float, Confusion]]:
+    """Each threshold that flags at least one more true case, from the highest down."""
+    ranked = sorted(scored, key=lambda case: (-case[0], case[1]))
+    positives = sum(is_true for _, is_true in ranked)
+    hits = 0
+    for flagged, (probability, is_true) in enumerate(ranked, 1):
+        hits += is_true
+        if is_true and probability > 0:
+            misses = positives - hits
+            yield (
+                probability,
+                Confusion(hits, flagged - hits, misses, len(ranked) - flagged - misses),
+            )

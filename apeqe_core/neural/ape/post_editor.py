@@ -29,7 +29,7 @@ class PostEditor:
     ) -> None:
         """Without spaCy's models, one of the `members` lacks its factors.
 
-        All weigh the edits. Unless `all_search`, only those that the estimator reads look for them.
+        All weigh the edits. Unless `all_search`, only the `searchers` look for them.
         """
         self.has_parser = all(
             m.factoriser for m in members.values() if m.input is MemberInput.SRC_MT_FACTOR
@@ -40,7 +40,7 @@ class PostEditor:
         ]
         self.correcting = builder.ensemble(members, weights)
         self.tagging = builder.ensemble(members, manifest.weights(Purpose.TAGGING, self.has_parser))
-        read = [members[name] for name in manifest.estimator.extractors[0].members]
+        read = [members[name] for name in manifest.searchers]
         self._searchers = self.correcting if all_search else self.correcting.narrowed(read)
         self._language = manifest.target_lang
         self._cut = rewrite if manifest.is_research else cut_into_edits

@@ -150,6 +150,8 @@ class LowRanks:
     def added(self, name: str, x: Tensor, shared: Tensor, shares: Shares | None = None) -> Tensor:
         """Adds to `shared`, in place. Without `shares`, all members have as many rows of `x`."""
         downs, ups = self._halves[name]
+        if not ups.shape[1]:
+            return shared
         if self._members == 1:  # as in training, where writing into a view costs a copy
             return shared.addmm_(x @ downs[0], ups[0])
         if shares is None:

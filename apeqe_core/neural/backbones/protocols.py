@@ -1,6 +1,7 @@
-"""The two kinds of backbone. Shapes are named in `decoding.decoder`."""
+"""The kinds of backbone. Shapes are named in `decoding.decoder`."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from typing import Protocol
 
 from torch import Tensor
@@ -8,7 +9,7 @@ from torch import Tensor
 from apeqe_core.neural.backbones.lora import Adaptable, Adapter
 from apeqe_core.neural.decoding.cache import EncoderOutput
 from apeqe_core.neural.decoding.decoder import Decoder, OutputLayer, Shape, SpecialPieces
-from apeqe_core.neural.sentence import Sentence, Tokeniser
+from apeqe_core.neural.sentence import Pieces, Sentence, Tokeniser
 from apeqe_core.reviewer import ShouldStop, never
 
 
@@ -46,8 +47,37 @@ class Stack(Decoder, Protocol):
         ...
 
 
+@dataclass(frozen=True)
+class ForcedDecoding:
+    """A translator's view of a given output. T counts its pieces and the end mark."""
+
+    written: Tensor  # [T]
+    log_probs: Tensor  # [T, vocabulary], all finite
+    attention: Tensor  # [T, S]: on the input's own pieces, in the `aligning_layers`' mean
+    states: Tensor  # [T, D]: the decoder's last, from which it predicts each piece
+
+
+def aligning_layers(layers: int) -> range:
+    """Those of a decoder whose attention follows the words best: the upper ones, but the last."""
+    return range(layers // 2, max(layers - 1, layers // 2 + 1))
+
+
+class Scorer(Protocol):
+    """A translator for one language pair, as far as the estimator needs it."""
+
+    input_tokeniser: Tokeniser
+    output_tokeniser: Tokeniser
+    output_embedding: Tensor  # [vocabulary, D]
+
+    def force(
+        self, pairs: Sequence[tuple[Pieces, Pieces]], should_stop: ShouldStop = never
+    ) -> Iterable[ForcedDecoding]:
+        """For each input and its output, in their order. An input may have no pieces."""
+        ...
+
+
 class Translator(Adaptable, Protocol):
-    """An encoder and a decoder, set up for one language pair."""
+    """An encoder and a decoder that members can adapt, set up for one language pair."""
 
     tokeniser: TranslatorTokeniser
     shape: Shape
@@ -58,9 +88,15 @@ class Translator(Adaptable, Protocol):
 
 
 class Encoder(Adaptable, Protocol):
-    """Reads a source and its target together."""
+    """Reads text in many languages."""
 
     tokeniser: Tokeniser
+
+    def encode_texts(
+        self, texts: Sequence[Pieces], layers: Sequence[int], should_stop: ShouldStop = never
+    ) -> list[Tensor]:
+        """Each by itself, as [layers, pieces and an end mark, D]. Layer 0 is the table's rows."""
+        ...
 
     def encode_pairs(
         self,
@@ -69,5 +105,5 @@ class Encoder(Adaptable, Protocol):
         layers: Sequence[int],
         should_stop: ShouldStop = never,
     ) -> list[tuple[Tensor, Tensor]]:
-        """The states of each source and target, [layers, pieces and an end mark, D]."""
+        """Each source and its target, read together: [layers, pieces and an end mark, D]."""
         ...

@@ -1,13 +1,14 @@
 """Which network reads a downloaded model's files. A new one is a module, and a line here."""
 
-from apeqe_core.neural.backbones import xlmr
+from apeqe_core.neural.backbones import bert
 from apeqe_core.neural.backbones.checkpoint import Checkpoint
-from apeqe_core.neural.backbones.protocols import Encoder, Translator
+from apeqe_core.neural.backbones.protocols import Encoder, Scorer, Translator
 from apeqe_core.neural.backbones.t5 import translator as t5
+from apeqe_core.neural.backbones.t5.scorer import T5Scorer
 from apeqe_core.neural.backbones.t5.tokeniser import task_prefix
 
 _TRANSLATORS = {t5.is_supported: t5.T5}
-_ENCODERS = {xlmr.is_supported: xlmr.Xlmr}
+_ENCODERS = {bert.is_supported: bert.Bert}
 
 
 def is_translator(checkpoint: Checkpoint) -> bool:
@@ -21,10 +22,14 @@ def load_translator(checkpoint: Checkpoint, source_lang: str, target_lang: str) 
     raise ValueError(f"{checkpoint.folder.name} is not a translator of a known architecture")
 
 
-def load_encoder(checkpoint: Checkpoint) -> Encoder:
+def load_scorer(checkpoint: Checkpoint, input_lang: str, output_lang: str) -> Scorer:
+    return T5Scorer(load_translator(checkpoint, input_lang, output_lang))
+
+
+def load_encoder(checkpoint: Checkpoint, depth: int | None = None) -> Encoder:
     for reads, load in _ENCODERS.items():
         if reads(checkpoint):
-            return load(checkpoint)
+            return load(checkpoint, depth)
     raise ValueError(f"{checkpoint.folder.name} is not an encoder of a known architecture")
 
 

@@ -12,7 +12,7 @@ import torch
 from torch import Tensor
 
 from apeqe_core.neural.decoding.cache import EncoderOutput, KeyValueCache
-from apeqe_core.neural.runtime.quantisation import as_weight, product
+from apeqe_core.neural.runtime.quantisation import Weight, product
 from apeqe_core.reviewer import ShouldStop, never
 
 
@@ -39,23 +39,25 @@ class DecoderOutput:
     cache: KeyValueCache
 
 
+@dataclass(frozen=True)
 class OutputLayer:
     """Scores each piece by its row of `table`, times the decoder's output and `scale`."""
 
-    def __init__(self, table: Tensor, scale: float, dtype: torch.dtype) -> None:
-        self.table, self.scale, self.dtype = table, scale, dtype
-        # A softmax ignores what all logits share, and smaller logits lose less to rounding.
-        self._centre = table.mean(0)
-        self._weight = as_weight(table - self._centre, dtype)
+    table: Tensor
+    centre: Tensor
+    weight: Weight
+    """The table less its `centre`, in `dtype`."""
+    scale: float
+    dtype: torch.dtype
 
     def rows(self, pieces: Tensor) -> Tensor:
         """The part that scores these pieces, in float32."""
-        return self.table[pieces] - self._centre
+        return self.table[pieces] - self.centre
 
     def log_probs(self, output: Tensor) -> Tensor:
         """[..., D] to [..., vocabulary]."""
         rows = output.reshape(-1, output.shape[-1]) * self.scale
-        return product(rows, self._weight).log_softmax(-1).view(*output.shape[:-1], -1)
+        return product(rows, self.weight).log_softmax(-1).view(*output.shape[:-1], -1)
 
 
 class Decoder(Protocol):

@@ -1,71 +1,70 @@
-"""The small network that gives the probability that each word and gap is wrong."""
+"""A `QualityEstimator` over frozen backbones, for any pair."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
 import torch
-from safetensors.torch import load_file, save_file
-from torch import Tensor, nn
-from torch.nn.utils import rnn
+from torch import Tensor
 
-from apeqe_core.neural.qe.features import WordFeatures
-
-
-@dataclass(frozen=True, slots=True)
-class ErrorProbabilities:
-    """Probabilities of being wrong. Gap `i` lies before word `i`, and one more ends the text."""
-
-    words: list[float]
-    gaps: list[float]
+from apeqe_core.models.estimators import EstimatorSpec
+from apeqe_core.neural.ape.ensemble import Encoded
+from apeqe_core.neural.estimate import ErrorProbabilities, Estimate
+from apeqe_core.neural.qe.decisions import Answers, calibrated, decide, limits_for
+from apeqe_core.neural.qe.features import FeatureExtractor, PairFeatures
+from apeqe_core.neural.qe.network import Network, mean_log_odds
+from apeqe_core.neural.qe.questions import Question
+from apeqe_core.neural.sentence import Sentence
+from apeqe_core.reviewer import Passage, ReviewOptions, ShouldStop
 
 
-class Network(nn.Module):
-    def __init__(self, signals: int, states: int, width: int, dropout: float = 0.0) -> None:
-        super().__init__()
-        self.dropout = nn.Dropout(dropout)
-        self.states = nn.Linear(states, width)
-        self.signals = nn.Linear(signals, width)
-        self.context = nn.LSTM(2 * width, width, bidirectional=True)
-        self.output = nn.Linear(4 * width, 2)
-
-    def forward(self, features: Sequence[WordFeatures]) -> Tensor:
-        """[all sentences' words, 2]: the logits of a word and of the gap before it."""
-        lengths = [len(own.signals) for own in features]
-        # One mask serves a sentence: drawing one for each word took most of the training time.
-        masks = self.dropout(features[0].signals.new_ones(len(features), self.states.in_features))
-        kept = [r.states * mask for r, mask in zip(features, masks, strict=True)]
-        states = self.states(torch.cat(kept))
-        signals = self.signals(torch.cat([own.signals for own in features]))
-        words = nn.functional.gelu(torch.cat([self.dropout(states), signals], 1))
-        packed, _ = self.context(rnn.pack_sequence(words.split(lengths), enforce_sorted=False))
-        padded, _ = rnn.pad_packed_sequence(packed, batch_first=True)
-        context = torch.cat([row[:length] for row, length in zip(padded, lengths, strict=True)])
-        logits: Tensor = self.output(torch.cat([words, self.dropout(context)], 1))
-        return logits
-
-
+@dataclass
 class Estimator:
-    def __init__(self, networks: Sequence[Network]) -> None:
-        self._networks = nn.ModuleList(networks).eval()
+    spec: EstimatorSpec
+    extractor: FeatureExtractor
+    networks: Sequence[Network]
 
-    def probabilities(self, features: Sequence[WordFeatures]) -> list[ErrorProbabilities]:
-        logits = torch.stack([network(features) for network in self._networks]).mean(0)
-        parts = logits.sigmoid().cpu().split([len(own.signals) for own in features])
-        return [ErrorProbabilities(part[:-1, 0].tolist(), part[:, 1].tolist()) for part in parts]
+    def prepare(self, passage: Passage) -> Sentence:
+        return self.extractor.prepare(passage)
+
+    def estimate(
+        self, sentences: Sequence[Sentence], options: ReviewOptions, should_stop: ShouldStop
+    ) -> tuple[list[Estimate], Encoded]:
+        limits = limits_for(self.spec, options)
+        estimates = list(map(_unread, sentences))
+        if rows := [n for n, one in enumerate(sentences) if one.words and one.source_words]:
+            readable = [sentences[n] for n in rows]
+            features = self.extractor.extract(readable, should_stop)
+            for n, own, answers in zip(
+                rows, features, self.answer(readable, features), strict=True
+            ):
+                estimates[n] = decide(sentences[n], own, answers, *limits)
+        return estimates, ()
+
+    def answer(
+        self, sentences: Sequence[Sentence], features: Sequence[PairFeatures]
+    ) -> list[Answers]:
+        features, first = list(map(self.readable, features)), self.spec.networks
+        log_odds = mean_log_odds(self.networks[:first], features)
+        if adapted := self.networks[first:]:
+            for own, learned in zip(log_odds, mean_log_odds(adapted, features), strict=True):
+                own[:, Question.EDIT] = learned[:, Question.EDIT]
+        return [
+            calibrated(self.spec, own, _are_open(sentence), len(sentence.source_words))
+            for sentence, own in zip(sentences, log_odds, strict=True)
+        ]
+
+    def readable(self, features: PairFeatures) -> PairFeatures:
+        return features if self.spec.reads_decoder_states else features.without_decoder_states()
 
 
-def network_file(index: int) -> str:
-    return f"estimator-{index}.safetensors"
+def _are_open(sentence: Sentence) -> Tensor:
+    return torch.tensor([word.is_open for word in (*sentence.source_words, *sentence.words)])
 
 
-def save_network(network: Network, path: Path) -> None:
-    save_file({name: t.half().cpu() for name, t in network.state_dict().items()}, path)
-
-
-def load_network(path: Path, width: int, device: torch.device) -> Network:
-    stored = load_file(path)
-    signals, states = (stored[f"{name}.weight"].shape[1] for name in ("signals", "states"))
-    network = Network(signals, states, width)
-    network.load_state_dict(stored)
-    return network.to(device)
+def _unread(sentence: Sentence) -> Estimate:
+    """For a passage of which the encoder cannot read one side."""
+    words = len(sentence.words)
+    links = torch.zeros(words + 1, len(sentence.source_words))
+    return Estimate(
+        sentence, ErrorProbabilities([0.0] * words, [0.0] * (words + 1)), links, (), 0.0
+    )

@@ -59,19 +59,38 @@ def quantise(matrix: Tensor, largest: int = _LARGEST) -> Quantised:
 
 
 def pack(matrix: Tensor) -> Packed:
-    rounded = quantise(_spread(matrix), _LARGEST_PACKED)
-    values = torch.ops.onednn.qlinear_prepack(rounded.values.contiguous(), None)
-    scales, zeros = rounded.scales[:, 0], torch.zeros(len(matrix), dtype=torch.long)
-    return Packed(values, scales, zeros, matrix.shape)
+    return _packed(quantise(_spread(matrix), _LARGEST_PACKED))
+
+
+def _packed(integers: Quantised) -> Packed:
+    values = torch.ops.onednn.qlinear_prepack(integers.values.contiguous(), None)
+    zeros = torch.zeros(len(integers.values), dtype=torch.long)
+    return Packed(values, integers.scales[:, 0], zeros, integers.shape)
+
+
+def integer_form() -> str:
+    """Names what `rounded` gives on this processor."""
+    return "7bit" if _is_packed() else "8bit"
+
+
+def rounded(matrix: Tensor) -> Quantised:
+    """What can be stored of a weight in integers. `laid_out` makes it ready for products."""
+    return quantise(_spread(matrix), _LARGEST_PACKED) if _is_packed() else quantise(matrix)
+
+
+def laid_out(integers: Quantised) -> Quantised | Packed:
+    return _packed(integers) if _is_packed() else integers
+
+
+def _is_packed() -> bool:
+    return not has_vnni() and packed_products_are_exact()
 
 
 def as_weight(matrix: Tensor, dtype: torch.dtype, for_training: bool = False) -> Weight:
     if dtype is not torch.int8:
         return matrix.to(dtype)
-    convert = pack if not has_vnni() and packed_products_are_exact() else quantise
-    if for_training:
-        return TwoWay(convert(matrix), convert(matrix.T.contiguous()))
-    return convert(matrix)
+    forward = laid_out(rounded(matrix))
+    return TwoWay(forward, laid_out(rounded(matrix.T.contiguous()))) if for_training else forward
 
 
 def product(x: Tensor, weight: Weight) -> Tensor:

@@ -5,12 +5,8 @@ import pytest
 import torch
 
 from apeqe_core.errors import ModelError
-from apeqe_core.models.manifest import (
-    AlignmentSpec,
-    ExtractorSpec,
-    MemberInput,
-    ParserSpec,
-)
+from apeqe_core.models.estimators import ExtractorSpec
+from apeqe_core.models.manifest import AlignmentSpec, MemberInput, ParserSpec
 from apeqe_core.models.parsers import parser_folders
 from apeqe_core.neural.ape.aligner import Aligner
 from apeqe_core.neural.ape.ensemble import Member, member_input
@@ -23,7 +19,7 @@ from apeqe_core.neural.backbones.lora import (
     new_adapter,
     save_adapter,
 )
-from apeqe_core.neural.qe.translator_features import TranslatorFeatures
+from apeqe_core.neural.member_qe.translator_features import TranslatorFeatures
 from apeqe_core.neural.sentence import prepare
 from apeqe_core.reviewer import Passage
 from tests.toy import random_adapter

@@ -9,12 +9,12 @@ from apeqe_core.reviewer import Passage
 from apeqe_core.spans import OBJECT
 from training.data.annotations import read_annotations
 from training.data.catalogues import read_catalogues
-from training.data.contrasts import contrasts
 from training.data.corpora import make_triple, read_triples, recased
 from training.data.mixing import hold_out
 from training.data.parallel_text import read_parallel_text
 from training.data.planting import Planter
-from training.recipes.schema import RECIPES, CorpusRecipe, read_recipe
+from training.recipes.bundle import RECIPES, read_recipe
+from training.recipes.members import CorpusRecipe
 
 GOOD = {
     "src": 'Save " it " , please .\n',
@@ -81,19 +81,6 @@ def test_a_catalogue_gives_what_a_model_would_be_shown(tmp_path):
     assert read_catalogues(tmp_path, "en", "de") == [Passage(f"Open {OBJECT}", f"{OBJECT} öffnen")]
 
 
-def test_a_minimal_pair_loses_a_sense_that_the_source_has_or_a_negation():
-    saving = Passage("Save no tables", "Keine Tabellen speichern")
-    keeping = Passage("Keep it", "Nicht speichern")
-    assert {triple.mt for triple in contrasts([saving, keeping], 1, seed=0)} == {
-        saving.target,
-        "Keine Tabellen sparen",
-        "Keine Tabellen retten",
-        "Keine Tische speichern",
-    }
-    negated = Passage("It is not open.", "Es ist nicht offen.")
-    assert [t.mt for t in contrasts([negated], 1, seed=0)] == ["Es ist offen.", negated.target]
-
-
 def test_planted_errors_are_varied_tagged_and_seeded():
     correct = Passage("The window cannot be opened.", "Das Fenster lässt sich nicht öffnen.")
 
@@ -115,16 +102,17 @@ def test_planted_errors_are_varied_tagged_and_seeded():
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ("folds = 2", "folds = 1", "folds must be at least 2"),
-        ("folds = 2", "fold = 2", "fold is not a known field"),
-        ("rank = 4", 'rank = "4"', r"members\[0\].rank must be a whole number"),
+        ("folds = 1", "folds = 0", "folds must be at least 2"),
+        ("folds = 1", "fold = 1", "fold is not a known field"),
+        ("rank = 8", 'rank = "8"', r"members\[0\].rank must be a whole number"),
         ('input = "src"', 'input = "ref"', r"members\[0\].input must be one of src"),
         ("seed = 1", "", "seed is missing"),
     ],
 )
 def test_a_faulty_recipe_is_refused_by_field(tmp_path, old, new, message):
     path = tmp_path / "mine.toml"
-    path.write_text((RECIPES / "en-de.toml").read_text().replace(old, new))
+    path.write_text((RECIPES / "en-de.toml").read_text().replace('ensemble = "en-de"', 'ensemble = "own.toml"'))
+    (tmp_path / "own.toml").write_text((RECIPES / "ensembles" / "en-de.toml").read_text().replace(old, new))
     with pytest.raises(ApeqeError, match=message):
         read_recipe(str(path))
 

@@ -10,7 +10,7 @@ from tests.models.hub import hub
 from tests.terminal.command import run
 from tests.training.workshop import BIN
 from training.data.downloads import read_index
-from training.recipes.schema import read_recipe
+from training.recipes.bundle import read_recipe
 
 __all__ = ["hub"]
 
@@ -73,5 +73,6 @@ def test_a_faulty_download_leaves_nothing(hub, download, tmp_path, served, messa
 
 @pytest.mark.parametrize("name", ["en-de", "en-fr", "en-de-wmt16"])
 def test_all_parallel_text_of_a_shipped_recipe_can_be_downloaded(name):
-    wanted = {c.path for c in read_recipe(name).corpora if c.format in ("catalogues", "manual")}
+    recipe = read_recipe(name)
+    wanted = {c.path for c in getattr(recipe, "ensemble", recipe).corpora if c.format in ("catalogues", "manual")}
     assert wanted and wanted <= {corpus.path for corpus in read_index().values()}

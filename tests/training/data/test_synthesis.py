@@ -19,7 +19,8 @@ from training.data.corpora import make_triple
 from training.data.manuals import read_manual
 from training.data.mixing import gather
 from training.data.synthesis import Synthesiser, thinned_to_resemble
-from training.recipes.schema import CorpusFormat, CorpusRecipe, read_recipe
+from training.recipes.bundle import read_recipe
+from training.recipes.members import CorpusFormat, CorpusRecipe
 
 PARAGRAPHS = {
     "close": (
@@ -63,7 +64,7 @@ def test_a_manual_without_the_language_is_refused(tmp_path):
 
 def triples_of(folder, translator):
     corpus = CorpusRecipe("", "", "", "manual", CorpusFormat.MANUAL, translated_examples=9)
-    recipe = replace(read_recipe("en-de"), translator=translator)
+    recipe = replace(read_recipe("en-de").ensemble, translator=translator)
     toy.write_triples(folder / "dev", 1, seed=0)
     recipe = replace(recipe, corpora=(corpus,), dev="dev")
     return gather(recipe, [folder], Synthesiser(recipe, folder / "run", Device.CPU)).corpora[0]
@@ -73,7 +74,7 @@ def test_only_a_translation_close_to_the_human_s_is_kept_and_none_is_made_twice(
     tmp_path, model_dir, monkeypatch
 ):
     write_manual(tmp_path / "manual", PARAGRAPHS)
-    small = read_recipe("en-de").backbone
+    small = read_recipe("en-de").ensemble.backbone
     [triple] = triples_of(tmp_path, small)
     assert (triple.source, triple.pe) == PARAGRAPHS["close"]
     assert triple.bad_tokens()[-1].of(triple.mt) in ("Button", "Schaltfläche")
@@ -115,11 +116,11 @@ def write_back_translator(folder, english):
 def test_a_round_trip_keeps_the_source_and_translates_what_came_back(
     tmp_path, model_dir, monkeypatch
 ):
-    backbones, small = tmp_path / "models" / "backbones", read_recipe("en-de").backbone
+    backbones, small = tmp_path / "models" / "backbones", read_recipe("en-de").ensemble.backbone
     back = write_back_translator(backbones / "toy--back", "The cat is in our garden today.")
     (backbones / backbone_folder(small).name).symlink_to(backbone_folder(small))
     monkeypatch.setenv("APEQE_MODEL_DIR", str(backbones.parent))
-    recipe = replace(read_recipe("en-de"), translator=small, back_translator=back)
+    recipe = replace(read_recipe("en-de").ensemble, translator=small, back_translator=back)
     correct = Passage("The dog is in our garden today.", "Der Hund ist heute in unserem Garten.")
     [triple] = Synthesiser(recipe, tmp_path / "run", Device.CPU).round_trips([correct])
     assert (triple.source, triple.pe) == (correct.source, correct.target)

@@ -1,6 +1,8 @@
 """T5's sizes and weights, under our own names."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import product
 
 import torch
 from torch import Tensor
@@ -11,7 +13,7 @@ from apeqe_core.neural.backbones.protocols import Stack, TranslatorTokeniser
 from apeqe_core.neural.backbones.t5.stack import T5Stack, T5Weights
 from apeqe_core.neural.backbones.t5.tokeniser import T5Tokeniser
 from apeqe_core.neural.decoding.decoder import OutputLayer, Shape
-from apeqe_core.neural.runtime.quantisation import as_weight, has_instructions
+from apeqe_core.neural.runtime.quantisation import has_instructions
 
 
 def is_supported(checkpoint: Checkpoint) -> bool:
@@ -25,24 +27,33 @@ class T5(T5Weights):
         def take(*names: str) -> Tensor:
             return checkpoint.take(*(f"{name}.weight" for name in names))
 
-        config, dtype, for_training = checkpoint.config, checkpoint.dtype, checkpoint.for_training
+        config = checkpoint.config
         shape = Shape(*(config[key] for key in ("d_model", "d_kv", "num_heads", "num_layers")))
-        linears, norms, biases = {}, {}, {}
-        for side, blocks in _BLOCKS.items():
-            norms[side] = take(f"{side}.final_layer_norm")
-            biases[side] = take(f"{side}.block.0.layer.0.SelfAttention.relative_attention_bias")
-            for layer in range(shape.layers):
-                for index, block in enumerate(blocks):
+
+        def read_layers() -> Iterator[tuple[str, Tensor]]:
+            for side, blocks in _BLOCKS.items():
+                yield side, take(f"{side}.final_layer_norm")
+                for layer, (index, block) in product(range(shape.layers), enumerate(blocks)):
                     ours, theirs = f"{side}.{layer}.{block}", f"{side}.block.{layer}.layer.{index}"
-                    norms[ours] = take(f"{theirs}.layer_norm")
+                    yield ours, take(f"{theirs}.layer_norm")
                     for name, parts in _LINEARS[block].items():
-                        weight = take(*(f"{theirs}.{part}" for part in parts))
-                        linears[f"{ours}.{name}"] = as_weight(weight, dtype, for_training)
+                        yield f"{ours}.{name}", take(*(f"{theirs}.{part}" for part in parts))
+
+        linears, norms = checkpoint.converted("layers", read_layers)
+        first = "block.0.layer.0.SelfAttention.relative_attention_bias"
+        biases = {side: take(f"{side}.{first}") for side in _BLOCKS}
+        embedding = checkpoint.mapped("shared.weight").float().to(checkpoint.device)
+        # A softmax ignores what all logits share, and smaller logits lose less to rounding.
+        centre = embedding.mean(0)
+        for_output = replace(checkpoint, for_training=False)
         # Most of a softmax's gradient is too small for integers.
-        if for_training and dtype is torch.int8:
+        if checkpoint.for_training and checkpoint.dtype is torch.int8:
             dtype = torch.bfloat16 if has_instructions("avx512_bf16") else torch.float32
-        embedding = take("shared")
-        output_layer = OutputLayer(embedding, shape.width**-0.5, dtype)
+            for_output = replace(for_output, dtype=dtype)
+        weights, _ = for_output.converted("output", lambda: [("output", embedding - centre)])
+        output_layer = OutputLayer(
+            embedding, centre, weights["output"], shape.width**-0.5, for_output.dtype
+        )
         epsilon = config["layer_norm_epsilon"]
         super().__init__(shape, embedding, output_layer, linears, norms, epsilon, biases)
         self.device = checkpoint.device
