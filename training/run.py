@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from apeqe_core.errors import ApeqeError
 from apeqe_core.models import Bundle
 from apeqe_core.models.estimators import (
     ANY_LANGUAGE,
@@ -20,8 +21,9 @@ from apeqe_core.neural.qe.network import network_file
 from apeqe_core.neural.runtime.devices import choose_device
 from apeqe_core.reviewer import Device
 from training import ranks
-from training.ape.run import Run
+from training.ape.run import Run, kept_members
 from training.bundling import write_bundle
+from training.data.corpora import Triple
 from training.data.mixing import gather
 from training.data.synthesis import Synthesiser
 from training.member_qe.run import make_member_bundle
@@ -39,31 +41,42 @@ def make_bundle(
     output: Path,
     device: Device,
     earlier: Bundle | None = None,
+    kept: Bundle | None = None,
 ) -> None:
-    """Members go on from those of an `earlier` run."""
-    ensemble = recipe if isinstance(recipe, Recipe) else recipe.ensemble
-    run, dev = None, []
-    if ensemble:
-        gathered = gather(ensemble, data, Synthesiser(ensemble, work, device))
-        fetch_backbones([ensemble.backbone])
-        run, dev = Run(ensemble, gathered.corpora, work, device, earlier=earlier), gathered.dev
+    """Members go on from those of an `earlier` run, or are those of the bundle that is `kept`."""
+    if kept and (earlier or isinstance(recipe, Recipe) or not recipe.ensemble):
+        raise ApeqeError(
+            "members can be kept only by a recipe that names an ensemble, and as they are"
+        )
     if isinstance(recipe, Recipe):
-        assert run
-        make_member_bundle(run, dev, output)
+        make_member_bundle(*_run_of(recipe, data, work, device, earlier), output)
         return
-    own = recipe.estimator
+    own, members = recipe.estimator, None
+    if (ensemble := recipe.ensemble) and kept:
+        fetch_backbones([ensemble.backbone])
+        members = kept_members(ensemble, kept, data, Synthesiser(ensemble, work, device))
+    elif ensemble:
+        run, dev = _run_of(ensemble, data, work, device, earlier)
+        members = run.train(dev)
     fetch_backbones(filter(None, [own.encoder, own.translator]))
     trained = train_estimator(own, data, work, choose_device(device))
+    if not ranks.is_leader():
+        return
     draft = _draft(recipe, trained.held_out)
     writers = {network_file(n): partial(shutil.copyfile, f) for n, f in enumerate(trained.files)}
-    if run is None:
-        if ranks.is_leader():
-            write_bundle(draft, writers, output, device)
-        return
-    members = run.train(dev)
-    if ranks.is_leader():
+    if members is None:
+        write_bundle(draft, writers, output, device)
+    else:
         draft = members.added_to(draft, MEMBERS)
         write_bundle(draft, {**writers, **members.writers}, output, device, members.fit_reranker)
+
+
+def _run_of(
+    recipe: Recipe, data: Sequence[Path], work: Path, device: Device, earlier: Bundle | None
+) -> tuple[Run, list[Triple]]:
+    gathered = gather(recipe, data, Synthesiser(recipe, work, device))
+    fetch_backbones([recipe.backbone])
+    return Run(recipe, gathered.corpora, work, device, earlier=earlier), gathered.dev
 
 
 def _draft(recipe: BundleRecipe, held_out: Sequence[Judged]) -> Manifest:

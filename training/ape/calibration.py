@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from apeqe_core.models.manifest import Manifest, MemberInput
 from apeqe_core.neural.model import Analysis, Model
-from apeqe_core.reviewer import ReviewOptions
+from apeqe_core.reviewer import ReviewOptions, Sensitivity
 from training.ape.reranker import LabelledCandidates, fit_reranker
 from training.data.corpora import Triple
 from training.evaluation.metrics import progress_of
@@ -17,7 +17,12 @@ _FEWEST_FINDINGS = 100
 
 def calibrate_reranker(model: Model, real: Sequence[Triple], extra: Sequence[Triple]) -> None:
     """The `extra` triples are synthetic. They shape its weights, but set no threshold."""
-    findings = _labelled_candidates(model, real), _labelled_candidates(model, extra)
+    # Real MT has few errors of meaning, so `normal` would give too few findings to learn from.
+    wide = Sensitivity.HIGH if model.manifest.estimator else Sensitivity.NORMAL
+    findings = (
+        _labelled_candidates(model, real, wide),
+        _labelled_candidates(model, extra, Sensitivity.NORMAL),
+    )
     if len(findings[0]) >= _FEWEST_FINDINGS or not model.manifest.reranker.weights:
         model.manifest = replace(model.manifest, reranker=fit_reranker(*findings))
         if model.manifest.parser:
@@ -35,10 +40,12 @@ def _unparsed(findings: LabelledCandidates, manifest: Manifest) -> LabelledCandi
     ]
 
 
-def _labelled_candidates(model: Model, triples: Sequence[Triple]) -> LabelledCandidates:
+def _labelled_candidates(
+    model: Model, triples: Sequence[Triple], sensitivity: Sensitivity
+) -> LabelledCandidates:
     return [
         [(facts, progress_of(edit, triple)) for edit, facts in candidates]
-        for triple, analysis in analyse(model, triples, ReviewOptions(), "reranker")
+        for triple, analysis in analyse(model, triples, ReviewOptions(sensitivity), "reranker")
         for candidates in analysis.candidates.values()
         if candidates
     ]

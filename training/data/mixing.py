@@ -1,7 +1,7 @@
 """The triples that one of a recipe's corpora contributes."""
 
 import random
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -42,22 +42,26 @@ class TrainingData:
     dev: list[Triple]
 
 
-def gather(recipe: Recipe, folders: Sequence[Path], synthesiser: Synthesiser) -> TrainingData:
+def gather(
+    recipe: Recipe,
+    folders: Sequence[Path],
+    synthesiser: Synthesiser,
+    is_needed: Callable[[CorpusRecipe], bool] = lambda corpus: True,
+) -> TrainingData:
     """All files are read before a model translates anything."""
     dev: list[Triple] = []
     if recipe.dev:
         path, languages = find_corpus(recipe.dev, folders), (recipe.source_lang, recipe.target_lang)
         dev = read_triples(path, *languages, stays_tokenised=recipe.is_research)
-    contents = [_read(corpus, recipe, folders) for corpus in recipe.corpora]
-    corpora = []
-    for corpus, (real, correct) in zip(recipe.corpora, contents, strict=True):
+    contents = {one: _read(one, recipe, folders) for one in recipe.corpora if is_needed(one)}
+    corpora = {}
+    for corpus, (real, correct) in contents.items():
         triples = real + _made_up(corpus, recipe, correct, folders, synthesiser)
-        kept, held = hold_out(triples, corpus, recipe.seed)
-        corpora.append(kept)
+        corpora[corpus], held = hold_out(triples, corpus, recipe.seed)
         dev += held
     if not dev:
         raise ApeqeError("the recipe names no dev corpus, and no corpus holds anything out")
-    return TrainingData(corpora, dev)
+    return TrainingData([corpora.get(corpus, []) for corpus in recipe.corpora], dev)
 
 
 def _read(

@@ -111,8 +111,12 @@ def test_planted_errors_are_varied_tagged_and_seeded():
 )
 def test_a_faulty_recipe_is_refused_by_field(tmp_path, old, new, message):
     path = tmp_path / "mine.toml"
-    path.write_text((RECIPES / "en-de.toml").read_text().replace('ensemble = "en-de"', 'ensemble = "own.toml"'))
-    (tmp_path / "own.toml").write_text((RECIPES / "ensembles" / "en-de.toml").read_text().replace(old, new))
+    path.write_text(
+        (RECIPES / "en-de.toml").read_text().replace('ensemble = "en-de"', 'ensemble = "own.toml"')
+    )
+    (tmp_path / "own.toml").write_text(
+        (RECIPES / "ensembles" / "en-de.toml").read_text().replace(old, new)
+    )
     with pytest.raises(ApeqeError, match=message):
         read_recipe(str(path))
 

@@ -74,5 +74,9 @@ def test_a_faulty_download_leaves_nothing(hub, download, tmp_path, served, messa
 @pytest.mark.parametrize("name", ["en-de", "en-fr", "en-de-wmt16"])
 def test_all_parallel_text_of_a_shipped_recipe_can_be_downloaded(name):
     recipe = read_recipe(name)
-    wanted = {c.path for c in getattr(recipe, "ensemble", recipe).corpora if c.format in ("catalogues", "manual")}
+    wanted = {
+        c.path
+        for c in getattr(recipe, "ensemble", recipe).corpora
+        if c.format in ("catalogues", "manual")
+    }
     assert wanted and wanted <= {corpus.path for corpus in read_index().values()}

@@ -114,6 +114,14 @@ def test_a_second_run_repeats_no_stage_and_gives_the_same_bundle(trained):
     assert first.read_text() == second.read_text()
 
 
+def test_a_run_can_keep_a_bundle_s_members(trained):
+    trained.run(*TRAIN[:-1], "kept", "--keep-members", "bundle")
+    first, second = (trained.folder / name / "manifest.json" for name in ("bundle", "kept"))
+    assert first.read_text() == second.read_text()
+    _, errors = trained.run(*TRAIN[:-1], "other", "--keep-members", "en-de", status=2)
+    assert "en-de does not have this recipe's members" in errors
+
+
 def test_adapting_learns_the_client_s_wording_and_forgets_no_error_of_meaning(trained):
     rows = client_job(260, seed=4)
     write_po(trained.folder / "mt.po", rows, 1)
