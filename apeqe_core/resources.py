@@ -16,6 +16,12 @@ from apeqe_core.reviewer import Device, Reviewer
 from apeqe_core.settings import Settings
 
 
+def _install(name: str, progress: Progress) -> None:
+    from apeqe_core.translators.installing import install_offer  # the network's libraries are slow
+
+    install_offer(name, progress)
+
+
 @dataclass(frozen=True)
 class ModelLibrary:
     """Where models come from."""
@@ -24,6 +30,7 @@ class ModelLibrary:
     missing_bytes: Callable[[Bundle], int] = attrgetter("missing_bytes")
     download: Callable[[Bundle, Progress], None] = download_missing
     load: Callable[[Bundle, Device], Reviewer] = load_reviewer
+    install: Callable[[str, Progress], None] = _install
 
 
 class Model:

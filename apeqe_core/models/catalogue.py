@@ -1,18 +1,24 @@
 """The bundles on this machine, and which of them serves a language pair."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import chain
 from pathlib import Path
 
 from apeqe_core.errors import ModelError
-from apeqe_core.languages import base_language, pair_name
+from apeqe_core.languages import likely_subtags, pair_name
 from apeqe_core.models.backbones import backbone_folder, missing_bytes
 from apeqe_core.models.estimators import ANY_LANGUAGE
 from apeqe_core.models.manifest import MANIFEST_NAME, Manifest, read_manifest
 from apeqe_core.paths import model_dir
 
+SELF_TEST = "self-test"
+"""Among the scores of a bundle that was made of a translator, the figures of its test."""
+
 SHIPPED_BUNDLES = Path(__file__).parent.parent / "bundles"
 _RESEARCH_BUNDLES = SHIPPED_BUNDLES.parent.parent / "research_bundles"
 """Only a checkout has these."""
+_FETCHED_ON_FIRST_USE = ("en-de", "en-fr")
 
 
 @dataclass(frozen=True)
@@ -40,8 +46,12 @@ class Bundle:
     def serves(self, source_lang: str | None, target_lang: str | None) -> bool:
         """Whether neither language, as far as it is known, rules this bundle out."""
         ours = (self.manifest.source_lang, self.manifest.target_lang)
+        # A translator has passed its test in one script. Of other bundles that is not known.
+        parts = 2 if SELF_TEST in self.manifest.scores else 1
         return all(
-            not given or own == ANY_LANGUAGE or base_language(given) == base_language(own)
+            not given
+            or own in (ANY_LANGUAGE, given)
+            or likely_subtags(given)[:parts] == likely_subtags(own)[:parts]
             for given, own in zip((source_lang, target_lang), ours, strict=True)
         )
 
@@ -83,43 +93,28 @@ def find_bundle(
 ) -> Bundle | None:
     """The bundle named by `model`, or else the pair's own. None if it is for other languages.
 
-    One for any pair stands in once the user has installed its backbone, which is large.
+    Most shipped ones, and any for all pairs, wait until the user has installed their backbones.
     """
+    candidates: Iterable[Bundle] = []
     if model:
         candidates = [open_bundle(model)]
     elif own := pair_name(source_lang, target_lang):
-        candidates = [open_bundle(own)] if own in bundle_folders() else _stand_ins()
-    else:
-        candidates = []
+        named = [open_bundle(own)] if own in bundle_folders() else []
+        candidates = filter(_is_wanted, chain(named, _stand_ins()))
     return next((bundle for bundle in candidates if bundle.serves(source_lang, target_lang)), None)
 
 
-def _stand_ins() -> list[Bundle]:
+def _stand_ins() -> Iterator[Bundle]:
     """Those for one pair come first. A research model must always be named."""
-    usable = [
-        bundle
-        for bundle in readable_bundles()
-        if not bundle.manifest.is_research and not (bundle.is_for_any_pair and bundle.missing_bytes)
-    ]
-    return sorted(usable, key=lambda bundle: bundle.is_for_any_pair)
+    usable = (bundle for bundle in readable_bundles() if not bundle.manifest.is_research)
+    yield from sorted(usable, key=lambda bundle: bundle.is_for_any_pair)
 
 
-def no_model_message(
-    source_lang: str | None, target_lang: str | None, model: str | None = None
-) -> str:
-    """Why `find_bundle` found none."""
-    pair = f"{source_lang or '?'} to {target_lang or '?'}"
-    hint = ""
-    if model:
-        cause = f"the model {model} is not for {pair}"
-    elif source_lang and target_lang:
-        cause = f"there is no model for {pair}"
-        if name := next((one.name for one in readable_bundles() if one.is_for_any_pair), None):
-            hint = f". For underlines in any pair, run: apeqe models install {name}"
-    else:
-        unknown = "target" if source_lang else "source" if target_lang else "source or target"
-        cause = f"no model was chosen, because no {unknown} language is named"
-    return f"{cause}: only placeholders, tags, numbers and your own terms are checked{hint}"
+def _is_wanted(bundle: Bundle) -> bool:
+    is_optional = bundle.is_for_any_pair or (
+        bundle.folder.parent == SHIPPED_BUNDLES and bundle.name not in _FETCHED_ON_FIRST_USE
+    )
+    return not (is_optional and bundle.missing_bytes)
 
 
 def _all_folders() -> list[Path]:

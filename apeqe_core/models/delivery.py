@@ -4,7 +4,6 @@ import hashlib
 import shutil
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
-from http import HTTPStatus
 from pathlib import Path
 
 from apeqe_core.errors import ModelError
@@ -31,24 +30,38 @@ def unwatched(what: str, size: int) -> AbstractContextManager[Progress]:
     return nullcontext(lambda done, total: None)
 
 
+class NotOnHub(ModelError):
+    """The hub has no such repository, or it lacks the file that describes a model."""
+
+
 @contextmanager
 def delivered(origin: Origin, watch: Watch = unwatched) -> Iterator[Bundle]:
-    """The bundle, sound and intact. Of what was fetched, only an unfinished download stays."""
+    """The bundle, sound and intact."""
     if isinstance(origin, Folder):
-        with _refusing(origin, origin.path):
+        with refusing(origin, origin.path):
             bundle = _checked(origin.path)
         yield bundle
         return
-    key = hashlib.sha256(ascii(origin).encode()).hexdigest()[:16]
+    with incoming(origin) as scratch:
+        folder = scratch / "bundle"
+        with refusing(origin, folder):
+            _gather(origin, folder, watch)
+            bundle = _checked(folder)
+        yield bundle
+
+
+@contextmanager
+def incoming(origin: Origin, kind: str = "") -> Iterator[Path]:
+    """A folder to fetch into. Of what is put there, only an unfinished download stays.
+
+    Each `kind` of thing that is sought at an origin has its own.
+    """
+    key = hashlib.sha256((kind + ascii(origin)).encode()).hexdigest()[:16]
     place = model_dir() / "incoming" / key
     with staging.exclusive(place):
-        scratch = staging.stage(place)
-        folder, can_resume = scratch / "bundle", False
+        scratch, can_resume = staging.stage(place), False
         try:
-            with _refusing(origin, folder):
-                _gather(origin, folder, watch)
-                bundle = _checked(folder)
-            yield bundle
+            yield scratch
         except hub.DownloadError as error:
             can_resume = True
             raise ModelError(
@@ -69,7 +82,7 @@ def carried_backbone(bundle: Bundle, name: str) -> Path | None:
 
 
 @contextmanager
-def _refusing(origin: Origin, folder: Path) -> Iterator[None]:
+def refusing(origin: Origin, folder: Path) -> Iterator[None]:
     """Words a fault by what the user named, and not by the folder where it was found."""
     try:
         yield
@@ -78,7 +91,7 @@ def _refusing(origin: Origin, folder: Path) -> Iterator[None]:
         if folder.name:
             inside = str(folder / "x").removesuffix("x")
             cause = cause.replace(inside, "").replace(f"{folder} is a model", "it is a model")
-        raise ModelError(f"refused {origin}: {cause}") from error
+        raise type(error)(f"refused {origin}: {cause}") from error
 
 
 def _checked(folder: Path) -> Bundle:
@@ -118,8 +131,8 @@ def _download_repository(origin: Repository, folder: Path, watch: Watch) -> None
     try:
         list(hub.fetch_unlisted(address, path, MAX_MANIFEST_BYTES))
     except hub.DownloadError as error:
-        if error.status in (HTTPStatus.UNAUTHORIZED, HTTPStatus.NOT_FOUND):
-            raise ModelError(
+        if error.is_absent:
+            raise NotOnHub(
                 f"the hub has no public repository of that name with a {MANIFEST_NAME} "
                 f"at {origin.revision} (HTTP {error.status})"
             ) from error

@@ -7,6 +7,7 @@ an interrupted download away, and a backbone takes an hour on a slow line.
 
 import logging
 import os
+import re
 import socket
 import ssl
 from collections.abc import Iterator, Mapping
@@ -42,6 +43,11 @@ class DownloadError(Exception):
         super().__init__(cause)
         self.status = status
 
+    @property
+    def is_absent(self) -> bool:
+        """The hub does not let on whether a repository is private or missing."""
+        return self.status in (HTTPStatus.UNAUTHORIZED, HTTPStatus.NOT_FOUND)
+
 
 def address_of(repository: str, revision: str, name: str) -> str:
     endpoint = os.environ.get("HF_ENDPOINT") or "https://huggingface.co"
@@ -49,6 +55,13 @@ def address_of(repository: str, revision: str, name: str) -> str:
         raise DownloadError("HF_ENDPOINT must begin with https:// or http://")
     with _explained(endpoint):
         return hf_hub_url(repository, name, revision=revision, endpoint=endpoint.rstrip("/"))
+
+
+def commit_of(address: str) -> str | None:
+    """The commit that a file's address leads to now. A mirror may not say."""
+    with _get(address, {}) as response:
+        named = (step.headers.get("X-Repo-Commit", "") for step in (*response.history, response))
+        return next((commit for commit in named if re.fullmatch("[0-9a-f]{40}", commit)), None)
 
 
 def fetch_all(spec: BackboneSpec, folder: Path) -> Iterator[int]:

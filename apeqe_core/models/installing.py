@@ -28,7 +28,7 @@ def install(model: str, backbone_from: Path | None = None, watch: Watch = unwatc
                 source = backbone_from / name if (backbone_from / name).is_dir() else backbone_from
             elif source is None and carrier is not bundle:
                 raise ModelError(f"{backbone_from} holds no backbone")
-            _provide_backbone(spec, source, watch, replacing=bundle.name)
+            provide_backbone(spec, source, watch, replacing=bundle.name)
         return install_bundle(bundle)
 
 
@@ -46,12 +46,12 @@ def export(model: str, path: Path | None = None, watch: Watch = unwatched) -> Pa
         if not path.parent.is_dir():
             raise ModelError(f"there is no folder {path.parent}")
         for name, spec in bundle.manifest.backbones.items():
-            _provide_backbone(spec, carried_backbone(bundle, name), watch)
+            provide_backbone(spec, carried_backbone(bundle, name), watch)
         pack(bundle, path)
     return path
 
 
-def _provide_backbone(
+def provide_backbone(
     spec: BackboneSpec, source: Path | None, watch: Watch, replacing: str | None = None
 ) -> None:
     if source:

@@ -66,12 +66,20 @@ def remove_bundle(name: str) -> list[Path]:
     if folder is None:
         raise ModelError(f"there is no model {name!r}: see apeqe models list")
     backbones = {one.folder: one.backbone_folders for one in readable_bundles()}
-    is_installed = folder.parent == installed_bundles()
-    removed = [folder] if is_installed else []
-    if is_installed:
+    if folder.parent != installed_bundles():
+        return _remove(backbones.get(folder, set()))
+    staging.remove(folder)
+    return [folder, *remove_unneeded(backbones.get(folder, set()))]
+
+
+def remove_unneeded(backbones: set[Path]) -> list[Path]:
+    """Those of these backbones' folders that no bundle builds on."""
+    needed = (one.backbone_folders for one in readable_bundles(include_hidden=True))
+    return _remove(backbones.difference(*needed))
+
+
+def _remove(folders: set[Path]) -> list[Path]:
+    present = sorted(filter(Path.exists, folders))
+    for folder in folders:
         staging.remove(folder)
-    needed = {own for one in readable_bundles() for own in one.backbone_folders if is_installed}
-    for own in sorted(backbones.get(folder, set()) - needed):
-        removed += [own] if own.exists() else []
-        staging.remove(own)
-    return removed
+    return present

@@ -11,6 +11,8 @@ from apeqe_core.models.catalogue import bundle_folders
 from apeqe_core.models.manifest import MANIFEST_NAME
 from apeqe_core.models.vetting import REPOSITORY, REVISION
 
+DEFAULT_REVISION = "main"
+
 _ARCHIVE_SUFFIXES = (".zip", ".tar", ".gz", ".tgz", ".bz2", ".xz")
 _REPOSITORY = re.compile(rf"(?:hf:)?({REPOSITORY})(?:@({REVISION}))?")
 _REPOSITORY_PAGE = re.compile(
@@ -36,7 +38,7 @@ class Archive:
 
 @dataclass(frozen=True)
 class Repository:
-    """A bundle's files, at the top of a repository on the Hugging Face hub."""
+    """A model's files, at the top of a repository on the Hugging Face hub."""
 
     name: str
     revision: str
@@ -66,7 +68,7 @@ def parse_origin(text: str) -> Origin:
     if text in known:
         return Folder(known[text])
     if page := _REPOSITORY_PAGE.fullmatch(text):
-        return Repository(page[1], page[2] or "main")
+        return Repository(page[1], page[2] or DEFAULT_REVISION)
     if re.match(r"\w\w+://", text):
         return _url(text)
     # Unlike Path's methods, these raise nothing for an unknown user or an overlong name.
@@ -76,10 +78,11 @@ def parse_origin(text: str) -> Origin:
     if os.path.isfile(path / MANIFEST_NAME):  # noqa: PTH113
         return Folder(path)
     if (named := _REPOSITORY.fullmatch(text)) and not _looks_like_a_path(text):
-        return Repository(named[1], named[2] or "main")
+        return Repository(named[1], named[2] or DEFAULT_REVISION)
     raise ModelError(
         f"there is no model {text!r}: name one of those here ({', '.join(known) or 'none'}), "
-        f"a folder that holds a {MANIFEST_NAME}, an archive, a URL or hf:OWNER/REPOSITORY"
+        f"a language pair such as en-nl, a folder that holds a {MANIFEST_NAME} or a Marian model, "
+        "an archive, a URL or hf:OWNER/REPOSITORY"
     )
 
 

@@ -270,7 +270,18 @@ def remove_spelling(terminal: Terminal, /, language: str) -> None:
 
 @apeqe.group()
 def models() -> None:
-    """List, install, pack, verify and remove models."""
+    """List, install, test, pack, verify and remove models."""
+
+
+_LANGUAGES = click.option(
+    "--languages", metavar="PAIR", help="Such as en-nl, for a model that is not for one pair."
+)
+_TEST_TEXT = click.option(
+    "--tm",
+    type=PATH,
+    metavar="FILE",
+    help="Test on this TMX or other bilingual file of correct translations.",
+)
 
 
 @models.command("list")
@@ -291,16 +302,36 @@ def list_(terminal: Terminal, /) -> None:
     metavar="PATH",
     help="Take the backbone from this folder or packed model instead of downloading it.",
 )
+@_LANGUAGES
+@_TEST_TEXT
 @click.pass_obj
-def install(terminal: Terminal, /, model: str, source: Path | None) -> None:
+def install(
+    terminal: Terminal, /, model: str, source: Path | None, languages: str | None, tm: Path | None
+) -> None:
     """Make a model ready for use offline (default: en-de).
 
     MODEL is a name, a folder, a zip or tar archive, an archive's URL, or a Hugging Face
-    repository, as hf:OWNER/NAME[@REVISION].
+    repository, as hf:OWNER/NAME[@REVISION]. A language pair such as en-nl means its OPUS-MT
+    translator. That, and any Marian model in a folder or repository, must pass a self-test.
     """
     from editor_clients.terminal.commands.models import install_model
 
-    install_model(model, source, terminal)
+    install_model(model, source, languages, tm, terminal)
+
+
+@models.command("test")
+@click.argument("model", default="en-de", metavar="[NAME|PATH]")
+@_LANGUAGES
+@_TEST_TEXT
+@click.option("--save", is_flag=True, help="Keep the thresholds, for an installed translator.")
+@click.pass_obj
+def self_test(
+    terminal: Terminal, /, model: str, languages: str | None, tm: Path | None, save: bool
+) -> Exit:
+    """Plant errors in correct translations, and count those that a model finds."""
+    from editor_clients.terminal.commands.models import test_model
+
+    return test_model(model, languages, tm, save, terminal)
 
 
 @models.command()

@@ -4,17 +4,20 @@ import asyncio
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum, auto
+from functools import partial
+from typing import NamedTuple
 
 from apeqe_core.checker import Checker
-from apeqe_core.errors import ApeqeError
+from apeqe_core.errors import ApeqeError, ModelError
 from apeqe_core.models import Bundle, no_model_message
+from apeqe_core.models.downloads import Progress
+from apeqe_core.models.offers import format_quality, format_size, offers
 from apeqe_core.models.parsers import missing_parser_message
 from apeqe_core.pairs import Languages
 from apeqe_core.resources import Model, ModelLibrary
 from lsp_server.tasks import Tasks, explain
 from lsp_server.worker import Priority, Worker, run_aside
 
-_MEGABYTE = 1_000_000
 _LONGEST_DELAY_SECONDS = 2.0
 
 
@@ -30,6 +33,14 @@ class ModelState(Enum):
     FAILED = auto()
 
 
+class Offered(NamedTuple):
+    """A model that a pair without one could have."""
+
+    name: str
+    find: Callable[[], Model | None]
+    """Gives it once it is installed."""
+
+
 @dataclass(eq=False)
 class ModelSlot:
     state: ModelState
@@ -38,6 +49,7 @@ class ModelSlot:
     model: Model | None = None
     percent: int | None = None
     """How far the download has come."""
+    offer: Offered | None = None
 
     @property
     def bundle(self) -> Bundle | None:
@@ -52,6 +64,7 @@ class ModelPool:
         self._tasks = Tasks()
         self._found: dict[Model, ModelSlot] = {}
         self._absent: dict[str, ModelSlot] = {}
+        self._offered: dict[Languages, ModelSlot] = {}
         self._goes_first: set[asyncio.Task[None]] = set()
 
     def get(self, languages: Languages, checker: Checker) -> ModelSlot:
@@ -63,8 +76,7 @@ class ModelPool:
         except ApeqeError as error:
             return self._absence(ModelState.FAILED, _failure(error))
         if model is None:
-            message = no_model_message(*languages, checker.settings.model)
-            return self._absence(ModelState.NONE, message)
+            return self._without_model(languages, checker)
         slot = self._found.setdefault(model, ModelSlot(ModelState.MISSING, model=model))
         if slot.state is ModelState.MISSING:
             self._load_if_on_disk(slot, model)
@@ -72,9 +84,14 @@ class ModelPool:
 
     def fetch(self, slot: ModelSlot) -> None:
         """Downloads what a missing or failed model lacks, and loads it. Only on the user's word."""
-        if slot.model and slot.state in (ModelState.MISSING, ModelState.FAILED):
-            self._report_download(slot, slot.model.bundle, 0)
-            self._tasks.spawn(self._download(slot, slot.model))
+        if slot.state not in (ModelState.NONE, ModelState.MISSING, ModelState.FAILED):
+            return
+        if model := slot.model:
+            work = partial(self._library.download, model.bundle)
+            self._start_download(slot, f"Downloading the {model.bundle.name} model", work)
+        elif offer := slot.offer:
+            work = partial(self._library.install, offer.name)
+            self._start_download(slot, f"Installing the {offer.name} model", work)
 
     def load_after(self, task: asyncio.Task[None]) -> None:
         """Importing torch holds up every thread, so a load lets such short work go first."""
@@ -84,33 +101,56 @@ class ModelPool:
     def _absence(self, state: ModelState, message: str) -> ModelSlot:
         return self._absent.setdefault(message, ModelSlot(state, message))
 
+    def _without_model(self, languages: Languages, checker: Checker) -> ModelSlot:
+        (source, target), named = languages, checker.settings.model
+        message = no_model_message(source, target, named)
+        offered = offers(source, target) if source and target and not named else []
+        if not offered:
+            return self._absence(ModelState.NONE, message)
+        offer = Offered(offered[0].name, partial(checker.find_model, languages))
+        return self._offered.setdefault(languages, ModelSlot(ModelState.NONE, message, offer=offer))
+
     def _load_if_on_disk(self, slot: ModelSlot, model: Model) -> None:
         if missing := self._library.missing_bytes(model.bundle):
-            size = max(round(missing / _MEGABYTE), 1)
+            size, quality = format_size(missing), format_quality(model.bundle.manifest)
             slot.message = (
-                f"The {model.bundle.name} model needs a one-time download of {size} MB. "
-                "Until then only the rules run."
+                f"The {model.bundle.name} model needs a one-time download of "
+                f"{size}{quality and f' ({quality})'}. Until then only the rules run."
             )
         else:
             self._start_loading(slot, model)
 
-    async def _download(self, slot: ModelSlot, model: Model) -> None:
+    def _start_download(
+        self, slot: ModelSlot, title: str, work: Callable[[Progress], None]
+    ) -> None:
+        self._move(slot, ModelState.DOWNLOADING, title, 0)
+        self._tasks.spawn(self._download(slot, title, work))
+
+    async def _download(
+        self, slot: ModelSlot, title: str, work: Callable[[Progress], None]
+    ) -> None:
         loop = asyncio.get_running_loop()
 
         def progress(done: int, total: int) -> None:
-            percent = 100 * done // max(total, 1)
+            percent = 100 * done // max(total, done, 1)
             if percent != slot.percent:
-                loop.call_soon_threadsafe(self._report_download, slot, model.bundle, percent)
+                loop.call_soon_threadsafe(self._move, slot, ModelState.DOWNLOADING, title, percent)
 
         try:
-            await run_aside(lambda: self._library.download(model.bundle, progress))
+            await run_aside(lambda: work(progress))
+            model = slot.model or self._adopt(slot)
         except Exception as error:
             self._move(slot, ModelState.FAILED, _failure(error))
         else:
             self._start_loading(slot, model)
 
-    def _report_download(self, slot: ModelSlot, bundle: Bundle, percent: int) -> None:
-        self._move(slot, ModelState.DOWNLOADING, f"Downloading the {bundle.name} model", percent)
+    def _adopt(self, slot: ModelSlot) -> Model:
+        """The slot that stood for an offer becomes that of the installed model."""
+        slot.model = slot.offer.find() if slot.offer else None
+        if slot.model is None:
+            raise ModelError("the model that was installed does not serve this language pair")
+        self._found.setdefault(slot.model, slot)
+        return slot.model
 
     def _start_loading(self, slot: ModelSlot, model: Model) -> None:
         self._move(slot, ModelState.LOADING, f"Loading the {model.bundle.name} model")

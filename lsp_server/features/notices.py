@@ -13,6 +13,7 @@ from lsp_server.transport.protocol import Connection
 
 _DOWNLOAD = "Download"
 _NOT_NOW = "Not now"
+_TO_FETCH = (ModelState.NONE, ModelState.MISSING)
 _UNDER_WAY = (ModelState.DOWNLOADING, ModelState.LOADING)
 
 
@@ -35,11 +36,11 @@ class Notices:
                 self.bars.show((model, state), model.message, model.percent)
             else:
                 self.bars.hide((model, state))
-        if model.state is ModelState.NONE:
+        if model.state is ModelState.NONE and not model.offer:
             self.tell(model.message, lsp.MessageType.Warning)
         elif model.state is ModelState.FAILED:
             self.tell(model.message, lsp.MessageType.Error)
-        elif model.state is ModelState.MISSING and self._is_news(model.message):
+        elif model.state in _TO_FETCH and self._is_news(model.message):
             self._tasks.spawn(self._offer_download(model))
         elif model.state is ModelState.READY and model.message:
             self.tell(model.message, lsp.MessageType.Warning)
@@ -59,14 +60,15 @@ class Notices:
         return is_new
 
     async def _offer_download(self, model: ModelSlot) -> None:
+        consent = f"Install {model.offer.name}" if model.offer else _DOWNLOAD
         question = lsp.ShowMessageRequestParams(
             lsp.MessageType.Info,
             _signed(model.message),
-            [lsp.MessageActionItem(_DOWNLOAD), lsp.MessageActionItem(_NOT_NOW)],
+            [lsp.MessageActionItem(consent), lsp.MessageActionItem(_NOT_NOW)],
         )
         with contextlib.suppress(JsonRpcException):
             answer = await self._connection.window_show_message_request_async(question)
-            if answer and answer.title == _DOWNLOAD:
+            if answer and answer.title == consent:
                 self._pool.fetch(model)
 
 

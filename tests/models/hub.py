@@ -11,6 +11,7 @@ from apeqe_core.models.catalogue import open_bundle
 from apeqe_core.models.manifest import BackboneSpec, RemoteFile, write_manifest
 
 FILES = {"config.json": b"{}", "weights.bin": bytes(range(256)) * 4000}
+COMMIT = "c0ffee" + "0" * 34
 TOTAL = sum(map(len, FILES.values()))
 
 
@@ -43,7 +44,12 @@ class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         self.server.requests.append((self.path, dict(self.headers)))
         fault, name = self.server.fault, self.path.partition("?")[0].rpartition("/")[2]
-        if name in self.server.redirects:
+        repository = self.path[1:].partition("/resolve/")[0]
+        if self.server.repositories and repository in self.server.repositories:
+            self._send_from(self.server.repositories[repository], name, fault)
+        elif self.server.repositories:
+            self.send_error(401)
+        elif name in self.server.redirects:
             self.send_response(302)
             self.send_header("Location", self.server.redirects[name])
             self.end_headers()
@@ -56,6 +62,18 @@ class _Handler(BaseHTTPRequestHandler):
             self.send_error(404)
         else:
             self._send(self.server.files[name], fault)
+
+    def _send_from(self, files, name, fault):
+        """As the hub does: the first answer names the commit, and points to the file."""
+        if name not in files:
+            self.send_error(404)
+        elif self.path.endswith("?cached"):
+            self._send(files[name], fault if name.endswith(".bin") else None)
+        else:
+            self.send_response(307)
+            self.send_header("X-Repo-Commit", COMMIT)
+            self.send_header("Location", f"{self.path}?cached")
+            self.end_headers()
 
     def _send(self, data, fault):
         data = {"corrupt": data[::-1], "longer": data + b"x"}.get(fault, data)
@@ -91,6 +109,7 @@ def hub(monkeypatch, tmp_path):
     server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
     server.fault, server.requests = None, []
     server.files, server.redirects = dict(FILES), {}
+    server.repositories = {}  # if it has any, it serves those alone
     server.hanging, server.released = threading.Event(), threading.Event()
     server.address = f"http://127.0.0.1:{server.server_port}"
     for name in ("http_proxy", "https_proxy", "all_proxy", "no_proxy", "hf_hub_offline"):

@@ -1,7 +1,7 @@
 import pytest
 
 from apeqe_core.errors import ModelError
-from apeqe_core.models import download_backbone, find_bundle, missing_bytes, no_model_message
+from apeqe_core.models import download_backbone, find_bundle, missing_bytes
 from apeqe_core.models.catalogue import installed_bundles, open_bundle
 from apeqe_core.models.management import install_bundle, remove_bundle
 from apeqe_core.neural.loading import load_reviewer
@@ -67,7 +67,6 @@ def test_a_model_for_any_pair_stands_in_once_installed_and_only_for_pairs_withou
     write_bundle(installed_bundles() / "any", "any", source_lang="mul", target_lang="mul")
     write_bundle(installed_bundles() / "study", "study", target_lang="fi", is_research=True)
     assert find_bundle("en", "fi") is None
-    assert "For underlines in any pair, run: apeqe models install" in no_model_message("en", "fi")
     assert find_bundle("en", "fi", "any").name == "any"
 
     download_backbone(BACKBONE)

@@ -78,9 +78,9 @@ class ScriptedModel:
         self.script = script
 
     def find(self, source_lang, target_lang, model):
-        if not (target_lang or "").startswith("de"):
+        if not (target_lang or "").startswith("de") and not self.script.is_set("installed"):
             return None
-        manifest = SimpleNamespace(backbone=None, parser=None)
+        manifest = SimpleNamespace(backbone=None, parser=None, scores={})
         return SimpleNamespace(name=self.name, folder=self.script.folder, manifest=manifest)
 
     def missing_bytes(self, backbone):
@@ -93,6 +93,13 @@ class ScriptedModel:
         if self.script.is_set("fail-download"):
             raise ModelError("the proxy wants a password")
         self.script.clear("missing")
+
+    def install(self, name, progress):
+        self.script.record("install", name)
+        if self.script.is_set("fail-download"):
+            raise ModelError("the proxy wants a password")
+        progress(1, 2)
+        self.script.set("installed")
 
     def load(self, bundle, device):
         print("a library's chatter on stdout", flush=True)
@@ -134,5 +141,7 @@ if __name__ == "__main__":
     from lsp_server.cli import main
 
     model = ScriptedModel(Script(Path(sys.argv[1])))
-    library = ModelLibrary(model.find, model.missing_bytes, model.download, model.load)
+    library = ModelLibrary(
+        model.find, model.missing_bytes, model.download, model.load, model.install
+    )
     main(sys.argv[2:], obj=library)

@@ -1,11 +1,12 @@
 """Which network reads a downloaded model's files. A new one is a module, and a line here."""
 
-from apeqe_core.neural.backbones import bert
+from apeqe_core.neural.backbones import bert, marian
 from apeqe_core.neural.backbones.checkpoint import Checkpoint
 from apeqe_core.neural.backbones.protocols import Encoder, Scorer, Translator
+from apeqe_core.neural.backbones.seq2seq import Seq2SeqScorer
 from apeqe_core.neural.backbones.t5 import translator as t5
 from apeqe_core.neural.backbones.t5.scorer import T5Scorer
-from apeqe_core.neural.backbones.t5.tokeniser import task_prefix
+from apeqe_core.neural.backbones.t5.tokeniser import T5Tokeniser, task_prefix
 
 _TRANSLATORS = {t5.is_supported: t5.T5}
 _ENCODERS = {bert.is_supported: bert.Bert}
@@ -23,7 +24,16 @@ def load_translator(checkpoint: Checkpoint, source_lang: str, target_lang: str) 
 
 
 def load_scorer(checkpoint: Checkpoint, input_lang: str, output_lang: str) -> Scorer:
-    return T5Scorer(load_translator(checkpoint, input_lang, output_lang))
+    """What no network of our own reads is run by transformers."""
+    if is_translator(checkpoint):
+        return T5Scorer(load_translator(checkpoint, input_lang, output_lang))
+    match checkpoint.config.get("model_type"):
+        case "marian":
+            return Seq2SeqScorer(checkpoint, *marian.load_tokenisers(checkpoint, output_lang))
+        case "t5":
+            tokeniser = T5Tokeniser(checkpoint.folder, input_lang, output_lang)
+            return Seq2SeqScorer(checkpoint, tokeniser, tokeniser, tokeniser.prompt)
+    raise ValueError(f"{checkpoint.folder.name} is not a translator of a known architecture")
 
 
 def load_encoder(checkpoint: Checkpoint, depth: int | None = None) -> Encoder:

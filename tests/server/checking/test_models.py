@@ -1,8 +1,11 @@
 """Loading, downloading and failing models. The rules work through all of it."""
 
+import re
+
 from tests.server.texts import po
 
 WRONG = po(("The home has 3 doors", "Das Haus hat 4 Türen"))
+FINNISH = po(("The home has 3 doors", "Haus ja 4 ovea"), language="fi")
 QUESTION = "window/showMessageRequest"
 
 
@@ -83,13 +86,28 @@ def test_a_model_that_fails_to_load_is_reported_once(client, script):
     assert len(script.events("load")) == 1
 
 
-def test_a_pair_without_a_model_is_reported_once(client, script):
+def test_a_pair_without_a_model_is_offered_one_once(client, script):
     for uri in ("file:///first.po", "file:///second.po"):
         buffer = client.open(po(("3 doors", "4 ovea"), language="fi"), uri)
         assert buffer.underlined("noModel", model=None) == ["4"]
-    (message,) = client.shown()
-    assert "no model" in message
-    assert script.events("load") == []
+    asked = question(client)
+    assert re.search(r"no model.*install en-fi \(about \d+ MB", asked["params"]["message"])
+    client.send(id=asked["id"], result={"title": "Not now"})
+    assert client.open(FINNISH, "file:///third.po").underlined("noModel") == ["4"]
+    assert len(client.sent(QUESTION)) == 1
+    assert script.events("install") == script.events("load") == []
+
+
+def test_an_offered_model_is_installed_and_checks_the_open_file(client, script):
+    script.set("fail-download")
+    buffer = client.open(FINNISH)
+    client.send(id=question(client)["id"], result={"title": "Install en-fi"})
+    assert buffer.underlined("modelFailed") == ["4"]
+    script.clear("fail-download")
+    download(client)
+    assert buffer.underlined(model="scripted") == ["Haus", "4"]
+    assert client.open(FINNISH, "file:///second.po").underlined() == ["Haus", "4"]
+    assert len(script.events("load")) == 1
 
 
 def test_a_crash_of_the_model_costs_only_its_batch_and_logs_no_text(unstarted):

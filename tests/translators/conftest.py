@@ -1,0 +1,1 @@
+from tests.models.hub import hub  # noqa: F401

@@ -1,0 +1,180 @@
+import json
+from dataclasses import replace
+
+import pytest
+
+from apeqe_core.checker import Checker
+from apeqe_core.errors import ModelError
+from apeqe_core.findings import Kind
+from apeqe_core.models import backbone_folder, find_bundle
+from apeqe_core.models.catalogue import installed_bundles, open_bundle
+from apeqe_core.models.estimators import ENCODER, TRANSLATOR, Thresholds
+from apeqe_core.models.management import remove_bundle, verify_bundle
+from apeqe_core.models.offers import base_bundle
+from apeqe_core.pairs import Pair
+from apeqe_core.paths import model_dir as current_model_dir
+from apeqe_core.settings import Settings
+from apeqe_core.translators import installing
+from apeqe_core.translators.installing import Choices, FailedSelfTest, install_model
+from apeqe_core.translators.self_test import Outcome, Rates, Report
+from editor_clients.terminal.commands import models as commands
+from editor_clients.terminal.console import Terminal
+from tests.models.hub import COMMIT
+from tests.models.marian import marian_files, write_files, write_memory
+
+EN_NL = "Helsinki-NLP/opus-mt-en-nl"
+DUTCH = Choices(languages=("en", "nl"))
+
+
+def translators():
+    return sorted(path.name for path in current_model_dir().glob("backbones/[!.]*"))
+
+
+def outcome(found, threshold=0.5):
+    return Outcome(Thresholds(0.9, threshold, 0.3), Rates(found, 0.03), Rates(found, 0.2))
+
+
+@pytest.fixture
+def verdict(hub, monkeypatch):
+    """Stands in for the self-test and its large encoder. The last in the list is given."""
+    given = [outcome(0.8)]
+    hub.repositories[EN_NL] = marian_files()
+    monkeypatch.setattr(installing, "_provide_encoder", lambda choices: None)
+    monkeypatch.setattr(installing, "require_files", lambda bundle: None)
+    monkeypatch.setattr(
+        installing, "run_self_test", lambda *_: Report(120, 118, outcome(0.4), given[-1])
+    )
+    return given
+
+
+def test_a_trained_translator_passes_its_test_and_checks_its_pair(model_dir, hub, tmp_path, capsys):
+    encoder = backbone_folder(base_bundle().manifest.backbones[ENCODER])
+    encoder.parent.mkdir(parents=True)
+    encoder.symlink_to(model_dir / "backbones" / encoder.name)
+    hub.repositories[EN_NL] = marian_files(steps=60)
+    commands.install_model("en-nl", None, None, write_memory(tmp_path / "own.tmx"), Terminal())
+    told = capsys.readouterr().out
+    assert "with the translator" in told and "with no translator" in told
+    assert told.endswith("en-nl is ready.\n")
+    verify_bundle(open_bundle("en-nl"))
+    pairs = [
+        Pair("Show hidden files", f"Verborgen {x} tonen", "en", "nl-BE")
+        for x in ("bestanden", "vrienden")
+    ]
+    right, wrong = Checker(Settings(cache=False)).check(pairs)
+    assert right.model == "en-nl" and not right.review.findings
+    assert any(
+        f.kind is Kind.WORD and "vrienden" in f.of(pairs[1].target) for f in wrong.review.findings
+    )
+
+
+def test_the_files_are_pinned_as_first_seen(hub, verdict):
+    manifest = install_model("en-nl", Choices()).bundle.manifest
+    translator = manifest.backbones[TRANSLATOR]
+    assert (translator.repository, translator.revision) == (EN_NL, COMMIT)
+    assert {file.name for file in translator.files} == set(marian_files())
+    assert all(f"/{COMMIT}/" in path for path, _ in hub.requests[2:])
+    assert manifest.estimator.thresholds_for("en-nl") == verdict[0].thresholds
+    assert not manifest.estimator.reads_decoder_states
+    assert not list(current_model_dir().glob("incoming/*.part"))
+
+
+def test_the_other_direction_is_read_backwards_from_the_same_files(hub, verdict):
+    install_model("en-nl", Choices())
+    hub.requests.clear()
+    assert install_model("nl-en", Choices()).bundle.manifest.estimator.is_backwards
+    assert [path.split("/")[2] for path, _ in hub.requests] == ["opus-mt-nl-en"]
+    remove_bundle("en-nl")
+    assert translators() == ["Helsinki-NLP--opus-mt-en-nl"]
+    remove_bundle("nl-en")
+    assert translators() == []
+
+
+def test_one_that_does_not_beat_the_fallback_changes_nothing(verdict, tmp_path):
+    before = install_model("en-nl", Choices()).bundle.manifest
+    other = write_files(tmp_path / "Client X", marian_files(separate=True))
+    verdict.append(outcome(0.4))
+    with pytest.raises(FailedSelfTest):
+        install_model(str(other), Choices())
+    assert find_bundle("en", "nl").manifest == before
+    assert translators() == ["Helsinki-NLP--opus-mt-en-nl"]
+
+    verdict.append(outcome(0.5))
+    assert install_model(str(other), Choices()).bundle.name == "en-nl"
+    [name] = translators()
+    assert name.startswith("local-marian-")
+
+
+def test_it_serves_every_region_of_its_pair_but_one_script(verdict):
+    install_model("en-nl", Choices())
+    assert find_bundle("en-GB", "nl-BE").name == "en-nl"
+    assert find_bundle("en", "nl-Cyrl") is None
+
+
+def test_a_repository_is_taken_for_a_translator_if_it_has_no_manifest(hub, verdict):
+    hub.repositories["acme/legal"] = marian_files(separate=True)
+    assert install_model("hf:acme/legal", Choices()).bundle.name == "en-nl"
+
+
+def test_a_broken_download_goes_on_where_it_stopped(hub, verdict):
+    hub.fault = "stops"
+    with pytest.raises(ModelError, match=f"cannot download {EN_NL}"):
+        install_model("en-nl", Choices())
+    hub.fault = None
+    install_model("en-nl", Choices())
+    assert "Range" in hub.requests[-1][1]
+    translator = open_bundle("en-nl").manifest.backbones[TRANSLATOR]
+    weights = backbone_folder(translator) / "pytorch_model.bin"
+    assert weights.read_bytes() == marian_files()["pytorch_model.bin"]
+
+
+@pytest.mark.parametrize(
+    ("model", "choices", "changes", "cause"),
+    [
+        ("en-fi", Choices(), {}, "OPUS-MT has no translator for en to fi.*install multi"),
+        ("en-hu", Choices(), {}, "no test text in Hungarian"),
+        ("en-nl", Choices(("en", "sv")), {}, "leave out --languages"),
+        ("en-de", DUTCH, {}, "finished model"),
+        (EN_NL, Choices(), {}, "--languages en-nl"),
+        (EN_NL, Choices(("en", "sv")), {}, r"does not write Swedish \(sv\), only: afr, nld"),
+        (EN_NL, Choices(("fr", "nl")), {}, "does not serve fr to nl"),
+        (EN_NL, DUTCH, {"config.json": b'{"model_type": "bert"}'}, "nor a Marian translator"),
+        (EN_NL, DUTCH, {"vocab.json": b"<html>"}, r"vocab\.json is damaged"),
+        (EN_NL, DUTCH, {"source.spm": None}, r"source\.spm is missing"),
+    ],
+)
+def test_what_cannot_work_is_refused_before_the_weights_are_fetched(
+    hub, verdict, model, choices, changes, cause
+):
+    hub.repositories[EN_NL] = {n: data for n, data in (marian_files() | changes).items() if data}
+    with pytest.raises(ModelError, match=cause):
+        install_model(model, choices)
+    assert not any("model." in path for path, _ in hub.requests)
+    assert not installed_bundles().exists() and translators() == []
+
+
+def test_a_folder_serves_without_a_network(hub, verdict, tmp_path):
+    folder = write_files(tmp_path / "stick", marian_files())
+    assert install_model("en-nl", replace(DUTCH, backbone_from=folder)).bundle.name == "en-nl"
+    assert hub.requests == []
+    assert "stick" not in json.dumps(translators())
+
+
+def test_a_repeated_test_changes_the_thresholds_only_when_asked_and_passed(
+    verdict, tmp_path, capsys
+):
+    install_model("en-nl", Choices())
+    memory = write_memory(tmp_path / "own.tmx")
+
+    def repeat(save):
+        status = commands.test_model("en-nl", None, memory, save, Terminal())
+        return status, open_bundle("en-nl").manifest.estimator.thresholds_for(None).normal
+
+    verdict.append(outcome(0.7, threshold=0.6))
+    assert repeat(save=False) == (0, 0.5)
+    assert "thresholds in use:  70% of the errors found, 20% false" in capsys.readouterr().out
+    assert repeat(save=True) == (0, 0.6)
+    verdict.append(outcome(0.3, threshold=0.7))
+    assert repeat(save=True) == (1, 0.6)
+    with pytest.raises(ModelError, match="--save is for a translator that you have installed"):
+        commands.test_model("en-ro", None, None, True, Terminal())
