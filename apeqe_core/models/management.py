@@ -6,6 +6,7 @@ from apeqe_core.errors import ModelError
 from apeqe_core.models import staging
 from apeqe_core.models.backbones import backbone_folder, missing_bytes
 from apeqe_core.models.catalogue import (
+    SELF_TEST,
     SHIPPED_BUNDLES,
     Bundle,
     bundle_folders,
@@ -60,14 +61,16 @@ def verify_bundle(bundle: Bundle) -> None:
 def remove_bundle(name: str) -> list[Path]:
     """Returns the folders that were deleted. A shipped bundle stays, and loses its backbones.
 
-    A backbone of an installed bundle stays if any other bundle builds on it.
+    A backbone of an installed bundle stays if any other bundle builds on it. So does the encoder
+    of an installed translator.
     """
     folder = bundle_folders().get(name)
     if folder is None:
         raise ModelError(f"there is no model {name!r}: see apeqe models list")
     backbones = {one.folder: one.backbone_folders for one in readable_bundles()}
     if folder.parent != installed_bundles():
-        return _remove(backbones.get(folder, set()))
+        kept = (b.backbone_folders for b in readable_bundles() if SELF_TEST in b.manifest.scores)
+        return _remove(backbones.get(folder, set()).difference(*kept))
     staging.remove(folder)
     return [folder, *remove_unneeded(backbones.get(folder, set()))]
 

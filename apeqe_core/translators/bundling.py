@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 from apeqe_core.errors import ModelError
 from apeqe_core.languages import language_name
 from apeqe_core.models.backbones import backbone_folder
-from apeqe_core.models.catalogue import SELF_TEST, Bundle, installed_bundles
+from apeqe_core.models.catalogue import SELF_TEST, Bundle, installed_bundles, readable_bundles
 from apeqe_core.models.estimators import ANY_LANGUAGE, ENCODER, TRANSLATOR, EstimatorSpec
 from apeqe_core.models.management import install_bundle, remove_unneeded
 from apeqe_core.models.manifest import BackboneSpec, Manifest, write_manifest
@@ -45,6 +45,14 @@ def setup_of(bundle: Bundle, languages: tuple[str, str]) -> Setup:
     folders = {name: backbone_folder(spec) for name, spec in bundle.manifest.backbones.items()}
     spec = _spec(bundle.manifest)
     return Setup(spec, bundle.folder, languages, folders[ENCODER], folders.get(TRANSLATOR))
+
+
+def fallback_for(setup: Setup) -> Setup:
+    """The installed model for any pair, which a translator displaces, or else the encoder alone."""
+    for bundle in readable_bundles():
+        if bundle.is_for_any_pair and bundle.manifest.estimator and not bundle.missing_bytes:
+            return setup_of(bundle, setup.languages)
+    return replace(setup, translator=None)
 
 
 def is_self_tested(bundle: Bundle) -> bool:

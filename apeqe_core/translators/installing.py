@@ -29,7 +29,13 @@ from apeqe_core.models.marian_download import fetch_description, fetch_weights, 
 from apeqe_core.models.offers import base_bundle
 from apeqe_core.models.origins import DEFAULT_REVISION, Folder, Repository, parse_origin
 from apeqe_core.reviewer import Passage
-from apeqe_core.translators.bundling import draft_bundle, is_self_tested, setup_of, store
+from apeqe_core.translators.bundling import (
+    draft_bundle,
+    fallback_for,
+    is_self_tested,
+    setup_of,
+    store,
+)
 from apeqe_core.translators.self_test import Report, run_self_test
 from apeqe_core.translators.texts import correct_passages
 
@@ -54,7 +60,7 @@ class Tested(NamedTuple):
 class FailedSelfTest(ModelError):
     def __init__(self, report: Report) -> None:
         super().__init__(
-            "the translator did no better in its self-test than none, so it is not used. "
+            "in its self-test the translator was not clearly better than none, so it is not used. "
             "For a model that needs no translator, run: apeqe models install multi"
         )
         self.report = report
@@ -105,7 +111,7 @@ def repeat_self_test(model: str, choices: Choices, save: bool = False) -> Tested
     setup, passages = setup_of(bundle, languages), correct_passages(languages, choices.memory)
     require_files(bundle)
     with choices.testing() as progress:
-        report = run_self_test(setup, passages, progress)
+        report = run_self_test(setup, fallback_for(setup), passages, progress)
     return Tested(store(bundle, report) if save and not report.has_failed else bundle, report)
 
 
@@ -210,8 +216,9 @@ def _adopt(draft: Bundle, folder: Path, passages: Sequence[Passage], choices: Ch
     """Nothing that is installed changes unless the translator in `folder` passes."""
     manifest = draft.manifest
     setup = setup_of(draft, (manifest.source_lang, manifest.target_lang))
+    setup = replace(setup, translator=folder)
     with choices.testing() as progress:
-        report = run_self_test(replace(setup, translator=folder), passages, progress)
+        report = run_self_test(setup, fallback_for(setup), passages, progress)
     gc.collect()  # Windows cannot delete weights that are still mapped
     if report.has_failed:
         raise FailedSelfTest(report)

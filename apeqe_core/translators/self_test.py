@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 from statistics import mean
 
@@ -20,6 +19,8 @@ _FALSE_SHARE = 0.03
 _SHORT_LENGTH = 30
 """Code points of the longer side. Such strings are held to the share by themselves too."""
 _FEWEST_OF_A_KIND = 30
+_LEAST_LEAD = 0.05
+"""Without one, a translator that says nothing would pass every other time."""
 
 
 @dataclass(frozen=True)
@@ -67,34 +68,46 @@ class Report:
 
     @property
     def has_failed(self) -> bool:
-        """Whether there is a translator, and it does no better than none."""
+        """Whether there is a translator, and it is not clearly better than none."""
         own = self.with_translator
-        return own is not None and own.fitted.gain <= self.fallback.fitted.gain
+        return own is not None and own.fitted.gain < self.fallback.fitted.gain + _LEAST_LEAD
 
 
 def run_self_test(
-    setup: Setup, passages: Sequence[Passage], progress: Progress = lambda done, total: None
+    setup: Setup, fallback: Setup, passages: Sequence[Passage], progress: Progress
 ) -> Report:
-    """`passages` are correct translations."""
+    """`passages` are correct translations. The `fallback` has no translator."""
+    if setup.translator is None:
+        planted, [outcome] = compare([setup], passages, progress)
+        return Report(len(passages), planted, outcome, None)
+    planted, [own, other] = compare([setup, fallback], passages, progress)
+    return Report(len(passages), planted, other, own)
+
+
+def compare(
+    setups: Sequence[Setup],
+    passages: Sequence[Passage],
+    progress: Progress = lambda done, total: None,
+) -> tuple[int, list[Outcome]]:
+    """How many errors were planted, among the last one's words, and how each did on them."""
     prepare_libraries()
     from apeqe_core.neural.trial import Trial  # imports torch
 
-    load = partial(Trial, setup.spec, setup.networks, setup.languages, setup.encoder)
-    # The translator comes first, so that one that cannot be loaded costs no wait.
-    trials = [*([load(setup.translator)] if setup.translator else []), load(None)]
+    # All are loaded first, so that one that is unsound costs no wait.
+    trials = [Trial(s.spec, s.networks, s.languages, s.encoder, s.translator) for s in setups]
     planted = plant_errors(passages, list(map(trials[-1].words, passages)))
     if 2 * len(planted) < len(passages):
         raise ModelError("the text has too few different words to plant errors in")
-    start = setup.spec.thresholds_for(pair_name(*setup.languages))
     outcomes, texts = [], [*passages, *planted.values()]
-    for step, trial in enumerate(trials):
+    for step, (setup, trial) in enumerate(zip(setups, trials, strict=True)):
         peaks = {}
         for done, (index, peak) in enumerate(trial.peaks(texts), 1):
             peaks[texts[index]] = peak
             progress(step * len(texts) + done, len(trials) * len(texts))
         wrong = {n: peaks[own] for n, own in planted.items()}
+        start = setup.spec.thresholds_for(pair_name(*setup.languages))
         outcomes.append(judge(passages, [peaks[p] for p in passages], wrong, start))
-    return Report(len(passages), len(planted), outcomes.pop(), next(iter(outcomes), None))
+    return len(planted), outcomes
 
 
 def judge(

@@ -15,6 +15,8 @@ from apeqe_core.text.messages import read_pair
 from apeqe_core.text.passages import find_excerpts
 
 FEWEST, MOST = 50, 200
+_ENOUGH_CHARACTERS = 24_000
+"""Of both sides. So much takes under a minute on one core."""
 
 
 def correct_passages(languages: tuple[str, str], memory: Path | None = None) -> list[Passage]:
@@ -31,7 +33,8 @@ def correct_passages(languages: tuple[str, str], memory: Path | None = None) -> 
     found: dict[Passage, None] = {}
     for passage in (passage for pair in pairs for passage in _passages(pair)):
         found[passage] = None
-        if len(found) == MOST:
+        size = sum(len(one.source) + len(one.target) for one in found)
+        if len(found) == MOST or (len(found) >= FEWEST and size >= _ENOUGH_CHARACTERS):
             break
     if len(found) < FEWEST:
         raise ModelError(

@@ -1,4 +1,5 @@
 import json
+import shutil
 from dataclasses import replace
 
 import pytest
@@ -8,19 +9,22 @@ from apeqe_core.errors import ModelError
 from apeqe_core.findings import Kind
 from apeqe_core.models import backbone_folder, find_bundle
 from apeqe_core.models.catalogue import installed_bundles, open_bundle
+from apeqe_core.models.downloads import install_backbone
 from apeqe_core.models.estimators import ENCODER, TRANSLATOR, Thresholds
-from apeqe_core.models.management import remove_bundle, verify_bundle
+from apeqe_core.models.management import install_bundle, remove_bundle, verify_bundle
+from apeqe_core.models.manifest import write_manifest
 from apeqe_core.models.offers import base_bundle
 from apeqe_core.pairs import Pair
 from apeqe_core.paths import model_dir as current_model_dir
 from apeqe_core.settings import Settings
 from apeqe_core.translators import installing
+from apeqe_core.translators.bundling import fallback_for, setup_of
 from apeqe_core.translators.installing import Choices, FailedSelfTest, install_model
 from apeqe_core.translators.self_test import Outcome, Rates, Report
 from editor_clients.terminal.commands import models as commands
 from editor_clients.terminal.console import Terminal
-from tests.models.hub import COMMIT
-from tests.models.marian import marian_files, write_files, write_memory
+from tests.models.hub import BACKBONE, COMMIT, write_backbone
+from tests.models.marian import LEARNED, marian_files, write_files, write_memory
 
 EN_NL = "Helsinki-NLP/opus-mt-en-nl"
 DUTCH = Choices(languages=("en", "nl"))
@@ -57,15 +61,17 @@ def test_a_trained_translator_passes_its_test_and_checks_its_pair(model_dir, hub
     assert "with the translator" in told and "with no translator" in told
     assert told.endswith("en-nl is ready.\n")
     verify_bundle(open_bundle("en-nl"))
-    pairs = [
-        Pair("Show hidden files", f"Verborgen {x} tonen", "en", "nl-BE")
-        for x in ("bestanden", "vrienden")
-    ]
-    right, wrong = Checker(Settings(cache=False)).check(pairs)
-    assert right.model == "en-nl" and not right.review.findings
-    assert any(
-        f.kind is Kind.WORD and "vrienden" in f.of(pairs[1].target) for f in wrong.review.findings
-    )
+    checker = Checker(Settings(cache=False))
+
+    def doubted(targets):
+        pairs = [Pair(p.source, own, "en", "nl-BE") for p, own in zip(some, targets, strict=True)]
+        results = list(checker.check(pairs))
+        assert {result.model for result in results} == {"en-nl"}
+        return sum(any(f.kind is Kind.WORD for f in r.review.findings) for r in results)
+
+    some = LEARNED[20:30]
+    assert doubted(p.target for p in some) <= 2
+    assert doubted(p.target.rpartition(" ")[0] + " vrienden" for p in some) >= 6
 
 
 def test_the_files_are_pinned_as_first_seen(hub, verdict):
@@ -93,7 +99,7 @@ def test_the_other_direction_is_read_backwards_from_the_same_files(hub, verdict)
 def test_one_that_does_not_beat_the_fallback_changes_nothing(verdict, tmp_path):
     before = install_model("en-nl", Choices()).bundle.manifest
     other = write_files(tmp_path / "Client X", marian_files(separate=True))
-    verdict.append(outcome(0.4))
+    verdict.append(outcome(0.43))
     with pytest.raises(FailedSelfTest):
         install_model(str(other), Choices())
     assert find_bundle("en", "nl").manifest == before
@@ -103,6 +109,26 @@ def test_one_that_does_not_beat_the_fallback_changes_nothing(verdict, tmp_path):
     assert install_model(str(other), Choices()).bundle.name == "en-nl"
     [name] = translators()
     assert name.startswith("local-marian-")
+
+
+def test_the_fallback_is_the_model_for_any_pair_once_that_is_installed(hub, tmp_path):
+    base = base_bundle()
+    setup = setup_of(base, ("en", "nl"))
+    folder = shutil.copytree(base.folder, tmp_path / "any")
+    for_any = {"name": "any", "source_lang": "mul", "target_lang": "mul"}
+    write_manifest(folder, replace(base.manifest, **for_any, backbones={ENCODER: BACKBONE}))
+    install_bundle(open_bundle(str(folder)))
+    assert fallback_for(setup) == replace(setup, translator=None)
+    install_backbone(BACKBONE, write_backbone(tmp_path / "backbone"))
+    assert fallback_for(setup).encoder == backbone_folder(BACKBONE)
+
+
+def test_removing_a_shipped_model_spares_the_encoder_of_a_translator(verdict):
+    install_model("en-nl", Choices())
+    folders = {name: backbone_folder(own) for name, own in base_bundle().manifest.backbones.items()}
+    for folder in folders.values():
+        folder.mkdir()
+    assert remove_bundle(base_bundle().name) == [folders[TRANSLATOR]]
 
 
 def test_it_serves_every_region_of_its_pair_but_one_script(verdict):

@@ -12,7 +12,7 @@ from apeqe_core.spans import OBJECT
 from apeqe_core.text.words import word_spans
 from apeqe_core.translators.planting import plant_errors
 from apeqe_core.translators.self_test import judge
-from apeqe_core.translators.texts import MOST, correct_passages
+from apeqe_core.translators.texts import FEWEST, MOST, correct_passages
 from tests.models.marian import LEARNED, write_memory
 from tests.terminal.command import po
 
@@ -68,6 +68,11 @@ def test_a_memory_is_read_either_way_without_its_markup_and_copies(tmp_path):
     passages = correct_passages(("nl", "en"), path)
     assert len(set(passages)) == MOST
     assert all(passage.source.startswith(f"Open {OBJECT} in kamer") for passage in passages)
+
+
+def test_fewer_passages_are_taken_where_they_are_long(tmp_path):
+    long = [Passage(f"{'word ' * 60}{n}", f"{'woord ' * 60}{n}") for n in range(MOST)]
+    assert len(correct_passages(("en", "nl"), write_memory(tmp_path / "long.tmx", long))) == FEWEST
 
 
 def test_text_that_cannot_serve_is_refused_with_the_cause(tmp_path):

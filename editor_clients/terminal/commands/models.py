@@ -83,7 +83,7 @@ def test_model(
         terminal.say(_row("with the thresholds in use", report.outcome.as_set))
     if report.has_failed:
         advice = f" Nothing was changed. To stop using it, run: apeqe models remove {bundle.name}"
-        terminal.say(f"On this text the translator does no better than none.{advice * is_ours}")
+        terminal.say(f"Here the translator is not clearly better than none.{advice * is_ours}")
         return Exit.FINDINGS
     if save:
         terminal.say(f"{bundle.name} has the new thresholds.")

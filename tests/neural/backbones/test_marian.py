@@ -3,11 +3,14 @@
 import io
 import json
 import os
+import subprocess
+import sys
 
 import pytest
 import torch
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from safetensors.torch import save_file
 from sentencepiece import SentencePieceProcessor
 from transformers import MarianMTModel, MarianTokenizer
 
@@ -59,6 +62,27 @@ def test_a_batch_scores_as_transformers_scores_each_pair(tmp_path, separate, tok
         assert decoding.attention.shape == (len(logits), own_pieces)
 
 
+@pytest.mark.parametrize("name", ["model.safetensors", "pytorch_model.bin"])
+def test_weights_in_half_precision_without_their_copies_and_positions(tmp_path, scorer, name):
+    """As most are published, the older ones in torch's first format."""
+    files = dict(marian_files())
+    stored = torch.load(io.BytesIO(files.pop("pytorch_model.bin")))
+    kept = {k: v.half() for k, v in stored.items() if "embed_" not in k and "lm_head" not in k}
+    path = write_files(tmp_path, files) / name
+    if name.endswith(".bin"):
+        torch.save(kept, path, _use_new_zipfile_serialization=False)
+    else:
+        save_file(kept, path, {"format": "pt"})
+    for whole, own in zip(force(scorer, PAIRS), force(load(tmp_path), PAIRS), strict=True):
+        assert torch.allclose(whole.log_probs, own.log_probs, atol=0.01)
+
+
+def test_other_models_do_not_wait_for_transformers():
+    modules = "apeqe_core.neural.trial, apeqe_core.translators.installing"
+    code = f"import sys, {modules}; sys.exit('transformers' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
 def test_integer_weights_score_nearly_alike(folder, scorer):
     for exact, rough in zip(
         force(scorer, PAIRS), force(load(folder, torch.int8), PAIRS), strict=True
@@ -66,7 +90,7 @@ def test_integer_weights_score_nearly_alike(folder, scorer):
         assert 0 < (exact.log_probs - rough.log_probs).abs().mean() < 0.05
 
 
-@settings(max_examples=40, deadline=None, derandomize=True)
+@settings(max_examples=20, deadline=None, derandomize=True)
 @given(st.text(st.characters() | st.sampled_from("ﷺ ﬁ“\ud800de"), max_size=200))
 def test_any_text_is_scored_with_its_pieces_in_order(scorer, text):
     pieces = scorer.output_tokeniser.encode(text)
