@@ -76,9 +76,10 @@ def main() -> None:
     with TemporaryDirectory() as scratch:
         os.environ["APEQE_MODEL_DIR"] = scratch
         write_backbone(backbone_folder(bundle.manifest.members_backbone))
-        model = load_model(bundle, options.device)
-    # The default model has no blend, and random weights would decode to the length limit.
-    model.manifest = replace(model.manifest, blend=None)
+        # With a blend, random weights would decode to the length limit.
+        older = bundle.manifest.member_estimator
+        manifest = replace(bundle.manifest, member_estimator=older and replace(older, blend=None))
+        model = load_model(replace(bundle, manifest=manifest), options.device)
     assert model.editor
     ensemble = model.editor.correcting
 

@@ -42,8 +42,9 @@ class Case:
     is_hit: Callable[[Finding], bool] = lambda finding: True
 
 
-def languages_of(path: Path) -> list[str]:
-    return path.name.partition(".")[0].split("-")
+def languages_of(path: Path) -> tuple[str, str]:
+    source, target = path.name.partition(".")[0].split("-")
+    return source, target
 
 
 def challenge(path: Path) -> Iterator[Case]:

@@ -58,7 +58,7 @@ def load_estimator(
     count = spec.networks + spec.adapted_networks
     networks = [load_network(folder / network_file(n), encoder.device) for n in range(count)]
     direction = languages[::-1] if spec.is_backwards else languages
-    scorer = translator and load_scorer(translator, *direction)
+    scorer = load_scorer(translator, *direction) if translator else None
     reader = load_encoder(encoder, max(spec.layers))
     return Estimator(
         spec, FeatureExtractor(reader, spec.layers, scorer, spec.is_backwards), networks

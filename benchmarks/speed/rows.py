@@ -55,13 +55,13 @@ class Run:
 
     def typing(self) -> Iterator[Row]:
         found = self._typing
-        yield self._against_peer("Underlines after an edit", found.edit, "1.25", "0.5")
+        yield self._against_peer("Underlines after an edit", found.edit, "0.75", "0.35")
         yield self._against_peer("Underlines for a new source", found.new_source, "1.5", "0.75")
         yield self._against_peer("Suggestions ready", found.suggestions, "2.5", "1")
         if found.searches:
             subject = f"The same, for the {len(found.searches)} edits that leave an underline"
             yield self._against_peer(subject, found.searches)
-        yield Row("Resident memory", _megabytes(found.resident_bytes), "", "1.2 GB", "600 MB")
+        yield Row("Resident memory", _megabytes(found.resident_bytes), "", "1.5 GB", "900 MB")
 
     def load(self) -> Iterator[Row]:
         idle, others = median(self._typing.edit), self._corpus.others(self._counts.others)

@@ -74,7 +74,7 @@ def _errors(row: dict[str, Any]) -> tuple[Error, ...]:
     )
 
 
-def sentences_of(rated: Rated, languages: Sequence[str]) -> Iterator[Rated]:
+def sentences_of(rated: Rated, languages: tuple[str, str]) -> Iterator[Rated]:
     """Cut as in a check. One in which markup is hidden is left out, as its words have moved."""
     whole, done = rated.passage, [0, 0]
     for passage in passages_of(Pair(whole.source, whole.target, *languages)):

@@ -48,7 +48,7 @@ def read_examples(
 
     def extractor(language: str) -> FeatureExtractor:
         spec = recipe.translator if language else None
-        translator = spec and load_scorer(checkpoint(spec), "en", language)
+        translator = load_scorer(checkpoint(spec), "en", language) if spec else None
         return FeatureExtractor(encoder(), recipe.layers, translator)
 
     wanted: dict[str, set[Passage]] = {}

@@ -81,7 +81,7 @@ class Checkpoint:
         path = self.folder / f"{stem}-{_CONVERSION_VERSION}-{written}.safetensors"
         with suppress(OSError, SafetensorError):
             return load_file(path)
-        tensors = {}
+        tensors: dict[str, Tensor] = {}
         for name, tensor in read():
             if tensor.dim() == 2:
                 integers = rounded(tensor)

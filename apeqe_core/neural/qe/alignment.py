@@ -33,8 +33,8 @@ def encoded_text(words: Sequence[Word], states: Tensor) -> EncodedText:
     shares = owns / owns.sum(1, keepdim=True)
     by_word = shares @ states
     shared = by_word.sum(1, keepdim=True) / (len(words) + _PRIOR_WORDS)
-    directions = (functional.normalize(own - shared, dim=-1) for own in (by_word, states))
-    return EncodedText(by_word, *directions, shares)
+    of_words, of_pieces = (functional.normalize(own - shared, dim=-1) for own in (by_word, states))
+    return EncodedText(by_word, of_words, of_pieces, shares)
 
 
 @dataclass(frozen=True)

@@ -125,8 +125,8 @@ class FeatureExtractor:
             known = {p.view: own for p, _ in texts if (own := self._kept.get(p.view))}
         if new := list({p.view: (p, words) for p, words in texts if p.view not in known}.values()):
             states = self._encoder.encode_texts([p for p, _ in new], self._layers, should_stop)
-            for (pieces, words), own in zip(new, states, strict=True):
-                known[pieces.view] = encoded_text(words, own)
+            for (pieces, words), read in zip(new, states, strict=True):
+                known[pieces.view] = encoded_text(words, read)
             with self._lock:
                 self._kept.update(known)
         return known
