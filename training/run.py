@@ -85,6 +85,7 @@ def _draft(recipe: BundleRecipe, held_out: Sequence[Judged]) -> Manifest:
         own.layers,
         own.networks,
         {ANY_LANGUAGE: Thresholds(1.0, 1.0, 1.0)},
+        specialists=tuple(one.question for one in own.specialists),
         is_backwards=bool(translator) and recipe.is_backwards,
         reads_decoder_states=bool(translator),
     )

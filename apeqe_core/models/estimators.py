@@ -45,10 +45,10 @@ class EstimatorSpec:
     """Whether the translator reads the target, and is made to write the source."""
     reads_decoder_states: bool = False
     """They mean something only from the translator that the networks have learned with."""
-    adapted_networks: int = 0
-    """How many more follow, which have learned a user's edits, and answer that question."""
+    specialists: tuple[int, ...] = ()
+    """For each further network, the one question that it answers in the others' place."""
     sure_edit: float | None = None
-    """The probability of such an edit from which `normal` reports it too."""
+    """In an adapted model, the probability of an edit from which `normal` reports it too."""
 
     def __post_init__(self) -> None:
         if ANY_LANGUAGE not in self.thresholds or len(self.calibrations) != 3:
@@ -57,6 +57,8 @@ class EstimatorSpec:
             )
         if self.networks < 1 or len(self.layers) < 2:
             raise ValueError("an estimator needs a network, and two layers")
+        if not set(self.specialists) <= {0, 1, 2}:
+            raise ValueError("a specialist's question is 0, 1 or 2")
 
     def thresholds_for(self, pair: str | None) -> Thresholds:
         keys = pair or "", (pair or "").partition("-")[2], ANY_LANGUAGE

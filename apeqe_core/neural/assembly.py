@@ -55,7 +55,7 @@ def load_estimator(
     translator: Checkpoint | None,
 ) -> Estimator:
     """`folder` holds the networks."""
-    count = spec.networks + spec.adapted_networks
+    count = spec.networks + len(spec.specialists)
     networks = [load_network(folder / network_file(n), encoder.device) for n in range(count)]
     direction = languages[::-1] if spec.is_backwards else languages
     scorer = load_scorer(translator, *direction) if translator else None

@@ -1,8 +1,7 @@
-"""Teaches copies of a bundle's networks what its user edits. The old ones still judge meaning."""
+"""Teaches a bundle's specialist for edits what its user changes. The others still judge meaning."""
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 
 import torch
@@ -10,20 +9,19 @@ import torch
 from apeqe_core.models import Bundle
 from apeqe_core.models.estimators import EstimatorSpec
 from apeqe_core.neural.qe.estimator import Estimator
-from apeqe_core.neural.qe.network import load_network, network_file, save_network
+from apeqe_core.neural.qe.network import load_network, network_file
 from apeqe_core.neural.qe.questions import Question
 from training.data.corpora import Triple
 from training.data.sampling import edit_example
 from training.evaluation.metrics import threshold_for
 from training.qe.calibration import best_threshold, judge, platt_scaling, scored_edits
-from training.qe.learning import train_network
 from training.qe.reading import Labelled, label
+from training.qe.stages import fine_tuned
 from training.qe.store import stored_features
 from training.recipes.estimator import ExampleSource, Labels, Schedule
-from training.stages import fingerprint, run_stage
+from training.stages import fingerprint
 
 OWN_POST_EDITS = ExampleSource("Own post-edits", "private", "the user", Labels.POST_EDITS)
-_DROPOUT = 0.15
 _SURE_PRECISION = 0.7
 
 
@@ -54,22 +52,19 @@ def adapt_estimator(
                 found.append(label(example, own, example.marks))
         return found
 
-    def learn(start: Path, seed: int, stem: Path, path: Path) -> None:
-        network = load_network(start, device, _DROPOUT)
-        train_network(network, labelled(train), schedule, seed, stem)
-        save_network(network, path)
-
-    files = [base.folder / network_file(n) for n in range(spec.networks + spec.adapted_networks)]
-    adapted = [
-        run_stage(
-            folder, f"network-{n}", (manifest.files, train, schedule), partial(learn, file, n)
-        )
-        for n, file in enumerate(files[-spec.networks :])
-    ]
-    networks = [load_network(file, torch.device("cpu")) for file in adapted]
-    judged = judge(networks, [(OWN_POST_EDITS, one) for one in labelled(tune)])
+    files = [base.folder / network_file(n) for n in range(spec.networks + len(spec.specialists))]
+    general, special = files[: spec.networks], files[spec.networks :]
+    kept = {
+        file: q for file, q in zip(special, spec.specialists, strict=True) if q != Question.EDIT
+    }
+    start = next((file for file in special if file not in kept), general[0])
+    adapted = fine_tuned(start, labelled(train), schedule, 1, folder, "network", device)
+    network = load_network(adapted, torch.device("cpu"))
+    judged = judge([network], [(OWN_POST_EDITS, one) for one in labelled(tune)])
     calibrations = *spec.calibrations[: Question.EDIT], platt_scaling(judged, Question.EDIT)
-    spec = replace(spec, adapted_networks=len(adapted), calibrations=calibrations)
+    spec = replace(
+        spec, specialists=(*kept.values(), int(Question.EDIT)), calibrations=calibrations
+    )
     scored = scored_edits(spec, judged)
     high = best_threshold(scored)
     spec = replace(
@@ -77,4 +72,4 @@ def adapt_estimator(
         thresholds={name: replace(own, high=high) for name, own in spec.thresholds.items()},
         sure_edit=max(high, threshold_for(_SURE_PRECISION, scored)),
     )
-    return spec, [*files[: spec.networks], *adapted]
+    return spec, [*general, *kept, adapted]

@@ -49,11 +49,15 @@ class Judged:
 
 @torch.inference_mode()
 def judge(
-    networks: Sequence[Network], examples: Sequence[tuple[ExampleSource, Labelled]]
+    networks: Sequence[Network],
+    examples: Sequence[tuple[ExampleSource, Labelled]],
+    specialists: Sequence[int] = (),
 ) -> list[Judged]:
     judged = []
     for batch in batches_by_length([len(one.labels) for _, one in examples], _BATCH_WORDS):
-        found = mean_log_odds(networks, [examples[n][1].stored.features for n in batch])
+        found = mean_log_odds(
+            networks, [examples[n][1].stored.features for n in batch], specialists
+        )
         judged += [Judged(*examples[n], own) for n, own in zip(batch, found, strict=True)]
     return judged
 

@@ -50,6 +50,18 @@ class ExampleSource(DataCredit):
 
 
 @dataclass(frozen=True)
+class SpecialistRecipe:
+    """A copy of the first network that goes on with one question, and then answers it alone."""
+
+    question: int
+    labels: Labels
+    """The kind of source that it learns from."""
+    schedule: Schedule
+    correct: int = 0
+    """How many correct translations of the other sources keep it quiet."""
+
+
+@dataclass(frozen=True)
 class EstimatorRecipe:
     seed: int
     encoder: BackboneSpec
@@ -59,6 +71,7 @@ class EstimatorRecipe:
     dropout: float
     schedule: Schedule
     sources: tuple[ExampleSource, ...]
+    specialists: tuple[SpecialistRecipe, ...] = ()
     translator: BackboneSpec | None = None
     translated_langs: tuple[str, ...] = ()
     """Those into which the translator renders English. Other pairs are learned without it."""

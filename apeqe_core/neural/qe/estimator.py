@@ -12,7 +12,6 @@ from apeqe_core.neural.estimate import ErrorProbabilities, Estimate
 from apeqe_core.neural.qe.decisions import Answers, calibrated, decide, limits_for
 from apeqe_core.neural.qe.features import FeatureExtractor, PairFeatures
 from apeqe_core.neural.qe.network import Network, mean_log_odds
-from apeqe_core.neural.qe.questions import Question
 from apeqe_core.neural.sentence import Sentence
 from apeqe_core.reviewer import Passage, ReviewOptions, ShouldStop
 
@@ -43,11 +42,8 @@ class Estimator:
     def answer(
         self, sentences: Sequence[Sentence], features: Sequence[PairFeatures]
     ) -> list[Answers]:
-        features, first = list(map(self.readable, features)), self.spec.networks
-        log_odds = mean_log_odds(self.networks[:first], features)
-        if adapted := self.networks[first:]:
-            for own, learned in zip(log_odds, mean_log_odds(adapted, features), strict=True):
-                own[:, Question.EDIT] = learned[:, Question.EDIT]
+        features = list(map(self.readable, features))
+        log_odds = mean_log_odds(self.networks, features, self.spec.specialists)
         return [
             calibrated(self.spec, own, _are_open(sentence), len(sentence.source_words))
             for sentence, own in zip(sentences, log_odds, strict=True)

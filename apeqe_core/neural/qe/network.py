@@ -105,11 +105,22 @@ class Network(nn.Module):
         return logits
 
 
-def mean_log_odds(networks: Sequence[Network], pairs: Sequence[PairFeatures]) -> list[Tensor]:
-    """For each pair, [its source's words and then its target's, questions]."""
+def mean_log_odds(
+    networks: Sequence[Network], pairs: Sequence[PairFeatures], specialists: Sequence[int] = ()
+) -> list[Tensor]:
+    """For each pair, [its source's words and then its target's, questions].
+
+    `specialists` has the questions of the last networks, which the others then leave to them.
+    """
     batch = collate(pairs, networks[0].sizes)
-    logits = torch.stack([network(batch) for network in networks]).mean(0)
-    return list(logits[batch.is_real].cpu().split([sum(one.links.shape) for one in pairs]))
+    votes = [[question not in specialists for question in Question]] * len(networks)
+    votes[len(networks) - len(specialists) :] = [
+        [q == own for q in Question] for own in specialists
+    ]
+    weights = batch.signals.new_tensor(votes)[:, None]  # [networks, 1, questions]
+    logits = torch.stack([network(batch)[batch.is_real] for network in networks])
+    mean = (logits * weights).sum(0) / weights.sum(0)
+    return list(mean.cpu().split([sum(one.links.shape) for one in pairs]))
 
 
 def network_file(index: int) -> str:

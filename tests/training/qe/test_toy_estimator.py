@@ -29,12 +29,16 @@ dropout = 0.0
 schedule = { learning_rate = 1e-2, epochs = 6, batch_size = 300 }
 encoder = { repository = "toy/encoder", revision = "main", files = [ENCODER] }
 translator = { repository = "toy/tiny", revision = "main", files = [FILES] }
+specialists = [
+    { question = 2, labels = "post-edits", schedule = SCHEDULE },
+]
 sources = [
     { CREDIT, labels = "post-edits", path = "train", sample = 200, held_out = 60 },
     { CREDIT, labels = "ratings", path = "{pair}.rated.jsonl", held_out = 80, false_alarms = 0.04 },
     { CREDIT, labels = "parallel", path = "{pair}.jsonl.gz", held_out = 70, false_alarms = 0.04 },
 ]
 """.replace("CREDIT", 'name = "Toy", terms = "CC0-1.0", credit = "generated", pairs = ["en-de"]')
+ESTIMATOR = ESTIMATOR.replace("SCHEDULE", "{ learning_rate = 3e-3, epochs = 2, batch_size = 300 }")
 ENSEMBLE = """
 seed = 1
 folds = 1
