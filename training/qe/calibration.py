@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from statistics import mean, median
+from statistics import mean
 
 import torch
 from torch import Tensor
@@ -65,20 +65,23 @@ def judge(
 def calibrate(
     spec: EstimatorSpec, everything: Sequence[Judged], own: Sequence[Judged]
 ) -> EstimatorSpec:
-    """Thresholds come from `own`, the pairs that the bundle serves, and the rest from all."""
+    """Errors' thresholds come from `own`, the pairs that the bundle serves; the rest from all."""
     spec = replace(spec, calibrations=tuple(platt_scaling(everything, one) for one in Question))
     spec = max((replace(spec, balance=one) for one in _BALANCES), key=_recall_of(everything, spec))
     by_pair: dict[str, list[Judged]] = defaultdict(list)
     by_language: dict[str, list[Judged]] = defaultdict(list)
-    for one in own:
+    for one in everything:
         by_pair[one.pair].append(one)
+    for one in own:
         by_language[one.labelled.example.languages[1]].append(one)
     highs = {
         pair: best_threshold(scored)
         for pair, examples in by_pair.items()
         if (scored := scored_edits(spec, examples))
     }
-    general = replace(_UNFITTED, high=median(highs.values() or [_UNFITTED.high]))
+    # The better the MT, the lower this threshold, and today's is like the best of these pairs.
+    ranked = sorted(highs.values()) or [_UNFITTED.high]
+    general = replace(_UNFITTED, high=ranked[len(ranked) // 4])
     general = _fitted(spec, own, general)
     thresholds = {ANY_LANGUAGE: general}
     thresholds |= {name: _fitted(spec, by_language[name], general) for name in sorted(by_language)}
