@@ -6,6 +6,7 @@ from pathlib import Path
 from babel.messages.mofile import read_mo
 
 from apeqe_core.errors import ApeqeError
+from apeqe_core.languages import base_language
 from apeqe_core.pairs import Pair
 from apeqe_core.reviewer import Passage
 from apeqe_core.text.choices import ChoiceError
@@ -14,9 +15,15 @@ from apeqe_core.text.passages import find_excerpts
 
 
 def read_catalogues(folder: Path, source_lang: str, target_lang: str) -> list[Passage]:
-    """The distinct passages in all `.mo` files below `folder`, as a model gets them in a check."""
+    """The distinct passages in the `.mo` files below `folder`, as a model gets them in a check.
+
+    Those in another language's `LC_MESSAGES` are left out.
+    """
     passages: dict[Passage, None] = {}
     for path in sorted(folder.rglob("*.mo")):
+        locale = path.parents[1].name if path.parent.name == "LC_MESSAGES" else target_lang
+        if base_language(locale.replace("_", "-")) != base_language(target_lang):
+            continue
         try:
             with path.open("rb") as file:
                 entries = list(read_mo(file))

@@ -11,7 +11,7 @@ from pathlib import Path
 from apeqe_core.neural.qe.questions import Question
 from apeqe_core.pairs import Pair
 from apeqe_core.reviewer import Passage
-from training.data.catalogues import passages_of
+from training.data.catalogues import passages_of, read_catalogues
 from training.data.corpora import Triple, read_triples
 from training.data.examples import OF_MEANING, Example, Mark, changed
 from training.data.mixing import find_corpus
@@ -157,6 +157,8 @@ def _parallel(
 ) -> _Parts:
     """Every other example is turned round, and the held-out ones are taken both ways."""
     parts = parallel_parts(paths[0], languages)
+    if source.sample == 0:
+        parts[Part.HELD_OUT] += parts[Part.TRAINING]
 
     def passages(part: Part, count: int | None) -> list[Passage]:
         pairs = generator.sample(parts[part], len(parts[part]))
@@ -182,7 +184,8 @@ def parallel_parts(path: Path, languages: tuple[str, str]) -> dict[Part, list[Pa
     if ".jsonl" in path.suffixes:
         rows = [(row["source"], row["reference"], row.get("doc")) for row in read_rows(path)]
     else:
-        rows = [(one.source, one.target, None) for one in read_parallel_text(path, *languages)]
+        read = read_catalogues if path.is_dir() else read_parallel_text
+        rows = [(one.source, one.target, None) for one in read(path, *languages)]
     has_documents = len({document for *_, document in rows}) > 1
     parts: dict[Part, list[Pair]] = {part: [] for part in Part}
     for source, target, document in rows:

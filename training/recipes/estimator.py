@@ -24,7 +24,7 @@ class Labels(StrEnum):
     RATINGS = "ratings"
     """MQM's, as JSON Lines."""
     PARALLEL = "parallel"
-    """Correct translations from English: JSON Lines, or any bilingual file."""
+    """Correct translations from English: JSON Lines, a bilingual file or a folder of `.mo` files."""
     WRITTEN = "written"
     """The model-written errors that come with this package."""
 
@@ -42,7 +42,7 @@ class ExampleSource(DataCredit):
     planted: int = 0
     """How many errors are planted in those."""
     held_out: int = 0
-    """How many passages of other documents calibrate the estimator. With no `sample`, all do."""
+    """How many passages of other documents calibrate the estimator."""
     false_alarms: float | None = None
     """The greatest share of its correct held-out passages that `normal` may flag."""
     repeats: int = 1
