@@ -105,8 +105,8 @@ def split(triples: Sequence[Triple]) -> Split:
 def adapt(base: Bundle, parts: Split, output: Path, device: Device) -> Outcome:
     """Writes `output` only if the outcome is better. Until then, its stages lie beside it."""
     older = base.manifest.member_estimator
-    if older and (not base.manifest.members or len(older.extractors) > 1):
-        raise ApeqeError(f"{base.name} cannot be adapted: start from one of the shipped models")
+    if base.is_for_any_pair or (older and (not base.manifest.members or older.extractors[1:])):
+        raise ApeqeError(f"{base.name} cannot be adapted: start from a shipped model for one pair")
     work = output.with_name(f".{output.name}.apeqe-stages")
     trial = work / "bundle"
     before = _measure(base, parts.test, device)
