@@ -1,6 +1,8 @@
 """From a bundle on disk to a reviewer. Importing this needs no torch."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
 
 from apeqe_core.errors import ModelError
@@ -14,16 +16,32 @@ def load_reviewer(
 ) -> Reviewer:
     """Imports torch, and never downloads. The `reference` takes no shortcuts."""
     require_files(bundle)
-    prepare_libraries()
-    try:
+    with _importing():
         from apeqe_core.neural.assembly import load_model
         from apeqe_core.neural.runtime.devices import choose_device
         from apeqe_core.neural.runtime.fallback import Fallback
+        from apeqe_core.neural.runtime.self_test import proven_device
+    if device is Device.AUTO:
+        device = proven_device(bundle.name, partial(load_model, bundle))
+    load = partial(load_model, bundle, reference=reference)
+    is_on_cpu = choose_device(device).type == "cpu"
+    return load(device) if is_on_cpu else Fallback(bundle.name, load, device)
+
+
+def describe_device(wanted: Device) -> str:
+    """One line on where models run, and why. Imports torch, and loads no model."""
+    with _importing():
+        from apeqe_core.neural.runtime.self_test import explain_choice
+    return explain_choice(wanted)
+
+
+@contextmanager
+def _importing() -> Iterator[None]:
+    prepare_libraries()
+    try:
+        yield
     except (ImportError, OSError) as error:
         raise ModelError(f"cannot load the model's libraries: {error}") from error
-    load = partial(load_model, bundle, reference=reference)
-    is_on_cuda = choose_device(device).type == "cuda"
-    return Fallback(bundle.name, load, device) if is_on_cuda else load(device)
 
 
 def prepare_libraries() -> None:
@@ -39,7 +57,8 @@ def _limit_spinning() -> None:
     """
     if "OMP_WAIT_POLICY" not in os.environ:
         os.environ["OMP_WAIT_POLICY"] = "PASSIVE"
-        os.environ.setdefault("GOMP_SPINCOUNT", "3000")
+        os.environ.setdefault("GOMP_SPINCOUNT", "3000")  # GNU's runtime, on Linux
+        os.environ.setdefault("KMP_BLOCKTIME", "1")  # ms; Intel's on Windows, and LLVM's on macOS
 
 
 def _limit_kernels() -> None:

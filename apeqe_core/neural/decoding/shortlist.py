@@ -63,7 +63,8 @@ class BatchVocabulary:
         """[B, K, listed + X] to [B, K, vocabulary]. No weight makes a stranger's piece likely."""
         scores[..., len(self.shortlist.pieces) :].masked_fill_(~self.is_own[:, None], -torch.inf)
         wide = scores.new_full((*scores.shape[:-1], len(self.columns)), -torch.inf)
-        return wide.index_copy_(-1, self.pieces, scores)
+        wide[..., self.pieces] = scores  # on MPS, `index_copy_` is missing or very slow
+        return wide
 
 
 def save_shortlist(pieces: Tensor, path: Path) -> None:

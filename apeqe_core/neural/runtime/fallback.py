@@ -1,13 +1,13 @@
-"""A model on a GPU that moves to the CPU for good when the GPU's memory runs out."""
+"""A model on a GPU that moves to the CPU for good when the GPU fails, and answers from there."""
 
 import logging
+import math
 from collections.abc import Callable, Sequence
 from typing import Protocol, TypeVar
 
-import torch
-
-from apeqe_core.errors import ModelError
+from apeqe_core.errors import ModelError, Stopped
 from apeqe_core.findings import Review
+from apeqe_core.neural.runtime.devices import describe_failure, release
 from apeqe_core.reviewer import (
     Demand,
     Device,
@@ -39,7 +39,15 @@ class Fallback:
     def review(
         self, passages: Sequence[Passage], options: ReviewOptions, should_stop: ShouldStop = never
     ) -> list[Review]:
-        return self._attempt(lambda reviewer: reviewer.review(passages, options, should_stop))
+        def work(model: _Model) -> list[Review]:
+            reviews = model.review(passages, options, should_stop)
+            if self._device is not Device.CPU and any(
+                math.isnan(r.score + r.risk) for r in reviews
+            ):
+                raise RuntimeError("its answers are not numbers")
+            return reviews
+
+        return self._attempt(work)
 
     def write_terms(
         self, demands: Sequence[Demand], options: ReviewOptions, should_stop: ShouldStop = never
@@ -50,11 +58,16 @@ class Fallback:
         try:
             self._reviewer = self._reviewer or self._load(self._device)
             return work(self._reviewer)
-        except (torch.OutOfMemoryError, ModelError) as error:
-            is_full = isinstance(error.__cause__ or error, torch.OutOfMemoryError)
-            if not is_full or self._device is Device.CPU:
+        except Stopped:
+            raise
+        except Exception as error:  # a device's failures have no type of their own
+            is_refusal = isinstance(error, ModelError) and error.__cause__ is None
+            if is_refusal or self._device is Device.CPU:
                 raise
-        _log.warning("The GPU is out of memory, so the model %s goes on on the CPU.", self.name)
-        self._device, self._reviewer = Device.CPU, None
-        torch.cuda.empty_cache()
-        return self._attempt(work)
+            cause = describe_failure(error)
+        # Outside the handler, whose traceback holds on to the tensors.
+        failed, self._device, self._reviewer = self._device, Device.CPU, None
+        release(failed)
+        self._reviewer = self._load(Device.CPU)
+        _log.warning("The GPU has failed (%s), so %s goes on on the CPU.", cause, self.name)
+        return work(self._reviewer)

@@ -8,6 +8,7 @@ from typing import Protocol, TypeVar
 import torch
 
 from apeqe_core.neural.runtime.batching import BATCH_PIECES, batches_by_length
+from apeqe_core.neural.runtime.devices import is_out_of_memory
 
 
 class _Sized(Protocol):
@@ -38,8 +39,8 @@ def map_in_batches(
     def run(batch: list[int]) -> list[tuple[int, Result]]:
         try:
             return list(zip(batch, work([sentences[index] for index in batch]), strict=True))
-        except torch.OutOfMemoryError:
-            if len(batch) == 1:
+        except RuntimeError as error:
+            if len(batch) == 1 or not is_out_of_memory(error):
                 raise
         # Outside the handler, whose traceback holds on to the tensors.
         return run(batch[: len(batch) // 2]) + run(batch[len(batch) // 2 :])

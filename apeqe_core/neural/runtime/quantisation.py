@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from enum import StrEnum
 from functools import cache
 from typing import Any
 
@@ -9,11 +10,29 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
+from apeqe_core.neural.runtime import nibbles
+from apeqe_core.neural.runtime.nibbles import Nibbles
+
 _LARGEST = 127
 _LARGEST_PACKED = 63
 """AVX2 adds two products of a byte and a weight in 16 bits, where larger weights overflow."""
 _ZERO = 128
 _BLOCK = 32
+_OLDER_CHECKS = {
+    "avx2": "_is_avx2_supported",
+    "avx512_vnni": "_is_vnni_supported",
+    "avx512_bf16": "_is_avx512_bf16_supported",
+    "amx_bf16": "_is_amx_tile_supported",
+}
+"""In the versions of PyTorch that lack `get_capabilities`."""
+
+
+class IntegerForm(StrEnum):
+    """The values name the files of converted weights."""
+
+    PLAIN = "8bit"
+    PACKED = "7bit"
+    NIBBLES = "nibbles"
 
 
 @dataclass(frozen=True)
@@ -42,15 +61,15 @@ class Packed:
 class TwoWay:
     """A frozen matrix and its transpose, so that gradients too pass through integer products."""
 
-    forward: Quantised | Packed
-    backward: Quantised | Packed
+    forward: Quantised | Packed | Nibbles
+    backward: Quantised | Packed | Nibbles
 
     @property
     def shape(self) -> torch.Size:
         return self.forward.shape
 
 
-Weight = Tensor | Quantised | Packed | TwoWay
+Weight = Tensor | Quantised | Packed | Nibbles | TwoWay
 
 
 def quantise(matrix: Tensor, largest: int = _LARGEST) -> Quantised:
@@ -68,22 +87,26 @@ def _packed(integers: Quantised) -> Packed:
     return Packed(values, integers.scales[:, 0], zeros, integers.shape)
 
 
-def integer_form() -> str:
-    """Names what `rounded` gives on this processor."""
-    return "7bit" if _is_packed() else "8bit"
+def integer_form() -> IntegerForm:
+    """What `rounded` gives on this processor."""
+    if not has_vnni() and packed_products_are_exact():
+        return IntegerForm.PACKED
+    return IntegerForm.NIBBLES if has_kleidiai() else IntegerForm.PLAIN
 
 
 def rounded(matrix: Tensor) -> Quantised:
     """What can be stored of a weight in integers. `laid_out` makes it ready for products."""
-    return quantise(_spread(matrix), _LARGEST_PACKED) if _is_packed() else quantise(matrix)
+    if (form := integer_form()) is IntegerForm.PACKED:
+        return quantise(_spread(matrix), _LARGEST_PACKED)
+    return quantise(matrix, nibbles.LARGEST if form is IntegerForm.NIBBLES else _LARGEST)
 
 
-def laid_out(integers: Quantised) -> Quantised | Packed:
-    return _packed(integers) if _is_packed() else integers
-
-
-def _is_packed() -> bool:
-    return not has_vnni() and packed_products_are_exact()
+def laid_out(integers: Quantised) -> Quantised | Packed | Nibbles:
+    if (form := integer_form()) is IntegerForm.PACKED:
+        return _packed(integers)
+    if form is IntegerForm.NIBBLES and integers.shape[1] % 2 == 0:
+        return nibbles.split(integers.values, integers.scales)
+    return integers
 
 
 def as_weight(matrix: Tensor, dtype: torch.dtype, for_training: bool = False) -> Weight:
@@ -103,6 +126,8 @@ def product(x: Tensor, weight: Weight) -> Tensor:
     if isinstance(weight, TwoWay):
         result: Tensor = _TwoWayProduct.apply(x, weight)  # type: ignore[no-untyped-call]
         return result
+    if isinstance(weight, Nibbles):
+        return nibbles.nibble_product(x, weight)
     if isinstance(weight, Packed):
         x = _spread(x)
         scales = _scales(x, _LARGEST)
@@ -155,7 +180,14 @@ def _packed_product(unsigned: Tensor, weight: Packed) -> Tensor:
 
 
 def has_instructions(name: str) -> bool:
-    return hasattr(torch.cpu, "get_capabilities") and bool(torch.cpu.get_capabilities().get(name))
+    if hasattr(torch.cpu, "get_capabilities"):
+        return bool(torch.cpu.get_capabilities().get(name))
+    return bool(getattr(torch.cpu, _OLDER_CHECKS[name])())
+
+
+def has_kleidiai() -> bool:
+    """Builds for Arm have it. Without dot-product instructions they emulate it, slowly."""
+    return bool(torch.backends.kleidiai.is_available())
 
 
 @cache

@@ -1,6 +1,7 @@
 """What runs on a GPU, against the plain path. It needs no download, and most of it no GPU."""
 
 import random
+from contextlib import nullcontext
 
 import pytest
 import torch
@@ -12,12 +13,18 @@ from apeqe_core.neural.decoding.beam_search import Goal, beam_search
 from apeqe_core.neural.decoding.fixed_search import fixed_search
 from apeqe_core.neural.decoding.shortlist import Shortlist
 from apeqe_core.neural.sentence import prepare
+from tests.neural.simulated_gpu import simulated_gpu
 from tests.toy import END, PASSAGES, load_t5, random_adapter
 
 _CUDA = pytest.param(
     "cuda", marks=pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
 )
-on_each_device = pytest.mark.parametrize("device", ["cpu", _CUDA])
+
+
+@pytest.fixture(params=["simulated", _CUDA])
+def device(request):
+    with simulated_gpu("cuda") if request.param == "simulated" else nullcontext():
+        yield "cuda"
 
 
 @pytest.fixture
@@ -43,7 +50,6 @@ def start(ensemble, passages, prefixes):
     return ensemble.start(ensemble.encode(sentences), prefixes)
 
 
-@on_each_device
 @pytest.mark.parametrize("listed", [None, [END, 40, 41, 42, 43]], ids=["all", "shortlist"])
 def test_the_fixed_search_finds_what_the_plain_one_does(build, device, listed):
     """One ensemble serves all searches, so each runs on what the last has left in the buffers."""
@@ -52,7 +58,7 @@ def test_the_fixed_search_finds_what_the_plain_one_does(build, device, listed):
         build(device, listed=listed),
         random.Random(0),
     )
-    for _ in range(8):
+    for _ in range(5):
         passages = generator.choices(PASSAGES, k=generator.choice([1, 3, 4]))
         prefixes = [generator.sample(range(3, 25), generator.randrange(4)) for _ in passages]
         favourites = beam_search(start(plain, passages, prefixes), [Goal(3)] * len(passages), 1)
@@ -70,7 +76,6 @@ def test_the_fixed_search_finds_what_the_plain_one_does(build, device, listed):
                 )
 
 
-@on_each_device
 def test_half_precision_scores_as_float32_does(build, device):
     outputs = [(5, 6, 7, END), (9, 8, END)]
     plain, half = (

@@ -189,7 +189,8 @@ def _bucket(distance: Tensor, buckets: int) -> Tensor:
     """Half of the buckets hold one distance each, and the rest grow logarithmically."""
     exact = buckets // 2
     growth = (distance.clamp(min=1) / exact).log() / math.log(_MAX_DISTANCE / exact)
-    far = (exact + (growth * (buckets - exact)).long()).clamp(max=buckets - 1)
+    # Some distances lie exactly on a border, which a GPU's rounding must not put them under.
+    far = (exact + (growth * (buckets - exact) + 1e-4).long()).clamp(max=buckets - 1)
     return torch.where(distance < exact, distance, far)
 
 
