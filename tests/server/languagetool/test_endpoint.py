@@ -1,9 +1,11 @@
 """The endpoint for OmegaT, asked as OmegaT's LanguageTool bridge asks."""
 
 import http.client
+import itertools
 import json
 import subprocess
 import time
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
@@ -124,6 +126,39 @@ def test_work_on_an_earlier_text_stops_when_another_arrives(serve, script):
     script.wait_for("held")
     assert rules(endpoint.settled("A home", "Ein Haus")) == ["APEQE_WORD"]
     assert script.events("stopped") == [["stopped", "Ein Hau"]]
+
+
+def test_segments_that_omegat_has_gone_past_are_finished_for_its_return(serve, script):
+    script.set("hold-load")
+    endpoint = serve(deadline=0.2)
+    pairs = [(f"Home {letter}", f"Haus {letter}") for letter in "ABC"]
+    assert all("APEQE_PENDING" in rules(endpoint.check(*pair)) for pair in pairs)
+    script.clear("hold-load")
+    suggested, batches = set(), itertools.count(1)
+    while len(suggested) < len(pairs):
+        suggested.update(script.wait_for("suggest", next(batches)))
+    script.set("hold-underline", "hold-suggest")
+    assert all(rules(endpoint.settled(*pair)) == ["APEQE_WORD"] for pair in pairs)
+
+
+def test_a_slow_segment_gives_way_to_the_next_and_is_taken_up_again(serve, script):
+    script.set("hold-Langsam")
+    endpoint = serve(deadline=0.2)
+    endpoint.check("Slow", "Langsam")
+    script.wait_for("held")
+    assert rules(endpoint.settled("A home", "Ein Haus")) == ["APEQE_WORD"]
+    script.clear("hold-Langsam")
+    assert script.wait_for("underline", 2) == ["Langsam"]
+
+
+def test_the_first_answer_waits_for_a_model_that_loads_in_time(serve, script):
+    script.set("hold-load")
+    with ThreadPoolExecutor() as pool:
+        answer = pool.submit(serve().check, "A home", "Ein Haus")
+        script.wait_for("held")
+        assert not wait([answer], timeout=0.3).done
+        script.clear("hold-load")
+        assert rules(answer.result()) == ["APEQE_WORD"]
 
 
 def test_without_a_model_the_rules_answer_and_the_terminal_says_why_once(serve, script):
