@@ -177,7 +177,7 @@ def _register_commands(server: Server) -> None:
         file = await session.document(params.uri).project.switch_rule(params.rule, is_on=False)
         session.inform(f"{params.rule} is off. To undo that, take it out of ignore in {file}")
 
-    server.command(DOWNLOAD_MODEL)(lambda *_: session.fetch_models())
+    server.command(DOWNLOAD_MODEL)(lambda *offers: session.fetch_models(offers))
     server.handle_command(DISMISS, FindingParams, dismiss)
     server.handle_command(RESTORE, FindingParams, restore)
     server.handle_command(APPLY_FIX, FixParams, apply_fix)

@@ -43,6 +43,8 @@ class Status:
     findings: int = 0
     memory: str | None = None
     """The name of the one in use."""
+    offer: str | None = None
+    """A model that could be installed for a pair that has none."""
 
 
 def summarise(counts: Counts, memory: str | None, is_compared: bool = True) -> Status:
@@ -58,6 +60,7 @@ def summarise(counts: Counts, memory: str | None, is_compared: bool = True) -> S
         total=len(counts.checks),
         findings=counts.findings,
         memory=memory,
+        offer=next((m.offer.name for m in counts.models if m.offer and not m.model), None),
     )
 
 

@@ -1,6 +1,10 @@
 """What a user is told or asked about models: each thing once."""
 
+import asyncio
 import contextlib
+import logging
+from collections.abc import Callable, Collection
+from functools import partial
 
 from lsprotocol import types as lsp
 from pygls.exceptions import JsonRpcException
@@ -13,8 +17,22 @@ from lsp_server.transport.protocol import Connection
 
 _DOWNLOAD = "Download"
 _NOT_NOW = "Not now"
+_NOTHING_LACKING = "No open translation lacks a model."
 _TO_FETCH = (ModelState.NONE, ModelState.MISSING)
 _UNDER_WAY = (ModelState.DOWNLOADING, ModelState.LOADING)
+
+_MODEL_LOG = logging.getLogger("apeqe")
+
+
+class _Forwarding(logging.Handler):
+    """Takes what a model says on the worker, as when it leaves the GPU, to the event loop."""
+
+    def __init__(self, tell: Callable[[str], None]) -> None:
+        super().__init__(logging.WARNING)
+        self._loop, self._tell = asyncio.get_running_loop(), tell
+
+    def emit(self, record: logging.LogRecord) -> None:
+        self._loop.call_soon_threadsafe(self._tell, record.getMessage())
 
 
 class Notices:
@@ -24,6 +42,16 @@ class Notices:
         self._pool = pool
         self._tasks = tasks
         self._told: set[str] = set()
+        self._listening = contextlib.ExitStack()
+
+    def listen(self) -> None:
+        """Until it is closed, the models' own warnings are shown too."""
+        handler = _Forwarding(partial(self.tell, kind=lsp.MessageType.Warning))
+        _MODEL_LOG.addHandler(handler)
+        self._listening.callback(_MODEL_LOG.removeHandler, handler)
+
+    def close(self) -> None:
+        self._listening.close()
 
     def tell(self, message: str, kind: lsp.MessageType) -> None:
         if self._is_news(message):
@@ -49,10 +77,16 @@ class Notices:
         for state in _UNDER_WAY:
             self.bars.hide((model, state))
 
-    def fetch(self, model: ModelSlot) -> None:
-        """The user has asked for it, so a failure is news even if it is the same as before."""
-        self._told.discard(model.message)
-        self._pool.fetch(model)
+    def fetch(self, models: Collection[ModelSlot]) -> None:
+        """The user has asked for it, so the outcome is news even if it is the same as before."""
+        for model in models:
+            self._told.discard(model.message)
+            self._pool.fetch(model)
+            if model.state in (ModelState.NONE, ModelState.OFF, ModelState.FAILED):
+                self.tell(model.message, lsp.MessageType.Warning)
+        if all(model.state is ModelState.READY for model in models):
+            self._told.discard(_NOTHING_LACKING)
+            self.tell(_NOTHING_LACKING, lsp.MessageType.Info)
 
     def _is_news(self, message: str) -> bool:
         is_new = message not in self._told

@@ -1,6 +1,6 @@
 """All that belongs to one client: its settings, its documents and the models that they use."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 from lsprotocol import types as lsp
@@ -50,6 +50,7 @@ class Session:
     def start(self, capabilities: Capabilities) -> None:
         self.capabilities = capabilities
         self._notices.bars.is_supported = capabilities.progress
+        self._notices.listen()
 
     def configure(self, values: Mapping[str, object]) -> None:
         """Applies the settings that are valid, and tells the user of the others."""
@@ -110,14 +111,17 @@ class Session:
     def inform(self, message: str) -> None:
         self._notices.tell(message, lsp.MessageType.Info)
 
-    def fetch_models(self) -> None:
-        """Downloads, or tries again, the models that this client's documents lack."""
-        for model in set(self._models.values()):
-            self._notices.fetch(model)
+    def fetch_models(self, offers: Sequence[object] = ()) -> None:
+        """Downloads, or tries again, the models that open documents lack; or just those named."""
+        models = {model for checklist in self.checklists for model in checklist.counts.models}
+        self._notices.fetch(
+            [m for m in models if not offers or (m.offer and m.offer.name in offers)]
+        )
 
     def close(self) -> None:
         """Stops all work for this client, and sends nothing more."""
         self.engine.models.on_change.discard(self._model_changed)
+        self._notices.close()
         self.tasks.cancel()
         for publisher in self._publishers.values():
             publisher.stop()

@@ -4,6 +4,7 @@ Run as a program, with that folder and then the usual options, it is `apeqe-lsp`
 """
 
 import json
+import logging
 import re
 import sys
 import time
@@ -117,6 +118,8 @@ class ScriptedModel:
             self.script.hold(f"hold-{word}", targets, should_stop)
             if word == CRASH:
                 raise RuntimeError(f"cannot handle {targets}")
+        if self.script.is_set("fail-gpu"):
+            logging.getLogger("apeqe").warning("The GPU has failed.")
         self.script.record(step, *targets)
         return [_review(target, options) for target in targets]
 

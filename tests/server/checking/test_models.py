@@ -17,8 +17,9 @@ def question(client) -> dict:
     return client.wait(lambda message: message.get("method") == QUESTION)
 
 
-def download(client) -> None:
-    client.request("workspace/executeCommand", {"command": "apeqe.downloadModel"})
+def download(client, *offers: str) -> None:
+    arguments = {"arguments": offers} if offers else {}
+    client.request("workspace/executeCommand", {"command": "apeqe.downloadModel", **arguments})
 
 
 def test_the_rules_and_progress_show_while_the_model_loads(client, script):
@@ -108,6 +109,28 @@ def test_an_offered_model_is_installed_and_checks_the_open_file(client, script):
     assert buffer.underlined(model="scripted") == ["Haus", "4"]
     assert client.open(FINNISH, "file:///second.po").underlined() == ["Haus", "4"]
     assert len(script.events("load")) == 1
+
+
+def test_only_the_offer_that_is_named_is_installed(client, script):
+    client.open(po(("3 doors", "4 dörrar"), language="sv"), "file:///sv.po").status("noModel")
+    buffer = client.open(FINNISH)
+    assert buffer.status("noModel")["offer"] == "en-fi"
+    download(client, "en-fi")
+    assert buffer.underlined(model="scripted", offer=None) == ["Haus", "4"]
+    assert script.events("install") == [["install", "en-fi"]]
+
+
+def test_asking_for_a_download_always_gets_an_answer(client, script):
+    script.set("fail-gpu")
+    client.open(WRONG).status()
+    download(client)
+    client.open(po(("3 doors", "4 ovea"), language=""), "file:///job.po").status("noModel")
+    download(client)
+    left_the_gpu, nothing_lacking, why_none, again = client.shown()
+    assert left_the_gpu == "apeqe: The GPU has failed."
+    assert nothing_lacking == "apeqe: No open translation lacks a model."
+    assert "language is named" in why_none
+    assert again == why_none
 
 
 def test_a_crash_of_the_model_costs_only_its_batch_and_logs_no_text(unstarted):
