@@ -1,105 +1,124 @@
-"""A bundle's speed on a GPU, with no download: its backbone has the real shape and random weights.
+"""A bundle's speed on a GPU, with no download: its backbones have real shapes and random weights.
 
-    python benchmarks/gpu.py [--model en-de-wmt16] [--device cuda] [--repeats 50]
+    python benchmarks/gpu.py [--model en-de] [--device cuda] [--seconds 30]
 
-Random weights write nonsense, so each segment gets one search of a fixed number of steps.
+Random weights judge at random, so each segment is given one doubted word. They seldom end a
+phrase, so a search takes all the steps that it may: real suggestions come sooner.
 """
 
 import argparse
 import io
+import itertools
 import os
 import random
 import time
-from collections.abc import Callable
-from dataclasses import replace
+from collections.abc import Sequence
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
+from typing import Any
 
 import sentencepiece
 import torch
-from transformers import T5Config, T5ForConditionalGeneration
+from transformers import BertConfig, BertModel, T5Config, T5ForConditionalGeneration
 
 from apeqe_core.models import backbone_folder
 from apeqe_core.models.catalogue import open_bundle
-from apeqe_core.neural.ape.candidates import BEAM_WIDTH
+from apeqe_core.models.parsers import missing_parser_message
 from apeqe_core.neural.assembly import load_model
-from apeqe_core.neural.decoding.beam_search import Goal
-from apeqe_core.neural.decoding.fixed_search import search
-from apeqe_core.neural.runtime.devices import choose_device, inference_dtype
-from apeqe_core.neural.sentence import prepare
-from apeqe_core.reviewer import Device, Passage, ReviewOptions
+from apeqe_core.neural.qe.decisions import Answers
+from apeqe_core.neural.qe.estimator import Estimator
+from apeqe_core.neural.qe.features import PairFeatures
+from apeqe_core.neural.runtime.devices import choose_device, device_name, inference_dtype
+from apeqe_core.neural.sentence import Sentence
+from apeqe_core.reviewer import Device, Passage, Reviewer, ReviewOptions
 
-WORDS = [first + second for first in "bdfgklmnprst" for second in ("ar", "en", "il", "os", "ut")]
-SOURCE_PIECES, TARGET_PIECES, PREFIX, STEPS, BATCH = 25, 30, 12, 10, 64
+SHAPES = {
+    "google-t5/t5-small": T5Config(),
+    "google-t5/t5-base": T5Config(d_model=768, d_ff=3072, num_heads=12, num_layers=12),
+    # Its table of pieces stays on the host, so its length makes no difference.
+    "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2": BertConfig(
+        vocab_size=32_128, hidden_size=384, intermediate_size=1536
+    ),
+}
+SYLLABLES = [first + second for first in "bdklmnrt" for second in "aeiu"]
+WORDS = ["".join(three) for three in itertools.product(SYLLABLES, repeat=3)][:31_990]
+"""Each is one piece, and together they fill T5's vocabulary."""
+SOURCE_WORDS, TARGET_WORDS, BATCH = 25, 30, 64
 
 
-def write_backbone(folder: Path) -> None:
-    """transformers' default sizes are t5-small's."""
-    T5ForConditionalGeneration(T5Config()).save_pretrained(folder)
+class OneDoubt(Estimator):
+    def answer(
+        self, sentences: Sequence[Sentence], features: Sequence[PairFeatures]
+    ) -> list[Answers]:
+        answers = super().answer(sentences, features)
+        for one in answers:
+            for chances in (one.by_question, one.doubts):
+                chances.zero_()[one.source_words + TARGET_WORDS // 2] = 0.9
+        return answers
+
+
+def write_backbone(config: T5Config | BertConfig, folder: Path) -> None:
+    is_t5 = isinstance(config, T5Config)
+    (T5ForConditionalGeneration if is_t5 else BertModel)(config).save_pretrained(folder)
+    marks: dict[str, Any] = {"pad_id": 0, "eos_id": 1, "unk_id": 2, "bos_id": -1} if is_t5 else {}
     vocabulary = io.BytesIO()
     sentencepiece.SentencePieceTrainer.train(
         sentence_iterator=iter([*WORDS, "translate English to German:"]),
         model_writer=vocabulary,
         model_type="word",
-        pad_id=0,
-        eos_id=1,
-        unk_id=2,
-        bos_id=-1,
+        vocab_size=32_000,
+        character_coverage=1.0,
         hard_vocab_limit=False,
         minloglevel=2,
+        **marks,
     )
-    (folder / "spiece.model").write_bytes(vocabulary.getvalue())
+    name = "spiece.model" if is_t5 else "sentencepiece.bpe.model"
+    (folder / name).write_bytes(vocabulary.getvalue())
 
 
-def seconds(work: Callable[[list[Passage]], object], segments: int, repeats: int) -> float:
+def seconds(model: Reviewer, segments: int, suggest: bool, budget: float) -> float:
     """The median, after a run that warms up. No text comes twice, and results reach the host."""
-    times = []
-    for _ in range(repeats + 1):
+    times: list[float] = []
+    while len(times) < 2 or sum(times[1:]) < budget:
         passages = [
-            Passage(*(" ".join(random.choices(WORDS, k=n)) for n in (SOURCE_PIECES, TARGET_PIECES)))
+            Passage(*(" ".join(random.sample(WORDS, n)) for n in (SOURCE_WORDS, TARGET_WORDS)))
             for _ in range(segments)
         ]
         start = time.perf_counter()
-        work(passages)
+        reviews = model.review(passages, ReviewOptions(suggest=suggest))
         times.append(time.perf_counter() - start)
+        assert all(len(review.findings) == 1 for review in reviews)
     return median(times[1:])
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--model", default="en-de-wmt16")
+    parser.add_argument("--model", default="en-de")
     parser.add_argument("--device", type=Device, default=Device.CUDA)
-    parser.add_argument("--repeats", type=int, default=50)
+    parser.add_argument("--seconds", type=float, default=30, help="for each of the four figures")
+    parser.add_argument("--batch", type=int, default=BATCH)
     options = parser.parse_args()
     bundle, place = open_bundle(options.model), choose_device(options.device)
-    with TemporaryDirectory() as scratch:
+    specs = {spec.repository: spec for spec in bundle.manifest.backbones.values()}
+    if bundle.manifest.estimator is None or specs.keys() - SHAPES.keys():
+        parser.error(f"the model must have an estimator, and build only on {', '.join(SHAPES)}")
+    random.seed(0)
+    torch.manual_seed(0)
+    with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         os.environ["APEQE_MODEL_DIR"] = scratch
-        write_backbone(backbone_folder(bundle.manifest.members_backbone))
-        # With a blend, random weights would decode to the length limit.
-        older = bundle.manifest.member_estimator
-        manifest = replace(bundle.manifest, member_estimator=older and replace(older, blend=None))
-        model = load_model(replace(bundle, manifest=manifest), options.device)
-    assert model.editor
-    ensemble = model.editor.correcting
+        for repository, spec in specs.items():
+            write_backbone(SHAPES[repository], backbone_folder(spec))
+        model = load_model(bundle, options.device)  # with no fallback, which would hide a failure
+        model.estimator = OneDoubt(**vars(model.estimator))
 
-    def underline(passages: list[Passage]) -> None:
-        model.review(passages, ReviewOptions(suggest=False))
-
-    @torch.inference_mode()
-    def suggest(passages: list[Passage]) -> None:
-        underline(passages)
-        sentences = [prepare(passage, ensemble.tokeniser) for passage in passages]
-        prefixes = [sentence.target.ids[:PREFIX] for sentence in sentences]
-        state = ensemble.start(ensemble.encode(sentences), prefixes)
-        search(state, [Goal(STEPS)] * len(sentences), BEAM_WIDTH)
-
-    name = torch.cuda.get_device_name() if place.type == "cuda" else place.type
-    print(f"{bundle.name}, {len(ensemble.members)} members, on {name} in {inference_dtype(place)}")
-    print(f"Underlines: {1000 * seconds(underline, 1, options.repeats):.1f} ms")
-    print(f"Underlines and a search: {1000 * seconds(suggest, 1, options.repeats):.1f} ms")
-    rate = BATCH / seconds(suggest, BATCH, max(options.repeats // 10, 1))
-    print(f"The same in batches of {BATCH}: {rate:.1f} segments/s")
+        print(f"{bundle.name} on {device_name(Device(place.type))} in {inference_dtype(place)}")
+        if lack := missing_parser_message(bundle.manifest):
+            print(lack)
+        for title, suggest in (("Underlines", False), ("With suggestions", True)):
+            alone = seconds(model, 1, suggest, options.seconds)
+            rate = options.batch / seconds(model, options.batch, suggest, options.seconds)
+            print(f"{title}: {1000 * alone:.1f} ms; {rate:.1f} segments/s by {options.batch}")
 
 
 if __name__ == "__main__":
