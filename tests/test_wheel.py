@@ -43,13 +43,11 @@ def new_machine(model_dir, any_pair_dir, tmp_path):
     files = {}
     for name in SHIPPED:
         bundle = open_bundle(str(SHIPPED_BUNDLES / name))
-        spec, home = (
-            bundle.manifest.members_backbone,
-            any_pair_dir if bundle.is_for_any_pair else model_dir,
-        )
-        folder = home / backbone_folder(spec).relative_to(model_dir)
-        address = f"/{spec.repository}/resolve/{spec.revision}"
-        files |= {f"{address}/{file.name}": folder / file.name for file in spec.files}
+        home = any_pair_dir if bundle.is_for_any_pair else model_dir
+        for spec in bundle.manifest.backbones.values():
+            folder = home / backbone_folder(spec).relative_to(model_dir)
+            address = f"/{spec.repository}/resolve/{spec.revision}"
+            files |= {f"{address}/{file.name}": folder / file.name for file in spec.files}
 
     class Mirror(SimpleHTTPRequestHandler):
         def translate_path(self, path):
@@ -70,8 +68,9 @@ def new_machine(model_dir, any_pair_dir, tmp_path):
 def test_the_wheel_holds_the_open_bundles_and_the_data_files(site, run):
     assert run("-c", "import apeqe_core; print(apeqe_core.__file__)").startswith(bytes(site))
     bundles = sorted(path.parent.name for path in site.rglob("manifest.json"))
-    assert bundles == SHIPPED == ["en-de", "en-fr", "multi"]
-    for data in ("editor_clients/web/static/editor.js", "training/recipes/en-de.toml"):
+    assert bundles == SHIPPED == ["de-en", "en-de", "en-fr", "en-ro", "fr-en", "multi", "ro-en"]
+    recipes = [path.relative_to(ROOT) for path in (ROOT / "training" / "recipes").rglob("*.toml")]
+    for data in ("editor_clients/web/static/editor.js", "training/recipes/en-de.toml", *recipes):
         assert (site / data).is_file()
     assert not list(site.rglob("node_modules"))
 
