@@ -10,7 +10,7 @@ from apeqe_core.formats.errors import EditError, FormatError
 from apeqe_core.formats.keyed.catalogue import Catalogue, Key, Resource, Slot, Value
 from apeqe_core.formats.keyed.escapes import read_escaped
 from apeqe_core.formats.keyed.reading import keyed_format
-from apeqe_core.formats.newlines import content_start, first_newline
+from apeqe_core.formats.newlines import content_start
 from apeqe_core.formats.units import Malformed, Problem, TextFile, Writer
 from apeqe_core.pairs import Flag
 
@@ -19,6 +19,8 @@ _NOTHING = '{""}'
 """Lets a text be empty, and start or end with what would be layout or syntax there."""
 _NO_WORDS = re.compile(r"style|key|keycode|.*accesskey", re.IGNORECASE)
 """The attributes that hold CSS or a key of the keyboard."""
+_ENTRY_AFTER_CR = re.compile(r"\r-?[A-Za-z][\w-]*+ *+=")
+"""To Fluent, a CR with no LF after it is a character of the text."""
 _INDENT = re.compile(r"\n( ++)[^\r\n}]")
 _NEEDS_GUARD = re.compile(
     r'[{}]|"(?:[^"\\\n]|\\.)*+"(?= *+})|\A(?=\s)|^ *+(?=[\[*.]|$)|(?<=\s)\Z', re.M
@@ -86,9 +88,10 @@ def _fault(unit: str) -> str | None:
 
 def _list_keys(file: TextFile) -> Catalogue:
     offset, catalogue = content_start(file.text), Catalogue()
-    text, newline = file.text[offset:], first_newline(file.text)
-    if newline == "\r":
+    text = file.text[offset:]
+    if len(_ENTRY_AFTER_CR.findall(text)) >= max(text.count("\n"), 1):
         raise FormatError("ends its lines with CR alone, which Fluent does not; save it with LF")
+    newline = "\r\n" if text[: text.find("\n") + 1].endswith("\r\n") else "\n"
 
     def add(key: Key, name: ast.Identifier, pattern: ast.Pattern, note: str) -> Resource:
         assert name.span and pattern.span
