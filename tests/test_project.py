@@ -75,7 +75,7 @@ def test_a_project_may_name_a_model_only_if_that_needs_no_download(tmp_path, mod
     job = project(tmp_path, 'model = "own"')
     assert project_settings(job).model == str(folder)
     manifest = json.loads((folder / "manifest.json").read_text(encoding="utf-8"))
-    manifest["backbones"]["backbone"]["repository"] = "someone/else"
+    manifest["backbones"]["encoder"]["repository"] = "someone/else"
     (folder / "manifest.json").write_text(json.dumps(manifest))
     with pytest.raises(SettingsError, match="needs a download, which a project file cannot start"):
         project_settings(job)

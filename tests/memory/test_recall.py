@@ -5,6 +5,7 @@ import pytest
 
 from apeqe_core.findings import Finding, Kind, Review
 from apeqe_core.glossary import load_glossary
+from apeqe_core.risk import with_findings
 from apeqe_core.spans import Span
 from tests.memory.teaching import DRIVE, DRIVES, advice, offered, teach
 from tests.scripted import pair
@@ -165,7 +166,7 @@ def test_words_that_plural_branches_share_are_not_changed_unseen(memory):
 def test_the_glossary_outranks_it(memory):
     teach(memory, *DRIVES)
     checked = pair("No drive", "Ohne Fahrt")
-    term = Review((Finding(5, 10, Kind.TERM, 1.0, "Use “Datenträger”."),))
+    term = with_findings(Review(), [Finding(5, 10, Kind.TERM, 1.0, "Use “Datenträger”.")])
     for review in (Review(approved=(Span(5, 10),)), term):
         assert memory.advise(checked, review) == review
 

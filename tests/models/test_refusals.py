@@ -126,8 +126,12 @@ def test_a_broken_archive(files, refusal, tmp_path, write):
         (["name"], "../out", "'../out' cannot be a model's name"),
         (["name"], "NUL", "'NUL' cannot be a model's name"),
         (["members", 0, "name"], "/../out", "cannot be a member's name"),
-        (["estimator", "extractors", 0, "adapter"], "/../out", "cannot be a member's name"),
-        (["estimator", "extractors", 0, "backbone"], "other", "must read each of its backbones"),
+        (["member_estimator", "extractors", 0, "adapter"], "/../out", "cannot be a member's name"),
+        (
+            ["member_estimator", "extractors", 0, "backbone"],
+            "other",
+            "must read each of its backbones",
+        ),
         (["files", 0, "name"], "../out", "'../out' is not a plain file name"),
         (["files", 0, "name"], "Manifest.json", "cannot be the name of a file"),
         (["files", 0, "size"], 10**12, "tiny is larger than"),
@@ -161,5 +165,5 @@ def test_a_shipped_backbone_cannot_be_swapped(hub, files, refusal, tmp_path, rep
 def test_a_backbone_s_name_is_a_plain_folder(files, refusal, tmp_path, name):
     backbones = {name: json.loads(files["manifest.json"])["backbones"]["backbone"]}
     files = changed(files, ["backbones"], backbones)
-    files = changed(files, ["estimator", "extractors", 0, "backbone"], name)
+    files = changed(files, ["member_estimator", "extractors", 0, "backbone"], name)
     assert "cannot be a backbone's name" in refusal(write_zip(tmp_path / "a.zip", files))

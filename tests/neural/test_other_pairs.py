@@ -1,6 +1,7 @@
 """The shipped models for other pairs than English to German, through `apeqe check`."""
 
 import json
+import re
 
 from tests.terminal.command import APEQE, po, report, run, write
 
@@ -22,7 +23,8 @@ def test_multi_underlines_single_words_in_scripts_without_spaces(any_pair_dir, t
         )
         for language, (right, word, wrong) in cases.items()
     ]
-    status, files = report(*paths, program=APEQE, APEQE_MODEL_DIR=str(any_pair_dir))
+    arguments = *paths, "--ignore", "inconsistent-translation"
+    status, files = report(*arguments, program=APEQE, APEQE_MODEL_DIR=str(any_pair_dir))
     assert status == 1
     for file, (*_, wrong) in zip(files, cases.values(), strict=True):
         good, bad = file["segments"]
@@ -36,7 +38,7 @@ def test_multi_is_not_downloaded_until_it_is_asked_for(model_dir, tmp_path):
     path = write(tmp_path / "fi.po", po(("Save", "Tallenna"), language="fi"))
     done = run("check", path, "--format", "json", program=APEQE, HF_HUB_OFFLINE="1")
     assert (done.returncode, json.loads(done.stdout)["files"][0]["model"]) == (0, None)
-    assert "apeqe models install multi" in done.stderr
+    assert re.search(r"apeqe models install en-fi \(.+\) or multi \(1\.9 GB", done.stderr)
 
 
 def test_french_gets_underlines_and_suggestions(model_dir, tmp_path):

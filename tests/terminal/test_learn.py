@@ -41,9 +41,9 @@ def test_what_is_learnt_is_checked_and_fixed_with_no_model(tmp_path, name):
     assert done.stdout == f"Learnt 4 segments into the memory {name}: 3 corrected, 1 confirmed.\n"
     path = write(tmp_path / "gsw.po", po(AGAIN, ("No ride", "Ohne Fahrt"), language="gsw"))
     shown = run("check", path).stdout
-    assert "where the source had “drive”. (memory, " in shown
+    assert "where the source had “drive”. (earlier-correction, " in shown
     assert "fix: Fahrt -> Laufwerk" in shown
-    assert '<span class="kind">memory</span>' in run("check", path, "--format", "html").stdout
+    assert "<strong>earlier-correction</strong>" in run("check", path, "--format", "html").stdout
     assert run("check", path, "--no-memory").returncode == 0
     assert run("fix", path, "--interactive", answers="y\ny\n").returncode == 0
     fixed = po(("No drive", "Ohne Laufwerk"), ("No ride", "Ohne Fahrt"), language="gsw")

@@ -94,7 +94,7 @@ def test_bert_with_word_pieces_equals_that_of_transformers(tmp_path):
     (tmp_path / "vocab.txt").write_text("\n".join(pieces), encoding="utf-8")
     torch.manual_seed(0)
     sizes = {"hidden_size": 16, "intermediate_size": 32, "num_attention_heads": 2}
-    oracle = BertModel(BertConfig(len(pieces), num_hidden_layers=3, **sizes)).eval()
+    oracle = BertModel(BertConfig(vocab_size=len(pieces), num_hidden_layers=3, **sizes)).eval()
     oracle.save_pretrained(tmp_path)
     encoder = load_encoder(Checkpoint(tmp_path, CPU), depth=2)
     texts = [encoder.tokeniser.encode(text) for text in ("Datei 文 [PAD] ☃", "文")]

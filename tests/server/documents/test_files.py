@@ -56,7 +56,8 @@ def test_files_that_are_not_bilingual_stay_quiet(client, script):
 
 def test_half_a_tag_costs_only_its_own_segment(client, script):
     texts = ["Ein Haus", "Mitte", "Sparen"]
-    units = "\n".join(unit("Some words", text, f'id="{n}"') for n, text in enumerate(texts))
+    sources = ["A home", "Middle", "Save"]
+    units = "\n".join(unit(sources[n], text, f'id="{n}"') for n, text in enumerate(texts))
     buffer = client.open(xliff(units), "file:///de.xlf")
     buffer.status()
     buffer.replace("Mitte", 'Mitte <g id="')

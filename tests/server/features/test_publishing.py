@@ -19,7 +19,7 @@ def test_underlines_move_with_an_edit_before_them_in_their_line_or_above(client)
     units = [unit("A home", "Ein Haus", f'id="{n}"') for n in range(3)]
     buffer = client.open(xliff(f"{units[0]}{units[1]}\r\n{units[2]}"), "file:///de.xlf")
     buffer.status()
-    for old, new in [("Ein", "Ein 😋"), ("😋", "\n"), ("\n", "\r"), ("\r", "\r\n"), ("\r\n", "")]:
+    for old, new in [("Ein", "Ein 😋"), ("😋", "\n"), ("\n", "\r"), ("\r", "\r\n"), ("\r\n ", "")]:
         start = buffer.text.index(old, buffer.text.index("Ein"))
         buffer.set_text(buffer.text[:start] + new + buffer.text[start + len(old) :])
         assert buffer.underlined() == ["Haus"] * 3

@@ -98,8 +98,9 @@ def test_a_client_without_code_action_literals_gets_commands(unstarted):
     buffer.shows(("word", "Haus"))
     assert buffer.hover("Haus")["contents"]["kind"] == "plaintext"
     commands = buffer.actions("Haus")
-    assert [sorted(each) for each in commands] == [["arguments", "command", "title"]] * 3
+    assert [sorted(each) for each in commands] == [["arguments", "command", "title"]] * 4
     assert commands[0]["title"] == "Change “Haus” to “Heim”"
+    assert commands[-1]["title"] == "Switch off the rule doubtful-word for this job"
 
     def run_fix(applied: bool) -> tuple[int, dict]:
         since = len(unstarted.received)

@@ -82,7 +82,7 @@ def test_a_catalogue_gives_what_a_model_would_be_shown(tmp_path):
 
 
 def test_planted_errors_are_varied_tagged_and_seeded():
-    correct = Passage("The window cannot be opened.", "Das Fenster lässt sich nicht öffnen.")
+    correct = Passage("The window cannot be shown.", "Das Fenster lässt sich nicht einblenden.")
 
     def plant():
         planter = Planter([correct.target, "Der Drucker soll starten."], seed=3)
@@ -92,10 +92,10 @@ def test_planted_errors_are_varied_tagged_and_seeded():
     assert triples == plant()
     assert all(t.pe == correct.target and (t.bad_tokens() or t.bad_gaps()) for t in triples)
     assert {triple.mt for triple in triples} >= {
-        "Das Fenster lässt sich öffnen.",
-        "Das Fenster lässt sich nicht schließen.",
-        "Das Drucker lässt sich nicht öffnen.",
-        "Das Window lässt sich nicht öffnen.",
+        "Das Fenster lässt sich einblenden.",
+        "Das Fenster lässt sich nicht ausblenden.",
+        "Das Drucker lässt sich nicht einblenden.",
+        "Das Window lässt sich nicht einblenden.",
     }
 
 
@@ -105,19 +105,22 @@ def test_planted_errors_are_varied_tagged_and_seeded():
         ("folds = 1", "folds = 0", "folds must be at least 2"),
         ("folds = 1", "fold = 1", "fold is not a known field"),
         ("rank = 8", 'rank = "8"', r"members\[0\].rank must be a whole number"),
-        ('input = "src"', 'input = "ref"', r"members\[0\].input must be one of src"),
+        ('input = "src"', 'input = "ref"', r"members\[1\].input must be one of src"),
         ("seed = 1", "", "seed is missing"),
     ],
 )
 def test_a_faulty_recipe_is_refused_by_field(tmp_path, old, new, message):
     path = tmp_path / "mine.toml"
-    path.write_text(
-        (RECIPES / "en-de.toml").read_text().replace('ensemble = "en-de"', 'ensemble = "own.toml"')
-    )
-    (tmp_path / "own.toml").write_text(
-        (RECIPES / "ensembles" / "en-de.toml").read_text().replace(old, new)
-    )
+    path.write_text((RECIPES / "en-de-wmt16.toml").read_text().replace(old, new))
     with pytest.raises(ApeqeError, match=message):
+        read_recipe(str(path))
+
+
+def test_a_fault_in_a_recipe_s_ensemble_is_named_with_its_own_file(tmp_path):
+    path = tmp_path / "mine.toml"
+    path.write_text((RECIPES / "en-ro.toml").read_text() + 'ensemble = "own.toml"\n')
+    (tmp_path / "own.toml").write_text("fold = 1")
+    with pytest.raises(ApeqeError, match=r"own\.toml: fold is not a known field"):
         read_recipe(str(path))
 
 
