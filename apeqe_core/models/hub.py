@@ -10,10 +10,13 @@ import os
 import re
 import socket
 import ssl
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+import time
+from collections.abc import Generator, Iterator, Mapping
+from contextlib import closing, contextmanager, suppress
+from email.utils import parsedate_to_datetime
 from functools import cache
 from http import HTTPStatus
+from itertools import count
 from pathlib import Path
 from urllib.parse import urlsplit
 from urllib.request import getproxies, proxy_bypass
@@ -28,6 +31,10 @@ from apeqe_core.models.manifest import BackboneSpec, RemoteFile
 
 _DEFAULT_TIMEOUT_SECONDS = 60
 _RETRIES = 2
+_PASSING = 408, 500, 502, 503, 504
+_RETRIES_WHEN_LIMITED = 6
+_LONGEST_WAIT_SECONDS = 310
+"""The hub counts an address's requests over five minutes, and an office shares one address."""
 _BROKEN = httpx2.NetworkError, httpx2.RemoteProtocolError
 _HEADERS = {"User-Agent": "apeqe", "Accept-Encoding": "identity"}
 _PROXY_REFUSAL = (
@@ -76,11 +83,9 @@ def fetch_files(addresses: Mapping[RemoteFile, str], folder: Path) -> Iterator[i
         path = folder / file.name
         # What an earlier attempt left may be of another version, and then earns a second try.
         for _ in range(2 if size_of(path) else 1):
-            for size, _ in _download(address, path) if size_of(path) < file.size else ():
-                if size > file.size:
-                    path.unlink()
-                    raise DownloadError(f"{file.name} is larger than the manifest says")
-                yield done + size
+            if size_of(path) < file.size:
+                excess = f"{file.name} is larger than the manifest says"
+                yield from (done + size for size, _ in _at_most(file.size, excess, address, path))
             if sha256_of(path) == file.sha256:
                 break
             path.unlink()
@@ -95,14 +100,27 @@ def fetch_unlisted(address: str, path: Path, limit: int) -> Iterator[tuple[int, 
 
     It resumes only if the server can say that the file has not changed.
     """
-    for size, total in _download(address, path, path.with_name(f".{path.name}.version")):
-        if max(size, total) > limit:
-            path.unlink()
-            raise DownloadError(f"the file is larger than {limit:,} bytes")
-        yield size, total
+    note = path.with_name(f".{path.name}.version")
+    return _at_most(limit, f"the file is larger than {limit:,} bytes", address, path, note)
 
 
-def _download(address: str, path: Path, note: Path | None = None) -> Iterator[tuple[int, int]]:
+def _at_most(
+    limit: int, excess: str, address: str, path: Path, note: Path | None = None
+) -> Iterator[tuple[int, int]]:
+    with closing(_download(address, path, note)) as download:
+        for size, total in download:
+            if max(size, total) > limit:
+                break
+            yield size, total
+        else:
+            return
+    path.unlink()
+    raise DownloadError(excess)
+
+
+def _download(
+    address: str, path: Path, note: Path | None
+) -> Generator[tuple[int, int], None, None]:
     """Goes on after a break for as long as it gets further. `note` keeps the file's version."""
     while True:
         before = size_of(path)
@@ -119,10 +137,11 @@ def _download(address: str, path: Path, note: Path | None = None) -> Iterator[tu
             size, length = size_of(path), int(response.headers.get("Content-Length", 0))
             total = size + length if length else 0
             try:
-                for chunk in response.iter_raw():
-                    with path.open("ab") as output:
+                # Opened once: a virus scanner reads a file whenever it is closed.
+                with path.open("ab") as output:
+                    for chunk in response.iter_raw():
                         size += output.write(chunk)
-                    yield size, total
+                        yield size, total
                 return
             except _BROKEN as error:
                 if size <= before:
@@ -142,20 +161,48 @@ def _get(address: str, headers: dict[str, str]) -> Iterator[httpx2.Response]:
     if os.environ.get("HF_HUB_OFFLINE", "").upper() in ("1", "ON", "YES", "TRUE"):
         raise DownloadError("HF_HUB_OFFLINE is set")
     timeout = os.environ.get("HF_HUB_DOWNLOAD_TIMEOUT", "")
-    with (
-        _explained(address),
-        http_stream_backoff(
-            "GET",
-            address,
-            headers=_HEADERS | headers,
-            timeout=(timeout.isdecimal() and int(timeout)) or _DEFAULT_TIMEOUT_SECONDS,
-            max_retries=_RETRIES,
-            retry_on_exceptions=_BROKEN,
-        ) as response,
-    ):
-        if response.status_code != HTTPStatus.REQUESTED_RANGE_NOT_SATISFIABLE:
-            response.raise_for_status()
-        yield response
+    for attempt in count():
+        with (
+            _explained(address),
+            http_stream_backoff(
+                "GET",
+                address,
+                headers=_HEADERS | headers,
+                timeout=(timeout.isdecimal() and int(timeout)) or _DEFAULT_TIMEOUT_SECONDS,
+                max_retries=_RETRIES,
+                retry_on_exceptions=_BROKEN,
+                # It would give a 429 three seconds, or as many hours as the server asks for.
+                retry_on_status_codes=_PASSING,
+            ) as response,
+        ):
+            if response.status_code != HTTPStatus.TOO_MANY_REQUESTS:
+                if response.status_code != HTTPStatus.REQUESTED_RANGE_NOT_SATISFIABLE:
+                    response.raise_for_status()
+                yield response
+                return
+        _wait_for_turn(response, attempt)
+
+
+def _wait_for_turn(refusal: httpx2.Response, attempt: int) -> None:
+    asked = _seconds_asked(refusal.headers)
+    if attempt == _RETRIES_WHEN_LIMITED or asked > _LONGEST_WAIT_SECONDS:
+        when = f"for {asked / 60:,.0f} minutes more" if asked > 90 else "for now"
+        cause = f"{refusal.url.host} limits this network's downloads {when} (HTTP 429)"
+        raise DownloadError(cause, refusal.status_code)
+    time.sleep(max(asked, 2**attempt))
+
+
+def _seconds_asked(headers: httpx2.Headers) -> float:
+    """By `Retry-After`, which is a number or a date, or by the hub's `RateLimit`."""
+    after = headers.get("Retry-After", "").strip()
+    with suppress(ValueError, OverflowError):
+        return (
+            float(after)
+            if after.isdecimal()
+            else parsedate_to_datetime(after).timestamp() - time.time()
+        )
+    reset = re.search(r"\bt=(\d+)", headers.get("RateLimit", ""))
+    return float(reset[1]) if reset else 0
 
 
 class _SystemProxy(httpx2.BaseTransport):

@@ -56,6 +56,11 @@ class _Handler(BaseHTTPRequestHandler):
         elif fault == "busy once":
             self.server.fault = None
             self.send_error(503)
+        elif self.server.limits:
+            self.send_response(429)
+            for header in self.server.limits.pop(0).items():
+                self.send_header(*header)
+            self.end_headers()
         elif isinstance(fault, int):
             self.send_error(fault)
         elif name not in self.server.files:
@@ -109,6 +114,7 @@ def hub(monkeypatch, tmp_path):
     server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
     server.fault, server.requests = None, []
     server.files, server.redirects = dict(FILES), {}
+    server.limits = []  # the headers of each 429 that it begins with
     server.repositories = {}  # if it has any, it serves those alone
     server.hanging, server.released = threading.Event(), threading.Event()
     server.address = f"http://127.0.0.1:{server.server_port}"

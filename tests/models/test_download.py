@@ -1,4 +1,6 @@
+import time
 from concurrent.futures import ThreadPoolExecutor
+from email.utils import formatdate
 
 import pytest
 
@@ -74,6 +76,32 @@ def test_a_passing_fault_is_overcome_unasked_and_in_silence(hub, capfd, fault):
     download_backbone(BACKBONE)
     assert (installed(), len(hub.requests)) == (FILES, len(FILES) + 1)
     assert capfd.readouterr() == ("", "")
+
+
+@pytest.fixture
+def waits(monkeypatch):
+    seconds = []
+    monkeypatch.setattr("apeqe_core.models.hub.time.sleep", seconds.append)
+    return seconds
+
+
+def test_a_download_waits_as_long_as_a_rate_limit_asks(hub, waits):
+    date = formatdate(time.time() + 100, usegmt=True)
+    hub.limits = [{}, {"Retry-After": "soon"}, {"Retry-After": "30"}, {"Retry-After": date}]
+    hub.limits.append({"RateLimit": '"resolvers";r=0;t=280'})
+    download_backbone(BACKBONE)
+    assert (installed(), waits) == (FILES, [1, 2, 30, pytest.approx(90, abs=10), 280])
+
+
+@pytest.mark.parametrize(
+    ("limits", "says", "waited"),
+    [([{}] * 9, "for now", 63), ([{"Retry-After": "7200"}], "for 120 minutes more", 0)],
+)
+def test_a_rate_limit_that_lasts_is_named(hub, waits, limits, says, waited):
+    hub.limits = limits
+    with pytest.raises(ModelError, match=f"limits this network's downloads {says}"):
+        download_backbone(BACKBONE)
+    assert sum(waits) == waited
 
 
 def test_a_closed_port_is_named(hub):
