@@ -1,7 +1,8 @@
 """Where apeqe keeps things on disk."""
 
 import os
-from pathlib import Path
+from pathlib import Path, PurePath
+from urllib.parse import quote
 
 from platformdirs import user_data_path
 
@@ -23,6 +24,15 @@ def memory_file(name: str) -> Path:
 def job_file(name: str) -> Path:
     """What the user has chosen in an editor for a job that has no `apeqe.toml`."""
     return user_dir() / "jobs" / f"{name}.toml"
+
+
+def sqlite_address(absolute: PurePath) -> str:
+    """With `rw`, SQLite creates no file, and opens a write-protected one for reading.
+
+    It refuses the `file://server/share` that `as_uri` makes, and takes `file:////server/share`.
+    """
+    path = absolute.as_posix()
+    return f"file://{'' if path.startswith('/') else '/'}{quote(os.fsencode(path), '/:')}?mode=rw"
 
 
 def _folder(variable: str, default: str) -> Path:

@@ -12,6 +12,7 @@ from apeqe_core.paths import user_dir
 from apeqe_core.project import FORMAT_VERSION
 from apeqe_core.settings import Settings, SettingsError, setting_name
 from apeqe_core.spans import OBJECT
+from apeqe_core.windows import reachable
 from apeqe_core.writing import write_whole
 
 
@@ -27,7 +28,7 @@ def add_word(file: Path, word: str) -> None:
 def switch_rule(file: Path, rule: str, is_on: bool) -> None:
     if not is_on:
         _change(file, "ignore", lambda names: [*names, rule])
-    elif file.exists():
+    elif reachable(file).exists():
         _change(file, "ignore", lambda names: [name for name in names if name != rule])
 
 
@@ -36,7 +37,8 @@ def _change(file: Path, name: str, change: Callable[[list[str]], list[str]]) -> 
     try:
         if file.is_relative_to(user_dir()):
             file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        data = file.read_bytes() if file.exists() else f"version = {FORMAT_VERSION}\n".encode()
+        real = reachable(file)
+        data = real.read_bytes() if real.exists() else f"version = {FORMAT_VERSION}\n".encode()
         document = tomlkit.parse(data.decode("utf-8-sig").replace("\r\n", "\n"))
     except (OSError, UnicodeDecodeError, TOMLKitError) as error:
         raise SettingsError(f"{file}: not changed, as it cannot be read: {error}") from None

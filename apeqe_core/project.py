@@ -20,6 +20,7 @@ from apeqe_core.folders import is_general, is_job_root
 from apeqe_core.models.catalogue import bundle_folders, open_bundle
 from apeqe_core.paths import job_file, memory_file
 from apeqe_core.settings import FILE_SETTINGS, Settings, SettingsError, memory_switch, setting_name
+from apeqe_core.windows import reachable
 
 PROJECT_FILE = "apeqe.toml"
 FORMAT_VERSION = 1
@@ -87,7 +88,7 @@ def usual_memory(path: Path) -> str | None:
     that has learnt something goes first, so that a new project file or repository hides nothing.
     In a folder where any client's files land, each file has its own, and the folder has none.
     """
-    is_folder = os.path.isdir(path)  # noqa: PTH112 - `Path.is_dir` raises in a closed folder.
+    is_folder = os.path.isdir(reachable(path))  # noqa: PTH112 - `is_dir` raises in a closed folder.
     here = Path(os.path.realpath(path if is_folder else path.parent))
     folders = [folder for folder in (here, *here.parents) if not is_general(folder)]
     root = next(filter(is_job_root, folders), None)
@@ -110,7 +111,7 @@ def settings_stamp(file_path: Path | None, settings: Settings, job: str | None =
 def _state(path: Path) -> tuple[int, ...] | None:
     """None for all but a regular file."""
     try:
-        found = path.stat()
+        found = reachable(path).stat()
     except (OSError, ValueError):
         return None
     state = (found.st_ino, found.st_size, found.st_mtime_ns, found.st_ctime_ns)
@@ -119,7 +120,7 @@ def _state(path: Path) -> tuple[int, ...] | None:
 
 def _read(path: Path) -> dict[str, object]:
     try:
-        with path.open("rb") as file:
+        with reachable(path).open("rb") as file:
             data = file.read(_MAX_BYTES + 1)
         if len(data) > _MAX_BYTES:
             raise SettingsError("is larger than the limit of 1 MB")

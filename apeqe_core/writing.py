@@ -3,13 +3,16 @@
 import os
 import secrets
 import shutil
+from functools import partial
 from pathlib import Path
 
 from apeqe_core.errors import ApeqeError
+from apeqe_core.formats.locks import explained
+from apeqe_core.windows import copy_access_list, patiently, reachable
 
 
 def write_whole(path: Path, data: bytes) -> None:
-    real = Path(os.path.realpath(path))
+    real = reachable(Path(os.path.realpath(path)))
     temporary = real.with_name(f".apeqe-{secrets.token_hex(6)}.tmp")
     try:
         if path.exists() and not path.is_file():  # A device or a pipe must not be replaced.
@@ -21,8 +24,9 @@ def write_whole(path: Path, data: bytes) -> None:
             temporary.write_bytes(data)
             if real.exists():
                 shutil.copymode(real, temporary)
-            temporary.replace(real)
+                copy_access_list(real, temporary)
+            patiently(partial(temporary.replace, real))
         finally:
             temporary.unlink(missing_ok=True)
     except OSError as error:
-        raise ApeqeError(f"{path}: not written: {error.strerror or error}") from None
+        raise ApeqeError(f"{path}: not written: {explained(error)}") from None

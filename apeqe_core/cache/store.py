@@ -16,7 +16,8 @@ from typing import Any
 
 from apeqe_core.cache.sealing import Seal
 from apeqe_core.errors import ApeqeError
-from apeqe_core.paths import user_dir
+from apeqe_core.paths import sqlite_address, user_dir
+from apeqe_core.windows import patiently
 
 FORMAT_VERSION = 2
 MAX_BYTES = 50_000_000
@@ -42,13 +43,11 @@ def clear_cache() -> int:
     """Deletes the files of all versions, and returns how many bytes they had."""
     freed = 0
     try:
-        for path in list(cache_folder().iterdir()):
+        for path in list(cache_folder().iterdir()) if cache_folder().is_dir() else ():
             if path.match("answers-*.sqlite*"):
                 with contextlib.suppress(FileNotFoundError):
                     freed += path.stat().st_size
-                    path.unlink()
-    except (FileNotFoundError, NotADirectoryError):
-        pass
+                    patiently(path.unlink)
     except OSError as error:
         raise ApeqeError(f"the cache {error.filename} was not cleared: {error.strerror}") from None
     return freed
@@ -117,9 +116,8 @@ class Store:
                 self._recover(getattr(error, "sqlite_errorcode", 0) & 0xFF, is_writing)
 
     def _connect(self) -> sqlite3.Connection:
-        # With `rw`, SQLite creates no file, and opens a write-protected one for reading.
-        address = f"{self.path.absolute().as_uri()}?mode=rw"
-        return sqlite3.connect(address, _PATIENCE_SECONDS, isolation_level=None, uri=True)
+        address = sqlite_address(self.path.absolute())
+        return sqlite3.connect(address, timeout=_PATIENCE_SECONDS, isolation_level=None, uri=True)
 
     def _recover(self, code: int, is_writing: bool) -> None:
         # A reader may miss the table merely because another process has just created the file.

@@ -7,7 +7,9 @@ from functools import lru_cache
 from pathlib import Path
 
 from apeqe_core.errors import ApeqeError
+from apeqe_core.windows import extended
 
+NO_HUNSPELL = "spelling needs the Python package chunspell, which has no wheel for this machine"
 _SAMPLE = 2000
 """Entries, from which its alphabet is learnt."""
 _TRIED = 100
@@ -19,11 +21,14 @@ _MOST_REMEMBERED = 500_000
 class Dictionary:
     def __init__(self, path: Path) -> None:
         """Of a `.dic` file beside its `.aff`."""
-        from hunspell import Hunspell
-
         try:
-            self._hunspell = Hunspell(path.stem, str(path.parent), "UTF-8")
-            lines = path.read_bytes().splitlines()[1:]
+            from hunspell import Hunspell
+
+            # Told "UTF-8" in its usual spelling, it would extend the path, and a share's wrongly.
+            self._hunspell = Hunspell(path.stem, str(extended(path.parent)), "utf_8")
+            lines = extended(path).read_bytes().splitlines()[1:]
+        except ImportError:
+            raise ApeqeError(NO_HUNSPELL) from None
         except OSError:
             raise ApeqeError(f"{path} and {path.stem}.aff cannot both be read") from None
         entries = (line.partition(b"/")[0].split() for line in lines[:: len(lines) // _SAMPLE + 1])

@@ -5,6 +5,8 @@ from pathlib import Path
 
 from apeqe_core.formats.errors import EditError
 
+_SHARING_VIOLATION = 32
+
 
 def check_not_open(path: Path) -> None:
     """Office and LibreOffice keep a hidden file beside each that they have open."""
@@ -19,7 +21,9 @@ def check_not_open(path: Path) -> None:
 
 
 def explained(error: OSError) -> str:
-    """Windows denies access to a file that is in use, in the words that it has for rights."""
+    """Windows may deny access to a file that is in use in the words that it has for rights."""
+    if getattr(error, "winerror", None) == _SHARING_VIOLATION:
+        return "it is open in another program; close it there and try again"
     may_be_in_use = isinstance(error, PermissionError) and os.name == "nt"
     advice = "; if it is open in another program, close it there" if may_be_in_use else ""
-    return f"{error.strerror or error}{advice}"
+    return f"{str(error.strerror or error).rstrip('.')}{advice}"

@@ -19,6 +19,7 @@ from apeqe_core.formats.registry import paired_format
 from apeqe_core.formats.sources.conventions import locate_source, named_source
 from apeqe_core.formats.units import TextFile
 from apeqe_core.formats.unpacking import Archive, is_archive
+from apeqe_core.windows import reachable, read_shared
 
 
 @dataclass(frozen=True, slots=True)
@@ -124,10 +125,11 @@ def _naming(path: Path) -> Iterator[None]:
 def read_bytes(path: Path) -> bytes:
     """A regular file within the size limit. An error does not name the path."""
     try:
+        path = reachable(path)
         status = path.stat()
         if not stat.S_ISREG(status.st_mode):
             raise FormatError("is a folder" if path.is_dir() else "is not a regular file")
         limits.check_size(status.st_size)
-        return path.read_bytes()
+        return read_shared(path)
     except OSError as error:
         raise FormatError(f"cannot be read: {explained(error)}") from None

@@ -5,6 +5,7 @@ import os
 import shutil
 import stat
 from dataclasses import replace
+from functools import partial
 from itertools import count
 from pathlib import Path
 
@@ -15,6 +16,7 @@ from apeqe_core.formats.locks import check_not_open, explained
 from apeqe_core.formats.opening import OpenedFile, digest_of
 from apeqe_core.formats.temporaries import creating, discard, fresh_temporary
 from apeqe_core.formats.unpacking import Archive
+from apeqe_core.windows import check_replaceable, patiently, reachable
 
 
 def save_file(
@@ -55,8 +57,8 @@ def _write(
 ) -> Path | None:
     """Returns the path of the backup, if one was made."""
     # Through a symbolic link, so that the link stays one.
-    real = Path(os.path.realpath(path))
-    in_place = real == Path(os.path.realpath(opened.path))
+    resolved = Path(os.path.realpath(path))
+    real, in_place = reachable(resolved), resolved == Path(os.path.realpath(opened.path))
     if in_place and digest_of(data) == opened.digest:
         _check_unchanged(opened)
         return None
@@ -66,16 +68,22 @@ def _write(
     _verify(data, opened, document)
     temporary = fresh_temporary(real)
     kept = _free_backup_name(real) if backup and real.exists() else None
-    is_complete = False
+    is_complete, attempts = False, count()
+
+    def put_in_place() -> None:
+        if in_place and next(attempts):  # Whoever held the file may have written it.
+            _check_unchanged(opened)
+        temporary.replace(real)
+
     try:
-        with creating(temporary, data):
+        with creating(temporary, data, like=real):
             if in_place:
                 _check_unchanged(opened)
             if kept:
                 _back_up(real, kept)
         is_complete = True
-        _copy_permissions(real if real.exists() else opened.path, temporary)
-        temporary.replace(real)
+        _copy_permissions(real if real.exists() else reachable(opened.path), temporary)
+        patiently(put_in_place)
     except BaseException as error:
         # A signal may come just after the replacement, which then needs its backup.
         was_replaced = is_complete and not temporary.exists()
@@ -83,7 +91,7 @@ def _write(
             discard(kept)
         discard(temporary)
         raise
-    return kept
+    return kept and resolved.with_name(kept.name)
 
 
 def _check_unchanged(opened: OpenedFile) -> None:
@@ -101,6 +109,7 @@ def _check_writable(path: Path) -> None:
         raise EditError("it is not a regular file")
     if not os.access(path, os.W_OK) or not path.stat().st_mode & 0o222:
         raise EditError("it is read-only")
+    patiently(partial(check_replaceable, path))
 
 
 def _verify(data: bytes, opened: OpenedFile, document: Document) -> None:
@@ -137,6 +146,6 @@ def _free_backup_name(path: Path) -> Path:
 
 
 def _back_up(path: Path, backup: Path) -> None:
-    with creating(backup, path.read_bytes()):
+    with creating(backup, path.read_bytes(), like=path):
         pass
     _copy_permissions(path, backup)

@@ -9,6 +9,8 @@ import zlib
 from collections.abc import Iterator
 from pathlib import Path
 
+from apeqe_core.windows import copy_access_list, patiently
+
 _STALE_SECONDS = 3600
 _DESCRIPTORS = Path("/proc/self/fd")
 
@@ -27,15 +29,17 @@ def fresh_temporary(path: Path) -> Path:
 
 
 @contextlib.contextmanager
-def creating(path: Path, data: bytes) -> Iterator[None]:
+def creating(path: Path, data: bytes, like: Path) -> Iterator[None]:
     """Writes a new, private file, and runs the block once that is on the disk.
 
+    On Windows it has the access list of `like`, if that exists, before it holds anything.
     Where the system allows it, the file gets its name only after the block, so that it vanishes
     with a killed process. Elsewhere, the caller discards it if anything fails.
     """
     unnamed = _open_unnamed(path.parent)
     flags = os.O_WRONLY | os.O_CREAT | os.O_EXCL | getattr(os, "O_BINARY", 0)
     with os.fdopen(os.open(path, flags, 0o600) if unnamed is None else unnamed, "wb") as stream:
+        copy_access_list(like, path)
         stream.write(data)
         stream.flush()
         os.fsync(stream.fileno())
@@ -49,7 +53,7 @@ def discard(path: Path) -> None:
     with contextlib.suppress(OSError):
         if os.name == "nt":  # There, a read-only file cannot be removed.
             path.chmod(stat.S_IWRITE)
-        path.unlink()
+        patiently(path.unlink)
 
 
 def _open_unnamed(folder: Path) -> int | None:

@@ -11,6 +11,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from apeqe_core.errors import ApeqeError
+from apeqe_core.paths import sqlite_address
 
 SCHEMA_VERSION = 2
 _APPLICATION_ID = int.from_bytes(b"APQE")
@@ -166,10 +167,9 @@ class _Line:
 
 
 def _connect(path: Path) -> sqlite3.Connection:
-    # With `rw`, SQLite creates no file, and opens a write-protected one for reading.
     connection = sqlite3.connect(
-        f"{path.absolute().as_uri()}?mode=rw",
-        _PATIENCE,
+        sqlite_address(path.absolute()),
+        timeout=_PATIENCE,
         isolation_level=None,
         check_same_thread=False,
         uri=True,

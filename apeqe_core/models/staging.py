@@ -3,12 +3,14 @@
 import shutil
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
 from apeqe_core.errors import ModelError, Stopped
 from apeqe_core.reviewer import ShouldStop, never
+from apeqe_core.windows import patiently
 
 _LOCK_POLL_SECONDS = 0.2
 
@@ -60,7 +62,7 @@ def publish(folder: Path, names: Collection[str]) -> None:
     try:
         with suppress(FileNotFoundError):
             folder.rename(old)
-        staged.rename(folder)
+        patiently(partial(staged.rename, folder))
     finally:
         if old.exists() and not folder.exists():
             old.rename(folder)

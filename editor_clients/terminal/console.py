@@ -1,10 +1,14 @@
 """Standard output and standard error, safe for any text on any console."""
 
 import codecs
+import errno
 import io
+import os
 import re
 import sys
-from typing import TextIO
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, TextIO
 
 from rich.console import Console
 from rich.text import Text
@@ -45,11 +49,9 @@ class Terminal:
 
     def write(self, document: str) -> None:
         """Writes to standard output as it is."""
-        try:
+        with _noticing_a_closed_pipe():
             sys.stdout.write(document)
             sys.stdout.flush()
-        except BrokenPipeError:
-            raise OutputClosed from None
 
     def _tell(self, told: list[str], prefix: tuple[str, str], message: str) -> None:
         if message not in told:
@@ -61,12 +63,29 @@ class _Console(Console):
     def __init__(self, stream: TextIO) -> None:
         if isinstance(stream, io.TextIOWrapper):
             codecs.register_error(_ERROR_HANDLER, _substitute)
+            # Windows would write files and pipes in its old code page, which lacks most scripts.
+            if os.name == "nt" and not (stream.isatty() or os.environ.get("PYTHONIOENCODING")):
+                stream.reconfigure(encoding="utf-8")
             stream.reconfigure(errors=_ERROR_HANDLER)
         super().__init__(file=stream, markup=False, emoji=False, highlight=False, soft_wrap=True)
+
+    def print(self, *objects: Any, **options: Any) -> None:
+        with _noticing_a_closed_pipe():
+            super().print(*objects, **options)
 
     def on_broken_pipe(self) -> None:
         self.quiet = True
         raise OutputClosed
+
+
+@contextmanager
+def _noticing_a_closed_pipe() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        if error.errno == errno.EPIPE or (os.name == "nt" and error.errno == errno.EINVAL):
+            raise OutputClosed from None
+        raise
 
 
 def _substitute(error: UnicodeError) -> tuple[str, int]:

@@ -20,6 +20,7 @@ from apeqe_core.formats.options import matching_languages
 from apeqe_core.formats.sources.marks import near_marks
 from apeqe_core.languages import base_language
 from apeqe_core.settings import Settings, SettingsError
+from apeqe_core.windows import reachable
 from editor_clients.terminal.console import Terminal
 from editor_clients.terminal.options import Request
 from editor_clients.terminal.outputs import is_report
@@ -63,7 +64,7 @@ def open_all(
     unread, sources = {}, set[str]()
     for real, (path, was_named) in files.items():
         try:
-            if was_named and not (as_found and os.path.isfile(path)):  # noqa: PTH113
+            if was_named and not (as_found and os.path.isfile(reachable(path))):  # noqa: PTH113
                 settings = request.settings_for(path)
                 yield open_requested(path, request, settings, terminal), settings
             elif isinstance(found := _open_found(path, request, terminal, sources), UnreadFile):
@@ -121,7 +122,7 @@ def _files(
 ) -> Iterator[tuple[Path, bool]]:
     """Each with whether it was named, rather than found in a folder."""
     for path in paths:
-        if os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises where it may not look)
+        if os.path.isdir(reachable(path)):  # noqa: PTH112 (is_dir raises where it may not look)
             yield from ((found, False) for found in walk(path, on_error))
         else:
             yield path, True

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from apeqe_core.errors import ApeqeError
 from apeqe_core.formats import PAIRED_FORMATS, SUFFIXES, UNREAD_SUFFIXES
+from apeqe_core.windows import reachable
 from editor_clients.terminal.results import REPORT_AUTHOR
 
 _PROPERTIES = "docProps/core.xml"
@@ -16,7 +17,7 @@ _JSON_REPORTS = (b'{"files": [', b'{"$schema": ')
 def is_report(path: Path) -> bool:
     """Whether it is an Excel report of ours, which looks much like a job."""
     try:
-        with zipfile.ZipFile(path) as archive, archive.open(_PROPERTIES) as member:
+        with zipfile.ZipFile(reachable(path)) as archive, archive.open(_PROPERTIES) as member:
             return f">{REPORT_AUTHOR}</dc:creator>".encode() in member.read(2**16)
     except (OSError, KeyError, RuntimeError, zipfile.BadZipFile):
         return False
@@ -24,6 +25,7 @@ def is_report(path: Path) -> bool:
 
 def check_output(path: Path, inputs: Iterable[Path]) -> None:
     """Raises `ApeqeError` before any work is done."""
+    path, inputs = reachable(path), map(reachable, inputs)
     if not path.parent.is_dir() or path.is_dir():
         raise ApeqeError(f"{path}: cannot be written: name a file in a folder that exists")
     if not (path.is_file() and path.stat().st_size) or is_report(path):

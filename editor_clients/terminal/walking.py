@@ -8,6 +8,8 @@ from pathlib import Path
 
 from pathspec import GitIgnoreSpec
 
+from apeqe_core.windows import extended
+
 _NO_JOB = re.compile(r"\..*|.*\.bak\d*|apeqe\.toml|Thumbs\.db|desktop\.ini|~\$.*", re.DOTALL)
 """Hidden files, our own, and those that Windows and Office leave."""
 
@@ -18,8 +20,10 @@ _Ignores = list[tuple[Path, GitIgnoreSpec]]
 def walk(top: Path, on_error: Callable[[OSError], None]) -> Iterator[Path]:
     real_top = Path(os.path.realpath(top))
     inherited = {real_top: _above(real_top)}
-    for folder, inner, names in os.walk(top, onerror=on_error):
-        here = real_top / Path(folder).relative_to(top)
+    start = extended(top)
+    for found, inner, names in os.walk(start, onerror=on_error):
+        below = Path(found).relative_to(start)
+        folder, here = top / below, real_top / below
         ignores = [*inherited.pop(here), *_in_folder(here)]
         inner[:] = [
             name

@@ -8,6 +8,7 @@ from pathlib import Path
 from apeqe_core.consistency.extraction import find_terms
 from apeqe_core.errors import ApeqeError
 from apeqe_core.pairs import Languages, Pair
+from apeqe_core.windows import reachable
 from apeqe_core.writing import write_whole
 from editor_clients.terminal.console import Terminal
 from editor_clients.terminal.inputs import open_all
@@ -18,7 +19,7 @@ from editor_clients.terminal.results import UnreadFile, counted
 def export_terms(
     paths: Sequence[Path], output: Path | None, least: int, request: Request, terminal: Terminal
 ) -> None:
-    if output and output.is_file() and output.stat().st_size:
+    if output and reachable(output).is_file() and reachable(output).stat().st_size:
         raise ApeqeError(f"{output} exists, and may be a glossary that was edited: name a new file")
     jobs = _pairs(paths, request, terminal)
     if not jobs:
