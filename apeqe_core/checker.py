@@ -13,13 +13,15 @@ from apeqe_core.formats import FormatError, OpenedFile, ReadOptions, Segment, Sk
 from apeqe_core.glossary import Glossary, GlossaryError, load_glossary
 from apeqe_core.memory import StoreError, places
 from apeqe_core.models import no_model_message
+from apeqe_core.models.libraries import missing_torch_message
 from apeqe_core.models.parsers import missing_parser_message
+from apeqe_core.neural.loading import describe_device
 from apeqe_core.observer import Observer
 from apeqe_core.pairs import Languages, Pair
 from apeqe_core.pipeline import check_pairs
 from apeqe_core.project import project_settings
 from apeqe_core.resources import Model, Resources
-from apeqe_core.reviewer import ReviewOptions, ShouldStop, never
+from apeqe_core.reviewer import Device, ReviewOptions, ShouldStop, never
 from apeqe_core.risk import with_findings
 from apeqe_core.rules.copying.untranslated import EMPTY
 from apeqe_core.rules.options import RuleOptions
@@ -38,6 +40,11 @@ JobFindings = Mapping[tuple[str, str], Sequence[Finding]]
 def reading_options(settings: Settings, encoding: str | None = None) -> ReadOptions:
     languages = settings.source_lang, settings.target_lang
     return ReadOptions(*languages, encoding=encoding, sources=settings.sources)
+
+
+def device_in_words() -> str:
+    """Where `auto` runs models, and why. Imports torch. Raises `ModelError`."""
+    return describe_device(Device.AUTO)
 
 
 class Checked(NamedTuple):
@@ -80,6 +87,8 @@ class Checker:
         self.spelling = SpellingSuggestions(self.rules, is_wanted=not settings.no_suggestions)
         kinds = {RULES[name].kind for name in enabled}
         self.uses_model = not settings.no_model and bool(kinds & MODEL_KINDS)
+        self.model_obstacle = missing_torch_message() if self.uses_model else None
+        """Why this installation can run no model, though one is wanted."""
         self.compares = Kind.CONSISTENCY in kinds
         self._references: dict[Languages, Reference] = {}
 
@@ -250,6 +259,9 @@ class Checker:
         return [found[pair] for pair in pairs]
 
     def _explained_model(self, languages: Languages) -> Model | None:
+        if self.model_obstacle:
+            self._observer.warn(f"only the rules run: {self.model_obstacle}")
+            return None
         try:
             model = self.find_model(languages)
         except ModelError as error:

@@ -4,6 +4,9 @@
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 venv=$root/.venv
 programs=$root/.tools/conda
+venv_programs=$venv/bin
+[[ $OSTYPE != msys* && $OSTYPE != cygwin* ]] || venv_programs=$venv/Scripts
+torch_version=2.13.0
 
 say() { echo "apeqe: $*" >&2; }
 die() { say "$@"; exit 2; }
@@ -22,7 +25,7 @@ once() {
 
 make_venv() {
     local python
-    for python in python3 python3.14 python3.13 python3.12 python3.11; do
+    for python in python3 python python3.14 python3.13 python3.12 python3.11; do
         if "$python" -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null; then
             "$python" -m venv "$venv"
             return
@@ -31,21 +34,23 @@ make_venv() {
     die "Python 3.11 or later is needed, and none is on PATH"
 }
 
-pip_install() { "$venv/bin/python" -m pip install --quiet --disable-pip-version-check "$@"; }
+pip_install() { "$venv_programs/python" -m pip install --quiet --disable-pip-version-check "$@"; }
 
 install_package() {
     say "installing into $venv; this takes a few minutes, once"
-    [[ -x $venv/bin/pip ]] || make_venv || return
-    pip_install torch==2.13.0 && pip_install --editable "$root$1"
+    [[ -x $venv_programs/pip ]] || make_venv || return
+    # The tested version, where it has a wheel for certain. Elsewhere pip takes one that fits.
+    pip_install "torch==$torch_version; sys_platform == 'linux' and python_version < '3.15'" &&
+        (cd "$root" && pip_install --editable ".$1")
 }
 
 # need_package [EXTRA]
 need_package() {
     once "$venv/installed${1:+-$1}" "$root/pyproject.toml" install_package "${1:+[$1]}"
-    export PATH=$venv/bin:$PATH
+    export PATH=$venv_programs:$PATH
 }
 
-# conda_install LIST PREFIX [--no-deps]
+# conda_install LIST PREFIX [OPTION...]
 conda_install() {
     rm -rf "$2"
     if has micromamba; then
@@ -70,13 +75,13 @@ install_parsers() {
 
 need_parsers() { once "$venv/installed-parsers" "$root/scripts/parsers.txt" install_parsers; }
 
-install_chromium() {
-    has apt-get || die "the tests need Chromium: install it, and put it on PATH as chromium"
+apt_install() {
+    has apt-get || die "the tests need $1: install it, and put it on PATH"
     local as_root=(env DEBIAN_FRONTEND=noninteractive)
     [[ $EUID == 0 ]] || as_root=(sudo "${as_root[@]}")
-    say "installing Chromium with apt-get"
+    say "installing $* with apt-get"
     "${as_root[@]}" apt-get update -qq
-    "${as_root[@]}" apt-get install -y -qq chromium-headless-shell >/dev/null
+    "${as_root[@]}" apt-get install -y -qq "$@" >/dev/null
 }
 
 # need_node_modules CLIENT. It is hundreds of small downloads, so many run at once.
@@ -96,8 +101,8 @@ need_editors() {
 need_development_tools() {
     need_package dev &
     local package=$!
-    has chromium-headless-shell || has chromium || install_chromium
-    export PATH=$venv/bin:$programs/bin:$PATH
+    has chromium-headless-shell || has chromium || apt_install chromium-headless-shell
+    export PATH=$venv_programs:$programs/bin:$PATH
     # Without micromamba, conda's packages need the Python environment first.
     if has micromamba; then need_editors; fi
     wait "$package"

@@ -12,9 +12,9 @@ _PACKAGE = re.compile(r"[a-z]\w*", re.ASCII)
 
 
 def parser_folders(spec: ParserSpec) -> tuple[Path, Path] | None:
-    """Those of the source and the target language, if both are here."""
+    """Those of the source and the target language, if both are here, and spaCy too."""
     source, target = _folder(spec.source), _folder(spec.target)
-    return (source, target) if source and target else None
+    return (source, target) if source and target and find_spec("spacy") else None
 
 
 def missing_parser_message(manifest: Manifest) -> str | None:
@@ -26,7 +26,8 @@ def missing_parser_message(manifest: Manifest) -> str | None:
 
 def how_to_get(spec: ParserSpec) -> str:
     return (
-        f"it needs spaCy's models {spec.source} and {spec.target}. Install each with "
+        f"it needs spaCy (apeqe's extra `research`) and its models {spec.source} and "
+        f"{spec.target}. Install each with "
         f"`python -m spacy download NAME`, or name a folder that holds them in {FOLDER_VARIABLE}"
     )
 

@@ -23,6 +23,7 @@ from apeqe_core.models.delivery import NotOnHub, Watch, incoming, refusing, unwa
 from apeqe_core.models.downloads import Progress, install_backbone
 from apeqe_core.models.estimators import ENCODER, TRANSLATOR
 from apeqe_core.models.installing import install, provide_backbone
+from apeqe_core.models.libraries import require_torch
 from apeqe_core.models.management import require_files
 from apeqe_core.models.manifest import MANIFEST_NAME, BackboneSpec
 from apeqe_core.models.marian_download import fetch_description, fetch_weights, pin
@@ -68,6 +69,7 @@ class FailedSelfTest(ModelError):
 
 def install_model(model: str, choices: Choices) -> Tested:
     """`model` is also a language pair, or a folder or repository that holds a Marian model."""
+    require_torch()
     if model not in bundle_folders():
         folder = Path(os.path.expanduser(model))  # noqa: PTH111
         if marian.is_marian(folder) and not (folder / MANIFEST_NAME).exists():
@@ -99,6 +101,7 @@ def install_offer(name: str, progress: Progress) -> None:
 
 def repeat_self_test(model: str, choices: Choices, save: bool = False) -> Tested:
     """With `save`, an installed translator takes the new thresholds."""
+    require_torch()
     bundle = open_bundle(model)
     own = bundle.manifest.source_lang, bundle.manifest.target_lang
     if bundle.is_for_any_pair and not choices.languages:

@@ -22,6 +22,7 @@ from editor_clients.terminal.options import (
     shared_options,
     source_option,
 )
+from editor_clients.terminal.wildcards import expanded
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"]})
@@ -368,6 +369,18 @@ def remove(terminal: Terminal, /, name: str) -> None:
     remove_model(name, terminal)
 
 
+@apeqe.command()
+@click.pass_obj
+def doctor(terminal: Terminal, /) -> Exit:
+    """Show versions, device, models and folders, and what is wrong. It shows none of your text.
+
+    Exits with 1 if something is wrong.
+    """
+    from editor_clients.terminal.commands.doctor import examine
+
+    return examine(terminal)
+
+
 def main() -> NoReturn:
     terminal = Terminal()
     for name in ("SIGTERM", "SIGHUP", "SIGBREAK"):
@@ -389,7 +402,8 @@ def _unwind(number: int, _: object) -> NoReturn:
 
 def _run(terminal: Terminal) -> int:
     try:
-        status = apeqe.main(prog_name="apeqe", obj=terminal, standalone_mode=False)
+        arguments = list(expanded(sys.argv[1:])) if os.name == "nt" else sys.argv[1:]
+        status = apeqe.main(arguments, "apeqe", obj=terminal, standalone_mode=False)
         return Exit.ERROR if terminal.errors else status or Exit.OK
     except (click.Abort, KeyboardInterrupt):
         return Exit.INTERRUPTED

@@ -71,6 +71,8 @@ class ModelPool:
         """The model for a language pair. If it is on disk, it starts to load."""
         if not checker.uses_model:
             return self._absence(ModelState.OFF, "The model is switched off in the settings")
+        if checker.model_obstacle:
+            return self._absence(ModelState.OFF, f"Only the rules run: {checker.model_obstacle}")
         try:
             model = checker.find_model(languages)
         except ApeqeError as error:
