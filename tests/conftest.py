@@ -6,11 +6,13 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
-from tests import backbones
-from tests.forking import SERVER, SERVER_WITH_MODEL, fork_server
+from tests import backbones, platforms
+from tests.forking import CAN_FORK, SERVER, SERVER_WITH_MODEL, fork_server
 
 ROOT = Path(__file__).resolve().parent.parent
 LONGEST = ("tests/training/", "tests/web/", "tests/editors/", "tests/test_wheel", "tests/neural/")
+
+collect_ignore = [] if platforms.WINDOWS else ["windows"]
 
 # The machine's own spelling dictionaries would add findings.
 os.environ["DICPATH"] = os.devnull
@@ -31,7 +33,7 @@ settings.load_profile("seeded")
 def pytest_configure(config):
     # Keeps every test away from the models of the person who runs it.
     os.environ["APEQE_MODEL_DIR"] = str(backbones.MODEL_DIR)
-    if not hasattr(config, "workerinput"):
+    if CAN_FORK and not hasattr(config, "workerinput"):
         stack = ExitStack()
         stack.enter_context(fork_server())
         stack.enter_context(fork_server(SERVER_WITH_MODEL))
@@ -44,6 +46,7 @@ def pytest_collection_modifyitems(items):
     Among them, those that need a backbone come last, while it may still be downloading.
     """
     items.sort(key=lambda item: [not item.nodeid.startswith(start) for start in LONGEST])
+    platforms.skip_what_cannot_run(items)
 
 
 @pytest.fixture(autouse=True)
@@ -76,7 +79,7 @@ def any_pair_dir():
 @pytest.fixture(autouse=True)
 def _loaded_model(request, monkeypatch):
     """The forks of a test that asks for the shipped model find it loaded."""
-    if "model_dir" in request.fixturenames:
+    if CAN_FORK and "model_dir" in request.fixturenames:
         monkeypatch.setenv(SERVER, os.environ[SERVER_WITH_MODEL])
 
 

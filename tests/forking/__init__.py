@@ -9,6 +9,7 @@ import os
 import socket
 import subprocess
 import sys
+import sysconfig
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -16,16 +17,20 @@ from tempfile import TemporaryDirectory
 
 SERVER, SERVER_WITH_MODEL = "APEQE_FORK_SERVER", "APEQE_FORK_SERVER_WITH_MODEL"
 """The variables that hold the two servers' addresses. A proxy reads the first."""
+CAN_FORK = sys.platform == "linux"
+"""Windows cannot, and macOS's libraries do not outlast it. There each program starts anew."""
 _HERE = Path(__file__).parent
 
 
 def installed(name: str) -> str:
     """The script of one of the package's commands."""
-    return str(Path(sys.executable).with_name(name))
+    return str(Path(sysconfig.get_path("scripts"), name + sysconfig.get_config_var("EXE")))
 
 
 def forked(script: str | Path) -> list[str]:
     """The command that does what `python SCRIPT` does."""
+    if not CAN_FORK:
+        return [sys.executable, str(script)]
     return [sys.executable, "-I", "-S", str(_HERE / "proxy.py"), str(script)]
 
 

@@ -2,7 +2,6 @@
 
 import codecs
 import os
-import signal
 import stat
 import subprocess
 import sys
@@ -20,6 +19,7 @@ from apeqe_core.formats import (
 )
 from apeqe_core.spans import Edit
 from tests.formats.samples import po, replacing, texts, unit, xliff
+from tests.platforms import WINDOWS
 
 ENTRY = 'msgid "Open the door"\r\nmsgstr "Öffnen Sie die Tür"\n'
 TABLE = "source;target\r\nOpen the door;Öffnen Sie die Tür\r\n"
@@ -117,11 +117,12 @@ def test_unreadable_bytes_are_refused_with_the_cause(path, data, message):
 
 
 def test_a_path_that_is_no_file_is_refused_with_the_cause(tmp_path):
-    os.mkfifo(tmp_path / "pipe")
+    if not WINDOWS:
+        os.mkfifo(tmp_path / "pipe")
     for name, message in [
-        ("gone", "No such file"),
+        ("gone", "No such file|cannot find|not found"),
         (".", "is a folder"),
-        ("pipe", "not a regular"),
+        (r"\\.\NUL" if WINDOWS else "pipe", "not a regular"),
     ]:
         with pytest.raises(FormatError, match=message):
             open_file(tmp_path / name)
@@ -167,7 +168,7 @@ def test_saving_elsewhere_leaves_the_original_alone(path):
     assert names(path.parent) == ["job.po", "out.po"]
     assert not opened.changed_on_disk()
     assert "Pforte" in saved.path.read_text(encoding="utf-8")
-    assert stat.S_IMODE(saved.path.stat().st_mode) == 0o640
+    assert stat.S_IMODE(saved.path.stat().st_mode) == (0o666 if WINDOWS else 0o640)
 
 
 def test_saving_over_another_file_keeps_a_backup_of_it(path):
@@ -256,30 +257,30 @@ INTERRUPTED = """if True:
     from pathlib import Path
     from apeqe_core.formats import open_file, save_file
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))
-    path, step, how = Path(sys.argv[1]), sys.argv[2], int(sys.argv[3])
+    path, step, how = Path(sys.argv[1]), *sys.argv[2:]
     opened = open_file(path)
     document = opened.document.with_text(opened.text.replace("Sie", "sie"))
-    setattr(os, step, lambda *_, **__: os.kill(os.getpid(), how))
+    setattr(os, step, lambda *_, **__: os._exit(9) if how == "kill" else signal.raise_signal(15))
     save_file(opened, document)
 """
 
 
 def interrupt(path, step, how):
-    assert subprocess.run([sys.executable, "-c", INTERRUPTED, path, step, str(how)]).returncode
+    assert subprocess.run([sys.executable, "-c", INTERRUPTED, path, step, how]).returncode
 
 
 @pytest.mark.parametrize(
     ("step", "how"),
-    [("fsync", signal.SIGKILL), ("fsync", signal.SIGTERM), ("replace", signal.SIGTERM)],
+    [("fsync", "kill"), ("fsync", "term"), ("replace", "term")],
 )
 def test_an_interrupted_save_leaves_no_copy_of_the_job(path, step, how):
     original = path.read_bytes()
-    interrupt(path, step, int(how))
+    interrupt(path, step, how)
     assert (path.read_bytes(), names(path.parent)) == (original, ["job.po"])
 
 
 def test_the_next_save_removes_what_a_kill_at_the_last_moment_left(path):
-    interrupt(path, "replace", int(signal.SIGKILL))
+    interrupt(path, "replace", "kill")
     assert names(path.parent)[0].startswith(".apeqe-")
     abandoned, under_way = (path.with_name(f".apeqe-{each}.tmp") for each in ("old", "new"))
     abandoned.touch()

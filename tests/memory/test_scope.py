@@ -11,6 +11,7 @@ from apeqe_core.memory import open_memory
 from apeqe_core.project import project_settings
 from apeqe_core.settings import Settings
 from tests.memory.teaching import DRIVE, memory_of, teach
+from tests.platforms import WINDOWS
 from tests.terminal.command import write
 
 GLOSSARY_ONLY = 'glossary = "terms.csv"'
@@ -43,9 +44,11 @@ def test_a_folders_files_share_a_memory_that_no_other_folder_has(home):
 
 def test_every_way_to_a_file_leads_to_the_same_memory(home, monkeypatch):
     job = write(home / "a" / "de.po", "")
-    (home / "link").symlink_to(job.parent)
+    if not WINDOWS:
+        (home / "link").symlink_to(job.parent)
     monkeypatch.chdir(job.parent)
-    ways = [Path("de.po"), Path(), Path("../a/de.po"), home / "link" / "de.po"]
+    other = Path(str(job).swapcase()) if WINDOWS else home / "link" / "de.po"
+    ways = [Path("de.po"), Path(), Path("../a/de.po"), other]
     assert set(map(name, ways)) == {name(job)}
 
 

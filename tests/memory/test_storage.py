@@ -143,7 +143,7 @@ def test_a_folder_that_cannot_be_made_is_named(tmp_path, monkeypatch):
     monkeypatch.setenv("APEQE_USER_DIR", str(tmp_path / "file"))
     memory = open_memory(Settings(memory="job"))
     assert offered(memory, *DRIVE[:2]) == []
-    with pytest.raises(StoreError, match="cannot be written: Not a directory"):
+    with pytest.raises(StoreError, match=r"cannot be written: (Not a directory|.*exists)"):
         teach(memory, DRIVE)
 
 

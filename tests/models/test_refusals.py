@@ -71,7 +71,7 @@ def changed(files, keys, value):
 
 @pytest.mark.parametrize("write", [write_zip, write_tar])
 def test_the_members_of_an_archive(files, refusal, tmp_path, write):
-    outside = str(tmp_path / "out")
+    outside = (tmp_path / "out").as_posix()
     for changes, says in [
         ({"../../../../out": b"x"}, "'../../../../out' leaves the archive's folder"),
         ({outside: b"x"}, f"{outside!r} leaves"),

@@ -3,7 +3,6 @@
 import contextlib
 import json
 import os
-import pty
 import subprocess
 
 from tests.terminal.command import SCRIPTED, TIMEOUT, environment, po, run, write
@@ -11,7 +10,7 @@ from tests.terminal.command import SCRIPTED, TIMEOUT, environment, po, run, writ
 
 def test_a_terminal_gets_colour_and_a_progress_bar(tmp_path):
     path = write(tmp_path / "de.po", po(("Save", "Sparen")))
-    ours, theirs = pty.openpty()
+    ours, theirs = os.openpty()
     env = environment(TERM="xterm-256color", COLUMNS="100")
     with subprocess.Popen([*SCRIPTED, "check", path], stdout=theirs, stderr=theirs, env=env):
         os.close(theirs)

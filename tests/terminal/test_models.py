@@ -1,12 +1,12 @@
 import json
 import shutil
-import signal
 import subprocess
 
 import pytest
 
 from apeqe_core.models import backbone_folder
 from tests.models.hub import BACKBONE, write_backbone, write_bundle
+from tests.platforms import OWN_CONSOLE, press_ctrl_c
 from tests.terminal.command import APEQE, TIMEOUT, environment, errors, po, run, write
 
 
@@ -90,14 +90,10 @@ def test_ctrl_c_during_a_download(hub, tmp_path):
     hub.fault = "hangs"
     command = [*APEQE, "models", "install", write_bundle(tmp_path / "new")]
     with subprocess.Popen(
-        command,
-        stderr=subprocess.PIPE,
-        env=environment(),
-        # A test run in the background inherits an ignored SIGINT.
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        command, stderr=subprocess.PIPE, env=environment(), **OWN_CONSOLE
     ) as process:
         assert hub.hanging.wait(TIMEOUT)
-        process.send_signal(signal.SIGINT)
+        press_ctrl_c(process)
         _, stderr = process.communicate(timeout=TIMEOUT)
     assert process.returncode == 130
     assert b"Traceback" not in stderr

@@ -21,13 +21,15 @@ def zipped(members, method=zipfile.ZIP_DEFLATED):
     stream = io.BytesIO()
     with zipfile.ZipFile(stream, "w") as archive:
         for name, content in members.items():
-            archive.writestr(zipfile.ZipInfo(name), content, method)
+            member = zipfile.ZipInfo()
+            member.filename = name  # On Windows, the constructor turns backslashes round.
+            archive.writestr(member, content, method)
     return stream.getvalue()
 
 
 def unzipped(path):
     with zipfile.ZipFile(path) as archive:
-        return {name: archive.read(name) for name in archive.namelist()}
+        return {member.orig_filename: archive.read(member) for member in archive.infolist()}
 
 
 def stored(folder, name, data):

@@ -51,7 +51,10 @@ def located(folder, path, *others, **options):
     ],
 )
 def test_each_platforms_convention(tmp_path, path, source, source_lang, target_lang):
-    assert located(tmp_path, path, source) == (source, source_lang, target_lang)
+    found, *languages = located(tmp_path, path, source)
+    # Where names have no case, the first spelling that is tried finds the file.
+    assert (tmp_path / found).samefile(tmp_path / source)
+    assert languages == [source_lang, target_lang]
 
 
 @pytest.mark.parametrize(
