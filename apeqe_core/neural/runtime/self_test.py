@@ -2,8 +2,8 @@
 
 import logging
 import time
-from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import NamedTuple, Protocol
 
 import torch
 
@@ -40,7 +40,9 @@ _MOST_UNFINISHED = 2
 
 _log = logging.getLogger("apeqe")
 
-Load = Callable[[Device], Reviewer]
+
+class Load(Protocol):
+    def __call__(self, device: Device, reference: bool = False) -> Reviewer: ...
 
 
 class _Run(NamedTuple):
@@ -60,7 +62,7 @@ def proven_device(name: str, load: Load) -> Device:
         remember(hardware, name, Verdict(False, "its test never ended", losses + 1))
         lasting = None
         try:
-            verdict = lasting = _judge(_run(load(device)), expected)
+            verdict = lasting = _judge(_run(load(device)), expected, load)
         except Exception as error:
             verdict = Verdict(False, describe_failure(error))
             _log.warning(
@@ -101,8 +103,12 @@ def _run(model: Reviewer) -> _Run:
     return _Run(first + review(_TIMED), time.perf_counter() - start)
 
 
-def _judge(found: _Run, expected: _Run) -> Verdict:
-    if not _agree(found.reviews, expected.reviews):
+def _judge(found: _Run, expected: _Run, load: Load) -> Verdict:
+    """Where the two differ, it may be the CPU's integers that are off. Its floats then decide."""
+    if not (
+        _agree(found.reviews, expected.reviews)
+        or _agree(found.reviews, _run(load(Device.CPU, reference=True)).reviews)
+    ):
         return Verdict(False, "its answers differ from the CPU's")
     speed = expected.seconds / found.seconds
     return Verdict(speed > 1, f"it is {speed:.1f} times as fast as the CPU")

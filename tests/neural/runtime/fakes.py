@@ -30,12 +30,15 @@ class Machine:
     """Loads models that give `RIGHT` on the CPU, and what it is told on a GPU."""
 
     answer: Review | BaseException = RIGHT
+    in_floats: Review = RIGHT
     load_failure: Exception | None = None
     gpu_seconds: float = 0.1
     loads: list[Device] = field(default_factory=list)
     now: float = 0.0
 
-    def load(self, device):
+    def load(self, device, reference=False):
+        if reference:
+            return _Model(Machine(self.in_floats), is_on_cpu=False)
         self.loads.append(device)
         if self.load_failure and device is not Device.CPU:
             raise ModelError("cannot load the model") from self.load_failure

@@ -30,6 +30,7 @@ def gpu(monkeypatch):
     [
         (Machine(), Device.MPS, "used for toy: it is 10.0 times as fast"),
         (Machine(replace(RIGHT, risk=0.53)), Device.MPS, "times as fast"),
+        (Machine(replace(RIGHT, risk=0.8), replace(RIGHT, risk=0.8)), Device.MPS, "times as fast"),
         (Machine(gpu_seconds=2), Device.CPU, "not used for toy: it is 0.5 times as fast"),
         (Machine(replace(RIGHT, risk=0.8)), Device.CPU, "differ"),
         (Machine(replace(RIGHT, score=math.nan)), Device.CPU, "differ"),
