@@ -1,6 +1,9 @@
-// Builds dist/: the extension, the page of its bilingual view, and the licences of all in them.
+// Builds dist/: the extension, the page of its bilingual view, the licences of all in them, and
+// apeqe itself with its installers.
 import { build } from "esbuild";
+import { execFileSync } from "node:child_process";
 import { copyFileSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import which from "which";
 
 process.chdir(import.meta.dirname);
 rmSync("dist", { recursive: true, force: true });
@@ -29,3 +32,22 @@ for (const folder of bundled) {
 }
 const texts = notices.map((path) => `${path}\n\n${readFileSync(path, "utf8")}`);
 writeFileSync("dist/licenses.txt", texts.join("\n\n"));
+
+const out = `${import.meta.dirname}/dist`;
+const python = process.platform === "win32" ? "py" : "python3";
+const [builder, ...args] = [
+  ["hatchling", "build", "--target", "wheel", "--directory", out],
+  ["uv", "build", "--wheel", "--out-dir", out],
+].find(([name]) => which.sync(name, { nothrow: true })) ?? [
+  python,
+  "-m",
+  "pip",
+  "wheel",
+  "--no-deps",
+  "--wheel-dir",
+  out,
+  ".",
+];
+execFileSync(builder, args, { cwd: "../..", stdio: "inherit" });
+for (const name of ["install.sh", "install.ps1"])
+  copyFileSync(`../../scripts/${name}`, `dist/${name}`);

@@ -37,19 +37,24 @@ def write_settings(path: Path, settings: dict) -> None:
 
 @contextmanager
 def code_server(home: Path) -> Iterator[str]:
-    """Yields its address. Its data is in `home`."""
+    """Yields its address. It has `home` to itself, and does not find `apeqe-lsp` on PATH."""
     program = shutil.which("code-server")
     assert program, "code-server must be on PATH"
     package = ["npm", "run", "package", "--", "--out", home / "apeqe.vsix"]
     subprocess.run(package, cwd=EXTENSION, check=True)
     write_settings(home / "User" / "settings.json", QUIET)
+    others = [folder for folder in os.get_exec_path() if not Path(folder, "apeqe-lsp").exists()]
     environment = os.environ | {
-        "PATH": f"{Path(program).parent}{os.pathsep}{os.environ['PATH']}",  # For its own Node.
+        # The program's folder has its own Node.
+        "PATH": os.pathsep.join([str(home / "tools"), str(Path(program).parent), *others]),
+        "HOME": str(home),
+        "XDG_BIN_HOME": str(home / "bin"),
         "XDG_CONFIG_HOME": str(home),
         "XDG_DATA_HOME": str(home),
         "EXTENSIONS_GALLERY": "{}",
     }
     command = [program, "--user-data-dir", home, "--disable-telemetry", "--disable-update-check"]
+    command += ["--extensions-dir", home / "extensions"]
     install = ["--install-extension", home / "apeqe.vsix"]
     subprocess.run([*command, *install], env=environment, check=True)
     serve = ["--auth", "none", "--bind-addr", "127.0.0.1:0", "--disable-workspace-trust"]

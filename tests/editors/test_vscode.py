@@ -3,6 +3,7 @@
 import re
 import sys
 from pathlib import Path
+from zipfile import ZipFile
 
 import pytest
 from playwright.sync_api import expect
@@ -14,6 +15,15 @@ from tests.web import jobs
 from tests.web.browser import PATIENCE_MS
 
 SERVER = str(Path(sys.executable).with_name("apeqe-lsp"))
+UV = f"""#!/bin/sh
+# Stands in for uv, which would download Python and PyTorch.
+[ -e ~/offline ] && exit 1
+for last; do :; done
+case $2 in
+install) cp "$last" ~/installed.whl && ln -s "{SERVER}" "{SERVER.removesuffix("-lsp")}" ~/bin ;;
+dir) echo ~/bin ;;
+esac
+"""
 HOSTILE = "&lt;img src=x onerror=alert(1)&gt;"
 FILES = {
     "de.po": po((blatant.SOURCE, blatant.TARGET)),
@@ -21,7 +31,7 @@ FILES = {
         unit(blatant.SOURCE, blatant.TARGET) + "\n" + unit(HOSTILE, HOSTILE, 'id="2"')
     ),
     "en.json": '{"doors": "3 doors"}',
-    "fi.json": '{"doors": "4 ovea"}',
+    "fi.json": '{\n    "doors": "4 ovea"\n}\n',  # VS Code shows no light bulb on a lone line.
     "package.json": '{"name": "3 doors"}',
     "apeqe.toml": "all = true",
     "signed.xlf": xliff(unit("3 doors", "4 ovea"))
@@ -49,7 +59,11 @@ def shared_window(browser, model_dir, tmp_path_factory):
         window.folder.mkdir()
         for name, text in FILES.items():
             (window.folder / name).write_text(text, encoding="utf-8")
-        window.configure(serverPath="no-such-apeqe-lsp")
+        for folder in ("tools", "bin"):  # Whichever of them the installer looks in.
+            (home / folder).mkdir()
+            (home / folder / "uv").write_text(UV)
+            (home / folder / "uv").chmod(0o755)
+        window.configure()
         with code_server(home) as address:
             window.page.goto(f"{address}?folder={window.folder}")
             expect(window.page.get_by_role("treeitem", name="de.po")).to_be_visible()
@@ -63,12 +77,30 @@ def window(shared_window, tmp_path):
     shared_window.press("Escape")  # A menu that a failed test left open would block the next.
 
 
-def test_a_missing_server_is_explained_until_the_setting_names_it(window):
+def test_a_missing_server_is_installed_and_a_wrong_path_is_named(window):
+    def choose(label):
+        window.toasts.get_by_role("button", name=label).click()
+
+    (window.home / "offline").touch()
     window.open("de.po")
     expect(window.toasts).to_contain_text("cannot find its program")
     expect(window.status).to_contain_text("not running")
-    window.configure(serverPath=SERVER)
-    expect(window.status).to_contain_text("to review")
+    choose("Install apeqe")
+    expect(window.toasts).to_contain_text("could not be installed")
+    (window.home / "offline").unlink()
+    window.configure(noModel=True)
+    choose("Install apeqe")
+    expect(window.status).to_contain_text("to review, rules only")
+    with ZipFile(window.home / "installed.whl") as wheel:
+        assert "apeqe_core/bundles/en-de/manifest.json" in wheel.namelist()
+
+    window.configure(serverPath='"~/bin/apeqe"')
+    expect(window.toasts).to_contain_text(f"{window.home}/bin/apeqe did not start")
+    expect(window.toasts.locator(".codicon-error")).to_have_count(0)
+    choose("Open the Setting")
+    expect(window.page.get_by_role("textbox", name="apeqe.serverPath")).to_be_visible()
+    window.press("Escape")
+    window.run("View: Close All Editors")
 
 
 def test_an_underline_and_its_quick_fix(window):
@@ -119,8 +151,9 @@ def test_a_default_does_not_outrank_the_project_and_a_finding_can_be_dismissed(w
     expect(window.status).to_contain_text("1 to review")
     window.press("F8")
     expect(window.page.locator(".marker-widget")).to_contain_text("has the number 3")
-    expect(window.quick_fixes().last).to_contain_text("Dismiss the finding on “4”")
-    window.page.locator(".action-widget .monaco-list-row.action").last.click(force=True)
+    dismissal = window.quick_fixes().filter(has_text="Dismiss the finding on “4”")
+    expect(dismissal).to_be_visible()
+    dismissal.click(force=True)
     expect(window.status).to_contain_text("0 to review")
     expect(window.unsaved).to_be_hidden()
 
@@ -132,7 +165,7 @@ def test_a_resource_file_is_checked_and_other_json_is_left_alone(window):
     window.press("F8")
     expect(window.quick_fixes().first).to_contain_text("Change “4” to “3”")
     window.press("Enter")
-    assert window.save("fi.json") == '{"doors": "3 ovea"}'
+    assert window.save("fi.json") == FILES["fi.json"].replace("4", "3")
     window.open("package.json")
     expect(window.status).to_be_hidden()
 
@@ -152,6 +185,10 @@ def test_a_qt_file_is_not_taken_for_typescript_and_settings_reach_the_server(win
     expect(window.status).to_contain_text("1 to review, rules only")
     window.configure(serverPath=SERVER, targetLang="sv")
     expect(window.toasts).to_contain_text("no model for en to sv")
+    window.run("Notifications: Clear All Notifications")
+    expect(window.toasts).not_to_contain_text("no model")
+    window.status.click()
+    expect(window.toasts.get_by_role("button", name="Install en-sv")).to_be_visible()
 
 
 def test_files_are_told_by_what_they_hold_and_the_memory_is_named(window):

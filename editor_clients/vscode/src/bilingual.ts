@@ -3,7 +3,7 @@ import type { Update } from "../../web/src/protocol";
 import { Editing, METHODS } from "./editing";
 import type { Encodings } from "./encodings";
 import { nameOf } from "./files";
-import { TROUBLE } from "./help";
+import { troubleOf } from "./help";
 import { History } from "./history";
 import type { Call, FromPage, ToPage } from "./messages";
 import type { Notification, Server } from "./server";
@@ -130,11 +130,9 @@ class View {
   }
 
   private reportConnection() {
-    const { state } = this.server;
-    if (state === "running") this.post({ type: "connected" });
-    if (state === "missing" || state === "stopped") {
-      this.post({ type: "disconnected", advice: TROUBLE[state] });
-    }
+    const trouble = troubleOf(this.server);
+    if (this.server.state === "running") this.post({ type: "connected" });
+    if (trouble) this.post({ type: "disconnected", advice: trouble.message });
   }
 
   private async receive(message: FromPage) {

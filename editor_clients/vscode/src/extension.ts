@@ -2,10 +2,10 @@ import * as vscode from "vscode";
 import { BILINGUAL_VIEW, BilingualViews } from "./bilingual";
 import { Encodings } from "./encodings";
 import { activeUri, isCandidate, isUnlikely, recogniseQt } from "./files";
-import { offerHelp } from "./help";
+import { offerHelp, offerModel } from "./help";
 import { Server } from "./server";
 import { SERVER_PATH } from "./settings";
-import { HELP, StatusItem } from "./status";
+import { HELP, MODEL_HELP, StatusItem } from "./status";
 import { Underlines } from "./underlines";
 
 let running: Server | undefined;
@@ -13,8 +13,8 @@ let running: Server | undefined;
 export function activate(context: vscode.ExtensionContext) {
   const underlines = new Underlines();
   const encodings = new Encodings();
-  const server = (running = new Server(underlines, encodings));
   const dist = vscode.Uri.joinPath(context.extensionUri, "dist");
+  const server = (running = new Server(underlines, encodings, dist));
   const views = new BilingualViews(server, encodings, context.globalState, dist);
   context.subscriptions.push(
     underlines.subscription,
@@ -48,6 +48,7 @@ function registerCommands(server: Server): vscode.Disposable[] {
     vscode.commands.registerCommand("apeqe.openText", openWith("default")),
     vscode.commands.registerCommand("apeqe.restart", () => void restart(server)),
     vscode.commands.registerCommand(HELP, () => void offerHelp(server)),
+    vscode.commands.registerCommand(MODEL_HELP, offerModel),
     server.onState((state) =>
       vscode.commands.executeCommand("setContext", "apeqe.isRunning", state === "running"),
     ),

@@ -2,19 +2,29 @@ import { homedir } from "node:os";
 import * as vscode from "vscode";
 import {
   type ClientCapabilities,
+  CloseAction,
   DidChangeConfigurationNotification,
   LanguageClient,
   RevealOutputChannelOn,
   State,
   type StaticFeature,
 } from "vscode-languageclient/node";
-import which from "which";
 import type { Encodings } from "./encodings";
 import { CANDIDATES } from "./files";
-import { serverPath, serverSettings } from "./settings";
+import { findProgram, install } from "./program";
+import { serverSettings } from "./settings";
 import type { Underlines } from "./underlines";
 
-export type ServerState = "idle" | "starting" | "running" | "missing" | "stopped";
+/** One that has `failed` never answered, unlike one that has `stopped`. */
+export type ServerState =
+  | "idle"
+  | "missing"
+  | "installing"
+  | "notInstalled"
+  | "starting"
+  | "failed"
+  | "running"
+  | "stopped";
 
 export interface Notification {
   method: string;
@@ -32,9 +42,18 @@ const WANTS_STATUS: StaticFeature = {
   getState: () => ({ kind: "static" }),
 };
 
+/** The library would show each step of one failure as an error of its own. `offerHelp` shows it. */
+class QuietClient extends LanguageClient {
+  override error(message: string, data?: unknown) {
+    super.error(message, data, false);
+  }
+}
+
 /** The `apeqe-lsp` process, which is started only when there is something to check. */
 export class Server {
   state: ServerState = "idle";
+  /** The path at which it was last found. */
+  program = "";
   private client: LanguageClient | undefined;
   private restarting = Promise.resolve();
   private readonly log = vscode.window.createOutputChannel("apeqe", { log: true });
@@ -46,6 +65,7 @@ export class Server {
   constructor(
     private readonly underlines: Underlines,
     private readonly encodings: Encodings,
+    private readonly dist: vscode.Uri,
   ) {}
 
   /** Resolves once it is running, or known not to. */
@@ -56,6 +76,17 @@ export class Server {
   restart(): Promise<void> {
     this.setState("starting");
     this.restarting = this.restarting.then(() => this.stop()).then(() => this.launch());
+    return this.restarting;
+  }
+
+  /** Starts it afterwards. An offer that was left open may be taken when there is no more need. */
+  install(): Promise<void> {
+    this.restarting = this.restarting.then(async () => {
+      if (this.state !== "missing" && this.state !== "notInstalled") return;
+      this.setState("installing");
+      if (await install(this.dist.fsPath, this.log)) await this.launch();
+      else this.setState("notInstalled");
+    });
     return this.restarting;
   }
 
@@ -90,20 +121,27 @@ export class Server {
   }
 
   private async launch(): Promise<void> {
-    const command = await which(serverPath(), { nothrow: true });
+    const command = await findProgram();
     if (!command) return this.setState("missing");
+    this.program = command;
     const client = (this.client = this.createClient(command));
-    await client.start().catch(() => this.setState("stopped"));
+    await client.start().catch(() => this.setState("failed"));
   }
 
   private createClient(command: string): LanguageClient {
-    const client = new LanguageClient(
+    let hasRun = false;
+    const client: LanguageClient = new QuietClient(
       "apeqe",
       "apeqe",
       { command, args: ["--stdio"], options: { cwd: homedir() } },
       {
         documentSelector: CANDIDATES,
         initializationOptions: serverSettings,
+        initializationFailedHandler: () => false,
+        errorHandler: {
+          error: (...failure) => usual.error(...failure),
+          closed: () => (hasRun ? usual.closed() : { action: CloseAction.DoNotRestart }),
+        },
         middleware: {
           handleDiagnostics: this.underlines.handle,
           provideCodeActions: (document, range, context, token, next) =>
@@ -113,6 +151,7 @@ export class Server {
         revealOutputChannelOn: RevealOutputChannelOn.Never,
       },
     );
+    const usual = client.createDefaultErrorHandler();
     client.registerFeature(WANTS_STATUS);
     for (const method of NOTIFICATIONS) {
       client.onNotification(method, (params: Notification["params"]) =>
@@ -122,10 +161,14 @@ export class Server {
     client.onDidChangeState(({ newState }) => {
       if (client !== this.client) return;
       if (newState !== State.Running) {
-        this.setState(newState === State.Starting ? "starting" : "stopped");
+        this.setState(newState === State.Starting ? "starting" : hasRun ? "stopped" : "failed");
       } else {
+        hasRun = true;
         // The open documents have been sent only when `start` resolves, also after a crash.
-        void client.start().then(() => this.setState("running"));
+        void client.start().then(() => {
+          this.sendSettings(); // They may have changed while it started.
+          this.setState("running");
+        });
       }
     });
     return client;

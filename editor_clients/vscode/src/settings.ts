@@ -1,3 +1,4 @@
+import { homedir } from "node:os";
 import * as vscode from "vscode";
 
 const FOR_THE_SERVER = [
@@ -18,9 +19,13 @@ const FOR_THE_SERVER = [
 ];
 
 export const SERVER_PATH = "apeqe.serverPath";
+export const PROGRAM = "apeqe-lsp";
 
+/** As a shell would read it: Windows' "Copy as path" adds quotes, and `~` is the home folder. */
 export function serverPath(): string {
-  return vscode.workspace.getConfiguration().get<string>(SERVER_PATH) || "apeqe-lsp";
+  const written = vscode.workspace.getConfiguration().get<string>(SERVER_PATH) ?? "";
+  const bare = written.trim().replace(/^(["'])(.*)\1$/, "$2");
+  return bare.replace(/^(~|\$\{userHome\})(?=[/\\])/, () => homedir()) || PROGRAM;
 }
 
 /** Null for what the user has not set: a default must not outrank the project's apeqe.toml. */

@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
 import { type Encodings, REOPEN } from "./encodings";
 import { activeDocument, isCandidate } from "./files";
-import { TROUBLE } from "./help";
+import { DOWNLOAD, troubleOf } from "./help";
 import type { Server } from "./server";
 
 interface Status {
@@ -21,6 +21,7 @@ interface Status {
   total: number;
   findings: number;
   memory: string | null;
+  offer: string | null;
 }
 
 interface Look {
@@ -30,12 +31,12 @@ interface Look {
 }
 
 const PROBLEMS = "workbench.actions.view.problems";
-const DOWNLOAD = "apeqe.downloadModel";
 const NO_PROOF = "A segment without findings may still be wrong.";
 export const HELP = "apeqe.help";
+export const MODEL_HELP = "apeqe.modelHelp";
 
-function lookOf({ state, message, checked, total, findings }: Status): Look | undefined {
-  const look = (icon: string, note: string, command = PROBLEMS): Look => ({
+function lookOf({ state, message, checked, total, findings, offer }: Status): Look | undefined {
+  const look = (icon: string, note: string, command: Look["command"] = PROBLEMS): Look => ({
     text: `$(${icon}) apeqe: ${findings} to review${note && `, ${note}`}`,
     tooltip: message,
     command,
@@ -58,7 +59,11 @@ function lookOf({ state, message, checked, total, findings }: Status): Look | un
         DOWNLOAD,
       );
     case "noModel":
-      return look("info", "rules only");
+      return look("info", offer ? "rules only, install a model" : "rules only", {
+        title: "Explain",
+        command: MODEL_HELP,
+        arguments: [message, offer],
+      });
     case "unreadable":
       return look("warning", "not all readable");
     case "notBilingual":
@@ -143,9 +148,11 @@ export class StatusItem {
 
   private serverLook(document: vscode.TextDocument | undefined): Look | undefined {
     if (!document || !isCandidate(document)) return undefined;
-    const { state } = this.server;
-    return state === "missing" || state === "stopped"
-      ? { text: "$(warning) apeqe: not running", tooltip: TROUBLE[state], command: HELP }
-      : { text: "$(sync~spin) apeqe: starting", tooltip: "Starting apeqe-lsp", command: PROBLEMS };
+    const trouble = troubleOf(this.server);
+    if (trouble)
+      return { text: "$(warning) apeqe: not running", tooltip: trouble.message, command: HELP };
+    const { state, program } = this.server;
+    const step = state === "installing" ? state : "starting";
+    return { text: `$(sync~spin) apeqe: ${step}`, tooltip: program, command: PROBLEMS };
   }
 }
