@@ -14,7 +14,10 @@ def test_a_deep_job_is_found_checked_with_its_settings_and_fixed(tmp_path):
     folder = tmp_path.joinpath(*["Übersetzung für einen Kunden mit einem langen Namen"] * 6)
     write(extended(folder / "de.po"), BROKEN)
     write(extended(folder / "apeqe.toml"), 'ignore = ["number"]\nno-model = true\n')
-    _, [file] = report(tmp_path, program=LIMITED)
+    write(extended(folder / "i18n" / "en.json"), '{"save": "Save"}')
+    write(extended(folder / "i18n" / "de.json"), '{"save": "Speichern"}')
+    _, [file, resources] = report(tmp_path, program=LIMITED)
+    assert resources["segments"][0]["source"] == "Save"
     assert file["path"] == str(folder / "de.po")
     assert [f["kind"] for s in file["segments"] for f in s["findings"]] == ["placeholder"]
     assert run("check", folder, "--output", folder / "a.html", program=LIMITED).returncode == 1

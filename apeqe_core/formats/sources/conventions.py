@@ -11,6 +11,7 @@ from apeqe_core.formats.sources.marks import Mark, find_marks, language_of, near
 from apeqe_core.formats.sources.patterns import source_by_pattern
 from apeqe_core.languages import base_language, language_name, likely_subtags
 from apeqe_core.pairs import Languages
+from apeqe_core.windows import reachable
 
 _NEUTRAL_NAMES = ("Base", "base", "default", "source", "templates")
 _WITH_NEUTRAL_FILE = re.compile(
@@ -50,7 +51,7 @@ def locate_source(path: Path, options: ReadOptions) -> Location | None:
         for candidate, language in _candidates(mark, wanted):
             if _has_content(candidate):
                 files = (candidate, *_sharing_keys(candidate))
-                is_source = _has_content(path) and candidate.samefile(path)
+                is_source = _has_content(path) and reachable(candidate).samefile(reachable(path))
                 return Location(files, Languages(language, mark.language), is_source)
     own = next(filter(_may_hold_source, marks), None)
     return Location((), Languages(None, own.language)) if own else None
@@ -60,7 +61,7 @@ def source_state(path: Path, options: ReadOptions) -> Hashable:
     """Changes when a translation's source comes, goes or changes."""
     location = locate_source(path, options)
     try:
-        found = [each.stat() for each in location.files] if location else []
+        found = [reachable(each).stat() for each in location.files] if location else []
     except (OSError, ValueError):
         found = []
     return location, tuple((each.st_size, each.st_mtime_ns) for each in found)
@@ -120,7 +121,7 @@ def _declared_language(mark: Mark) -> str | None:
         return None
     for file in filter(_has_content, files):
         try:
-            with file.open("rb") as stream:
+            with reachable(file).open("rb") as stream:
                 found = pattern.search(stream.read(_MAX_PROJECT_FILE))
         except OSError:
             continue
@@ -147,6 +148,6 @@ def _may_hold_source(mark: Mark) -> bool:
 
 def _has_content(path: Path) -> bool:
     try:
-        return path.is_file() and path.stat().st_size > 0
+        return reachable(path).is_file() and reachable(path).stat().st_size > 0
     except (OSError, ValueError):
         return False
