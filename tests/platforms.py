@@ -10,7 +10,10 @@ import pytest
 WINDOWS = sys.platform == "win32"
 
 _MSGFMT = "its oracle is GNU's msgfmt"
-NOT_ON_WINDOWS = {
+NOT_ON_MACOS = {
+    "formats/test_files.py::test_an_interrupted_save*fsync-kill": "it has no unnamed files",
+}
+NOT_ON_WINDOWS = NOT_ON_MACOS | {
     "formats/test_msgfmt.py::test_no_typing_gives": _MSGFMT,
     "formats/test_msgfmt.py::test_only_a_mismatch": _MSGFMT,
     "formats/test_msgfmt.py::test_a_plural_is_confirmed": _MSGFMT,
@@ -21,14 +24,14 @@ NOT_ON_WINDOWS = {
     "rules/test_format_oracles.py::test_what_icu_rejects": "its oracle is Linux's ICU library",
     "formats/test_files.py::test_permissions_and_symbolic": "it has no modes, and Wine no links",
     "formats/test_files.py::test_a_write_that_fails_half_way": "it has no limit on a file's size",
-    "formats/test_files.py::test_an_interrupted_save*fsync-kill": "it has no unnamed files",
     "memory/test_storage.py::test_a_file_that_is_deleted_while_open": "it deletes no open database",
     "terminal/test_console.py::test_a_terminal_gets_colour": "it has no POSIX pseudo-terminals",
 }
 
 
 def skip_what_cannot_run(items):
-    for pattern, reason in NOT_ON_WINDOWS.items() if WINDOWS else ():
+    skipped = {"win32": NOT_ON_WINDOWS, "darwin": NOT_ON_MACOS}.get(sys.platform, {})
+    for pattern, reason in skipped.items():
         for item in items:
             if fnmatch.fnmatchcase(item.nodeid, f"tests/{pattern}*"):
                 item.add_marker(pytest.mark.skip(f"{item.originalname}: {reason}"))

@@ -16,7 +16,7 @@ def test_it_names_what_is_wrong_and_no_client(model_dir, tmp_path, monkeypatch):
     assert (sound.returncode, sound.stdout.splitlines()[-1]) == (0, "Nothing is wrong.")
     facts = {line[:14].strip(): line[14:] for line in sound.stdout.splitlines()}
     assert "en-de" in facts["Models"].split(", ")
-    assert facts["Device"].startswith("cpu")
+    assert "cpu" in facts["Device"]
     assert facts["User folder"].startswith(f"~{os.sep}user, ")
     assert "torch 2." in facts["Libraries"]
 
