@@ -18,6 +18,16 @@ _SCRIPTS_OF_DOTNET = {"chs": "Hans", "cht": "Hant"}
 _NAME = re.compile(r"([^()]+?) ?(?:\(([^()]+)\))?")
 _NAMING_LANGUAGES = ("en", "de", "fr", "es")
 """Languages whose names for other languages and for countries are understood."""
+_MORE_NAMES = (
+    "ar العربية,bg български,ca català,cs čeština,da dansk,el ελληνικά,et eesti,fa فارسی,fi suomi,"
+    "he עברית,hi हिन्दी,hr hrvatski,hu magyar,id bahasa indonesia,lt lietuvių,lv latviešu,"
+    "nl nederlands,no norsk,pl polski,pt português,ro română,ru русский,sk slovenčina,"
+    "sl slovenščina,sr српски,sv svenska,th ไทย,tr türkçe,uk українська,vi tiếng việt,"
+    "ja 日本語,ja 日语,ja 日文,ja 일본어,ko 한국어,ko 韓国語,ko 韩语,zh 中文,zh 中国語,zh 중국어,"
+    "zh-Hans 简体中文,zh-Hant 繁體中文,en 英語,en 英语,en 英文,en 영어,en английский,en англійська,"
+    "en inglese,en inglês,en engels,en angielski,en engelska,en engelsk,en angličtina"
+)
+"""Languages' own names, and theirs for English. Loading each one's tables would take a second."""
 
 
 class Subtags(NamedTuple):
@@ -136,7 +146,8 @@ def _names(language: str) -> dict[str, str]:
 
 @cache
 def _codes_by_name() -> dict[str, str]:
-    return {
+    more = (each.partition(" ") for each in _MORE_NAMES.split(","))
+    return {name.casefold(): code for code, _, name in more} | {
         name.casefold(): code.replace("_", "-")
         for language in reversed(_NAMING_LANGUAGES)
         for code, name in _names(language).items()

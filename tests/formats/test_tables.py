@@ -72,7 +72,15 @@ def test_a_header_may_name_the_languages(header, languages):
     assert (texts(document), document.source_lang, document.target_lang) == (CLEAN, *languages)
 
 
-@pytest.mark.parametrize("row", ["Source;Quelle", "English;Englisch", "No;Nein", "to;zu"])
+def test_a_header_may_be_in_the_translators_own_language():
+    for header, language in [("英語;日本語", "ja"), ("English;Polski", "pl"), ("原文;译文", None)]:
+        document = read(f"{header}\n{ROWS}")
+        assert (texts(document), document.target_lang) == (CLEAN, language)
+
+
+@pytest.mark.parametrize(
+    "row", ["Source;Quelle", "Original;原文", "English;Englisch", "No;Nein", "to;zu"]
+)
 def test_a_translation_is_not_taken_for_a_header(row):
     assert texts(read(f"{row}\n{ROWS}")) == [tuple(row.split(";")), *CLEAN]
 

@@ -70,7 +70,7 @@ class _Reader:
 
 
 def _list_keys(file: TextFile) -> Catalogue:
-    xml = elements.open_xml(file, "resources")
+    xml = elements.open_xml(file, "resources", has_entities=True)
     reader = _Reader(elements.syntax_of(xml), "composeResources" in file.name)
     resources = [*_strings(xml, reader), *_items(xml, replace(reader, name="item"))]
     resources.sort(key=lambda each: each.start)

@@ -17,15 +17,15 @@ def has_root(name: str, text: str) -> bool:
     return root is not None and root.name == name
 
 
-def open_xml(file: TextFile, root_name: str) -> XmlFile:
+def open_xml(file: TextFile, root_name: str, has_entities: bool = False) -> XmlFile:
     root = find_root(file.text)
     if root is None or root.name != root_name:
         raise FormatError(f"does not start with <{root_name}>, as such a file must")
-    return XmlFile(file.text, root, file.name)
+    return XmlFile(file.text, root, file.name, has_entities)
 
 
 def syntax_of(xml: XmlFile) -> Syntax:
-    return Syntax(Vocabulary(), "", xml.newline)
+    return Syntax(Vocabulary(entities=xml.entities), "", xml.newline)
 
 
 def attributes_at(text: str, unit: Span) -> dict[str, str]:

@@ -1,6 +1,7 @@
 """Levels of a nested file that are no part of its keys."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import replace
 
 from apeqe_core.formats.keyed.catalogue import (
@@ -9,6 +10,7 @@ from apeqe_core.formats.keyed.catalogue import (
     Key,
     Resource,
     is_index,
+    key_name,
     text_of,
 )
 from apeqe_core.formats.keyed.plurals import suggested_form
@@ -51,6 +53,24 @@ def without_go_fields(catalogue: Catalogue) -> Catalogue:
             below = (part for part in resource.key[1:] if part != "translation")
             _renamed(resource, (name, *below)).slot_after = None
     return replace(catalogue, resources=resources, opaque=catalogue.opaque | about)
+
+
+def nest_like(target: Catalogue, sources: Sequence[Catalogue]) -> None:
+    """To many libraries `"a.b"` is `b` inside `a`, and translation tools write either."""
+    known = {resource.key for each in sources for resource in each.resources}
+    if not (strangers := [each for each in target.resources if each.key not in known]):
+        return
+    free = {key_name(key): key for key in known - {each.key for each in target.resources}}
+    holders = {key_name(key[:-1]): key[:-1] for key in known if key[1:]}
+    if not any(key_name(each.key) in free for each in strangers):
+        return
+    for resource in strangers:
+        # A plural form that only the translation needs goes where its fellows are.
+        name = key_name(resource.key)
+        holder, _, last = name.rpartition(".")
+        key = free.pop(name, None) or ((*holders[holder], last) if holder in holders else (name,))
+        if key != resource.key and not any(map(is_index, resource.key)):
+            _renamed(resource, key).slot_after = None
 
 
 def _renamed(resource: Resource, key: Key) -> Resource:

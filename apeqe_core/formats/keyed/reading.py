@@ -6,6 +6,7 @@ from functools import lru_cache, partial
 from apeqe_core.formats import limits
 from apeqe_core.formats.errors import FormatError
 from apeqe_core.formats.keyed.catalogue import Catalogue
+from apeqe_core.formats.keyed.nesting import nest_like
 from apeqe_core.formats.keyed.pairing import Pairing
 from apeqe_core.formats.options import ReadOptions
 from apeqe_core.formats.paired import Original, PairedFormat, listed, no_source, source_fault
@@ -44,6 +45,7 @@ def _read(
     first = sources[0] if sources else Catalogue()
     sample = " ".join(each.unit for each in first.resources[:200])
     languages = original.settled(options, first.language, target.language, sample)
+    nest_like(target, sources)
     pairing = Pairing(target, sources, languages)
     if not (sources or pairing.has_sources):
         raise no_source()

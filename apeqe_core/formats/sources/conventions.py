@@ -24,6 +24,8 @@ _FOR_TRANSLATIONS = re.compile(r"i18n|l10n|lang(?:uage)?s?|locales?|translations
 """Folders in which any name may have its source so."""
 _OTHER_ENGLISH = ("en-GB", "eng", "en-CA", "en-AU", "en-001")
 _SUBTITLES = (".srt", ".vtt", ".sbv")
+_SUBTITLE_KIND = re.compile(r"\.(?:sdh|cc|forced)(?=\.(?:srt|vtt|sbv)\Z)", re.IGNORECASE)
+"""Media players read it after the language. `sdh` is then not Southern Kurdish."""
 _DEFAULT_LOCALE = re.compile(rb'"default_locale"\s*:\s*"([\w-]+)"')
 _TEMPLATE = re.compile(rb"template-arb-file:\s*[\"']?[\w-]*?_([a-z]{2,3}(?:_[A-Z]\w+)?)\.arb")
 _MAX_PROJECT_FILE = 2**20
@@ -46,6 +48,8 @@ def locate_source(path: Path, options: ReadOptions) -> Location | None:
         languages = location.languages._replace(target=target_lang)
         return location._replace(languages=languages, is_source=source == path)
     marks = list(find_marks(path))
+    if (kind := _SUBTITLE_KIND.search(path.name)) and "." in path.name[: kind.start()]:
+        marks = [mark for mark in marks if mark.written != kind[0][1:]]
     for mark in marks:
         wanted = options.wanted().source or _declared_language(mark) or "en"
         for candidate, language in _candidates(mark, wanted):
@@ -100,6 +104,8 @@ def _candidates(mark: Mark, wanted: str) -> Iterator[tuple[Path, str | None]]:
         yield mark.naming(f"{wanted}.default"), wanted  # As in a Shopify theme.
     if is_subtitle:
         yield from ((mark.naming(wanted).with_suffix(each), wanted) for each in _SUBTITLES)
+    if _SUBTITLE_KIND.match(mark.after):
+        yield from _candidates(mark._replace(after=_SUBTITLE_KIND.sub("", mark.after)), wanted)
 
 
 def _spellings(tag: str) -> list[str]:

@@ -18,7 +18,7 @@ from apeqe_core.pairs import Flag, Timing
 from apeqe_core.spans import Span
 
 _FLAGS = frozenset({Flag.SUBTITLE})
-_LINE = re.compile(rf"(?:{LINE_END})([^\r\n]*+)")
+_LINE = re.compile(rf"(?:{LINE_END})([^\r\n]++)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,11 +34,14 @@ class _Reader:
 
 
 class _Track:
-    def __init__(self, file: TextFile) -> None:
-        self.text = file.text
-        self.cues, self.problems = find_cues(file.text)
-        is_webvtt = file.text.lstrip("\ufeff").startswith("WEBVTT")
-        self.syntax = CueText(is_webvtt, first_newline(file.text))
+    def __init__(self, file: TextFile, has_tags: bool) -> None:
+        self.text, is_webvtt = file.text, _is_webvtt(file)
+        self.cues, self.problems = find_cues(file.text, is_webvtt)
+        self.syntax = CueText(is_webvtt, first_newline(file.text), has_tags)
+
+    def syntax_of(self, cues: Sequence[Cue], frames: tuple[str, ...]) -> CueText:
+        has_blank_line = any(cue.has_blank_line for cue in cues)
+        return replace(self.syntax, has_blank_line=has_blank_line, frames=frames)
 
     def written(self, cue: Cue) -> str:
         return self.text[cue.start : cue.end]
@@ -46,13 +49,17 @@ class _Track:
     def joined(self, cues: Sequence[Cue]) -> MappedText:
         """Of cues that need not be neighbours."""
         frames = ("\0",) * (len(cues) - 1)
-        return replace(self.syntax, frames=frames).read("\0".join(map(self.written, cues)))[0]
+        return self.syntax_of(cues, frames).read("\0".join(map(self.written, cues)))[0]
+
+
+def _is_webvtt(file: TextFile) -> bool:
+    return file.text.lstrip("\ufeff").startswith("WEBVTT")
 
 
 def _read(file: TextFile, original: Original, options: ReadOptions) -> ParsedFile:
     if not original.files:
         raise no_source()
-    target, source = _Track(file), _Track(original.files[0])
+    target, source = (_Track(each, _is_webvtt(file)) for each in (file, original.files[0]))
     for track, subject in ((target, "has"), (source, f"its source, {original.files[0].name}, has")):
         if not track.cues:
             raise FormatError(f"{subject} no cues with times such as 00:00:01,000 --> 00:00:02,500")
@@ -67,7 +74,7 @@ def _read(file: TextFile, original: Original, options: ReadOptions) -> ParsedFil
         ours = target.cues[passage.targets.start : passage.targets.stop]
         theirs = originals[passage.sources.start : passage.sources.stop]
         frames = tuple(target.text[a.end : b.start] for a, b in pairwise(ours))
-        cue_text, times = replace(target.syntax, frames=frames), _times(ours)
+        cue_text, times = target.syntax_of(ours, frames), _times(ours)
         entry = Entry("", Span(0, 0), source.joined(theirs), empty, languages, writer, flags=_FLAGS)
         entry.key, entry.context = (times,), times
         entry.timing = Timing(_durations(ours), _durations(theirs))
@@ -75,6 +82,8 @@ def _read(file: TextFile, original: Original, options: ReadOptions) -> ParsedFil
         units.append(Unit(ours[0].start, ours[-1].end, label, _Reader(cue_text, entry)))
     units.sort(key=lambda unit: unit.start)
     notes += _unpaired(originals, target.cues, passages)
+    if split := [clock(cue.shown) for cue in target.cues if cue.has_blank_line]:
+        notes.append(f"some players stop at the blank line inside {listed(split, 'cue')}")
     fault = source_fault(original.files[0], source.problems[0]) if source.problems else None
     return ParsedFile("webvtt" if target.syntax.is_webvtt else "srt", units, tuple(notes), fault)
 

@@ -6,12 +6,15 @@ from dataclasses import dataclass
 
 from apeqe_core.formats.errors import EditError, cannot_hold
 from apeqe_core.formats.mapped import MappedText, TextBuilder
-from apeqe_core.formats.subtitles.cues import LINE_END, is_text_line
+from apeqe_core.formats.subtitles.cues import LINE_END, is_one_cue, is_text_line
 from apeqe_core.formats.units import Malformed, Writer
 from apeqe_core.pairs import CUE_BREAK, InlineTag
 
 _LINE_END = re.compile(LINE_END)
-_IN_SUBRIP = re.compile(rf"(?P<line>{LINE_END})|(?P<hidden>\{{\\[^{{}}\r\n]*+\}})")
+_IN_SUBRIP = re.compile(
+    rf"(?P<line>(?:{LINE_END})(?:[ \t]*+(?:{LINE_END}))*+)|(?P<hidden>\{{\\[^{{}}\r\n]*+\}})"
+    r"|(?P<tag><(?P<name>/?[biu])>)"
+)
 _IN_WEBVTT = re.compile(
     rf"(?P<line>{LINE_END})|(?P<hidden></?v\b[^<>\r\n]*+>|<[0-9][0-9:.]*+>)"
     r"|(?P<tag><(?P<name>/?[a-z]++)[^<>\r\n]*+>)|&#?\w{1,10};"
@@ -23,6 +26,10 @@ _IN_WEBVTT = re.compile(
 class CueText:
     is_webvtt: bool
     newline: str
+    has_tags: bool
+    """Whether `<i>` is a tag rather than text, which must be alike for a file and its source."""
+    has_blank_line: bool = False
+    """If so, it is read as one line break. No edit adds the first."""
     frames: tuple[str, ...] = ()
     """All that is written between each text and the next, with its times."""
 
@@ -46,10 +53,13 @@ class CueText:
     def _read_cue(self, builder: TextBuilder, start: int, end: int) -> None:
         unit, first = builder.unit, start
         before, *lines = _LINE_END.split(unit[start:end])
-        if before or not all(map(is_text_line, lines)):
+        is_sound = all(map(is_text_line, lines))
+        if before or not (is_sound or (self.has_blank_line and is_one_cue(unit[start:end]))):
             raise Malformed(start, end, "expected the lines of one cue")
         for found in self._syntax.finditer(unit, start, end):
             if found[0][0] == "&" and len(html.unescape(found[0])) != 1:
+                continue
+            if found.lastgroup == "tag" and not self.has_tags:
                 continue
             builder.literal(start, found.start())
             start = found.end()

@@ -20,9 +20,10 @@ from apeqe_core.languages import base_language, normalize_language
 from apeqe_core.pairs import Languages, LengthLimit
 
 _ROLES = {
-    "source": "source|src|original|msgid|quelle|quelltext|ausgangstext|originaltext",
+    "source": "source|src|original|msgid|quelle|quelltext|ausgangstext|originaltext"
+    "|originale|оригинал|原文|원문",
     "target": "target|tgt|trg|translation|translated|msgstr|post.?edit(?:ed)?|pe|ziel|zieltext"
-    "|übersetzung|traduction|traducción|cible",
+    "|übersetzung|traduction|traducción|cible|traduzione|tradução|vertaling|перевод|訳文|译文|譯文|번역",
     "mt": "mt|machine translation",
 }
 # The longest first, or "machine translation" would be a "translation" in the language "machine".

@@ -1,14 +1,15 @@
 """Reads mixed content as plain text, with one `OBJECT` for each inline code."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 from apeqe_core.formats.mapped import MappedText, TextBuilder
 from apeqe_core.formats.units import Malformed
+from apeqe_core.formats.xml.entities import ENTITY
 from apeqe_core.formats.xml.tree import (
     CDATA,
     COMMENT,
-    REFERENCE,
     Node,
     resolve,
     unescape,
@@ -16,7 +17,7 @@ from apeqe_core.formats.xml.tree import (
 )
 from apeqe_core.pairs import InlineTag
 
-_ESCAPES = re.compile(rf"{REFERENCE.pattern}|\r\n?")
+_ESCAPES = re.compile(rf"{ENTITY.pattern}|\r\n?")
 _LINE_END = re.compile(r"\r\n?")
 _OPENING = frozenset({"bpt", "bx", "sc"})
 _CLOSING = frozenset({"ept", "ex", "ec"})
@@ -35,6 +36,8 @@ class Vocabulary:
     """Those that tie a target's code to the source's. Without one, its content does."""
     text_codes: re.Pattern[str] | None = None
     """Codes that are written as text. Its groups: `opens`, `closes` and `alone`."""
+    entities: Mapping[str, str] = field(default_factory=dict)
+    """Those that the file declares."""
 
 
 def read_content(unit: str, element: Node, vocabulary: Vocabulary) -> MappedText:
@@ -172,9 +175,15 @@ class _ContentReader:
     def _escaped(self, escapes: re.Pattern[str], start: int, end: int, cdata: bool = False) -> None:
         for escape in escapes.finditer(self._unit, start, end):
             self.builder.literal(start, escape.start(), cdata)
-            character = resolve(escape) if escape[0][0] == "&" else "\n"
-            self.builder.escape(*escape.span(), character, cdata)
             start = escape.end()
+            if escape.lastgroup == "entity":
+                for index, character in enumerate(
+                    self._vocabulary.entities.get(escape["entity"], "")
+                ):
+                    self.builder.escape(start if index else escape.start(), start, character)
+            else:
+                character = resolve(escape) if escape[0][0] == "&" else "\n"
+                self.builder.escape(*escape.span(), character, cdata)
         self.builder.literal(start, end, cdata)
 
 

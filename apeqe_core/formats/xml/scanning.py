@@ -8,6 +8,7 @@ from apeqe_core.formats import limits
 from apeqe_core.formats.newlines import first_newline
 from apeqe_core.formats.options import ReadOptions
 from apeqe_core.formats.units import Format, ParsedFile, TextFile
+from apeqe_core.formats.xml.entities import MAX_LENGTH, read_entities
 from apeqe_core.formats.xml.tree import TAG, Node, start_tag
 from apeqe_core.formats.xml.wellformed import CONTROL_REFERENCE, first_fault
 from apeqe_core.spans import Span
@@ -15,6 +16,7 @@ from apeqe_core.spans import Span
 Context = TypeVar("Context")
 
 _XML_START = re.compile(r"\ufeff?\s*<")
+_IN_ENTITY = re.compile(r"""<!ENTITY[^"'<>]*+(?:"[^"]*+|'[^']*+)\Z""")
 _CLOSERS = {"<!--": "-->", "<![CDATA[": "]]>", "<?": "?>"}
 _CLOSED = re.compile(r"<!--[^<>]*-->|<!\[CDATA\[(?:(?!<!\[|\]\]>).)*+\]\]>", re.DOTALL)
 _REACHES_OUT = re.compile(
@@ -34,8 +36,9 @@ def find_root(text: str) -> Node | None:
     if not _XML_START.match(text):
         return None
     for start, _, _ in find_tags(text, r"[^\s/<>!?]+"):
-        tag = TAG.match(text, start)
-        return start_tag(tag) if tag else None
+        if not _IN_ENTITY.search(text, max(start - MAX_LENGTH, 0), start):
+            tag = TAG.match(text, start)
+            return start_tag(tag) if tag else None
     return None
 
 
@@ -56,14 +59,15 @@ def find_tags(text: str, names: str) -> Iterator[tuple[int, bool, str]]:
 
 
 class XmlFile:
-    def __init__(self, text: str, root: Node, name: str) -> None:
+    def __init__(self, text: str, root: Node, name: str, has_entities: bool = False) -> None:
         self.name = name
         self.text = text
         self.root = root
         self.prefix = root.name.removesuffix(root.local_name)
         """Of the format's own elements: `xlf:`, or mostly nothing."""
         self.newline = "\r\n" if first_newline(text) == "\r\n" else "\n"
-        self.fault = first_fault(text)
+        self.entities, plain = read_entities(text, root.start) if has_entities else ({}, text)
+        self.fault = first_fault(plain)
         self.refers_to_controls = bool(CONTROL_REFERENCE.search(text))
 
     def prefix_of(self, namespace: str) -> str | None:

@@ -7,6 +7,7 @@ from functools import partial
 from apeqe_core.formats.errors import cannot_hold
 from apeqe_core.formats.mapped import MappedText
 from apeqe_core.formats.units import Writer
+from apeqe_core.formats.xml.entities import masked
 from apeqe_core.formats.xml.inline import Vocabulary, read_content
 from apeqe_core.formats.xml.tree import Node, parse_unit
 from apeqe_core.spans import Edit, Span
@@ -32,7 +33,7 @@ class Syntax:
     """Whether it writes such a character as a reference all the same."""
 
     def parse(self, unit: str, name: str) -> Node:
-        return parse_unit(unit, name, self.prefix)
+        return parse_unit(masked(unit, self.vocabulary.entities), name, self.prefix)
 
     def text(self, unit: str, element: Node | None) -> MappedText:
         return read_content(unit, element, self.vocabulary) if element else MappedText()

@@ -1,6 +1,8 @@
 """What is read from each kind of resource file, and which source each text is paired with."""
 
 import json
+from itertools import product
+from xml.etree import ElementTree
 
 import pytest
 
@@ -181,6 +183,54 @@ def test_an_apostrophe_that_would_stop_androids_build_is_found():
     assert rules_broken(document) == ["bare-apostrophe"]
     (found,) = apply_rules(document.segments[0].pair)
     assert document.with_fixes({"a": found.suggestions}).text == android("Wie geht’s?")
+
+
+def with_entities(declarations, text):
+    return f"<!DOCTYPE resources [{declarations}]>{android(text)}"
+
+
+def test_androids_entities_are_read_as_their_text_and_outlast_edits_beside_them():
+    declared = '<!-- <!ENTITY app "Old"> --><!ENTITY s "&#160;"><!ENTITY app "Sky&s;Mail">'
+    text = with_entities(declared, "&app; ist &amp;app; <![CDATA[&app;]]>")
+    document = read("strings.xml", text, with_entities(declared, "&app; is"))
+    (segment,) = document.segments
+    old = "Sky\xa0Mail ist &app; &app;"
+    assert texts(document) == {"a": ("Sky\xa0Mail is", old)}
+    edited = document.edited(document.rewrite(segment, old.replace("ist", "war")))
+    assert edited.text == text.replace("ist", "war")
+    for start, (length, typed) in product(range(10), [(0, "x"), (1, ""), (2, "<")]):
+        new = old[:start] + typed + old[start + length :]
+        written = document.edited(document.rewrite(segment, new)).text
+        assert texts(read("strings.xml", written, android("x"))) == {"a": ("x", new)}
+        assert ElementTree.fromstring(written)[0].text.replace("\\u0020", " ") == new
+
+
+@pytest.mark.parametrize(
+    "declared",
+    [
+        '<!ENTITY a SYSTEM "own.txt">',
+        '<!ENTITY a "<b>bold</b>">',
+        '<!ENTITY a "&#60;b/>">',
+        '<!ENTITY a "&a;">',
+        f'<!ENTITY b "{"b" * 100}"><!ENTITY a "{"&b;" * 11}">',
+        f'<!ENTITY a "{"a" * 1000}">',
+    ],
+    ids=["external", "markup", "hidden markup", "recursive", "long", "used too often"],
+)
+def test_other_entities_are_refused(declared):
+    with pytest.raises(FormatError, match="XML entities"):
+        read("strings.xml", with_entities(declared, "&a;" * 1001), android("x"))
+
+
+def test_a_dotted_key_is_paired_with_a_nested_one():
+    nested = {"menu": {"save": "Save", "n_one": "A file", "n_other": "{{count}} files"}}
+    flat = {"menu.save": "Zapisz", "menu.n_one": "Plik", "menu.n_few": "{{count}} pliki"}
+    document = read("pl.json", flat | {"menu.old": "Stare"}, nested, "pl")
+    assert texts(document)["menu.save"] == ("Save", "Zapisz")
+    assert texts(document)["menu.n_few"] == ("{{count}} files", "{{count}} pliki")
+    assert reasons(document) == {"menu.old": "stale"}
+    document = read("de.yml", "menu:\n  save: Sichern\n", "menu.save: Save\n")
+    assert (texts(document), document.notes) == ({"menu.save": ("Save", "Sichern")}, ())
 
 
 def test_compose_takes_quotes_as_they_stand():

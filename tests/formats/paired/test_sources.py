@@ -132,3 +132,11 @@ def test_a_pattern_names_the_source(tmp_path):
 def test_a_faulty_pattern_is_refused(table):
     with pytest.raises(SettingsError, match="sources"):
         Settings().updated({"sources": table})
+
+
+@pytest.mark.parametrize("source", ["film.srt", "film.en.srt", "film.en.sdh.srt"])
+def test_a_subtitle_may_name_its_kind_after_its_language(tmp_path, source):
+    for name in (source, "film.es.sdh.srt", "film.es.srt"):
+        (tmp_path / name).write_text("x")
+    found = locate_source(tmp_path / "film.es.sdh.srt", ReadOptions())
+    assert (found.files, found.languages.target) == ((tmp_path / source,), "es")

@@ -5,6 +5,7 @@ import pytest
 from apeqe_core.formats import EditError, ReadOptions, read_document
 from apeqe_core.formats.subtitles.cues import clock
 from apeqe_core.pairs import Timing
+from apeqe_core.rules.registry import apply_rules
 from tests.formats.paired.samples import SAMPLES, texts
 
 
@@ -89,3 +90,27 @@ def test_no_cue_can_be_added_or_removed(text):
     document = SAMPLES["srt"].read()
     with pytest.raises(EditError, match="2 cues, whose times stay"):
         document.rewrite(document.segment("2-3"), text)
+
+
+def test_a_blank_line_inside_a_subrip_cue_is_a_line_break_and_stays():
+    text = subrip((5, 7, "Zwei\n \n\nund so."), (7, 9, "\nDrei."))
+    document = read(text, subrip((5, 7, "Two\n\nand so."), (7, 9, "Three.")))
+    assert texts(document) == {"1": ("Two\nand so.", "Zwei\nund so."), "2": ("Three.", "Drei.")}
+    assert not document.problems
+    assert "blank line inside 2 cues" in document.notes[0]
+    edited = document.edited(document.rewrite(document.segment("1"), "Zwo\nund so!"))
+    assert edited.text == text.replace("Zwei", "Zwo").replace("so.", "so!")
+    edited = document.edited(document.rewrite(document.segment("1"), "Zwei\n2"))
+    assert texts(read(edited.text, SOURCE))["1"] == ("Two.", "Zwei\n2")
+    assert read(f"WEBVTT\n\n{text}", SOURCE).problems
+
+
+@pytest.mark.parametrize("heads", [("WEBVTT\n\n", ""), ("", "WEBVTT\n\n")])
+def test_subrip_and_webvtt_have_the_same_emphasis(heads):
+    def rules(target):
+        cues = subrip((1, 3, target)), subrip((1, 3, "<i>Two.</i>"))
+        (segment,) = read(*map(str.__add__, heads, cues)).segments
+        return {finding.rule for finding in apply_rules(segment.pair)}
+
+    assert rules("<i>Zwei.</i>") == set()
+    assert rules("<i>Zwei.") == {"placeholder-missing"}
