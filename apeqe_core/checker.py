@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple, Self
 
 from apeqe_core.cache import NeedsModel
-from apeqe_core.consistency import Job, Reference, members_of
+from apeqe_core.consistency import Job, Reference, members_of, with_job
 from apeqe_core.errors import ApeqeError, ModelError
 from apeqe_core.findings import MODEL_KINDS, Finding, Kind, Review
 from apeqe_core.formats import FormatError, OpenedFile, ReadOptions, Segment, SkipReason, open_file
@@ -143,7 +143,7 @@ class Checker:
         """The glossary outranks the job's habits."""
         settled = [*review.approved, *(f for f in review.findings if f.kind is Kind.TERM)]
         kept = [f for f in of_job if not any(span.covers(f) for span in settled)]
-        return self._as_chosen(with_findings(review, [*review.findings, *kept]))
+        return self._as_chosen(with_findings(review, with_job(review.findings, kept)))
 
     def check(self, pairs: Sequence[Pair], should_stop: ShouldStop = never) -> list[Checked]:
         """Each pair by itself. Raises `Stopped` within one decoder step of `should_stop`."""

@@ -67,7 +67,9 @@ def main() -> None:
     total: Counter[str] = Counter()
     for path in arguments.files:
         pairs = read_pairs(path)
-        job = Job[int](DEFAULT_RULES.enabled - {"mixed-address"}, lambda _: Reference())
+        job = Job[int](
+            DEFAULT_RULES.enabled - {"mixed-address", "end-punctuation"}, lambda _: Reference()
+        )
         for n, pair in enumerate(pairs):
             job.put(n, Member(pair, str(n), n))
         job.settle()

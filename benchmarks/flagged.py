@@ -85,7 +85,7 @@ def main() -> None:
             shares[language][folder.name] = f"{len({pair for pair, _ in found}) / size:.1%}"
             sizes[language] += size
             flags += found
-    print(f"{sizes.total():,} segments\n")
+    print(f"{len({pair for pair, _ in flags}):,} of {sizes.total():,} segments\n")
     print_languages(shares, options.folders)
     print_rules(flags, sizes)
     print_samples(flags, options.show)

@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection, Hashable, Iterator
 from itertools import chain
 from typing import Generic, TypeVar, cast
 
+from apeqe_core.consistency.full_stops import FullStops
 from apeqe_core.consistency.members import Member
 from apeqe_core.consistency.politeness import Politeness
 from apeqe_core.consistency.reference import Reference
@@ -15,6 +16,7 @@ from apeqe_core.findings import Finding
 from apeqe_core.pairs import Languages
 from apeqe_core.rules.external import INCONSISTENT_TERM, POSSIBLE_INCONSISTENCY
 from apeqe_core.rules.politeness import MIXED
+from apeqe_core.rules.typography.end_punctuation import LOST, OTHER
 
 Key = TypeVar("Key", bound=Hashable)
 
@@ -29,7 +31,8 @@ class _Part:
             lambda each: each.is_settled or reference.agrees(each), self.terms.fit
         )
         self.politeness = Politeness()
-        self.indexes = self.repetitions, self.terms, self.politeness
+        self.full_stops = FullStops()
+        self.indexes = self.repetitions, self.terms, self.politeness, self.full_stops
         self._enabled = enabled
 
     def add(self, key: Hashable, member: Member) -> None:
@@ -38,13 +41,19 @@ class _Part:
             self.terms.add(key, member.pair)
         if MIXED.name in self._enabled:
             self.politeness.add(key, member.pair)
+        if LOST.name in self._enabled and OTHER.name not in self._enabled:
+            self.full_stops.add(key, member)
 
     def remove(self, key: Hashable) -> None:
         self.repetitions.remove(key)
         self.terms.remove(key)
         self.politeness.remove(key)
+        self.full_stops.remove(key)
 
     def findings(self, key: Hashable, member: Member) -> tuple[Finding, ...]:
+        return (*self._differences(key, member), *self.full_stops.findings(key, member))
+
+    def _differences(self, key: Hashable, member: Member) -> tuple[Finding, ...]:
         """Another translation of the whole source says all that one of its terms would."""
         whole = self._first(
             chain(self.reference.findings(member), self.repetitions.other_translations(key, member))

@@ -12,15 +12,19 @@ from apeqe_core.text.politeness import find_address
 _WAYS = ("informal", "formal")
 _RARE = 0.15
 """Past this share of the usual way, the job has several speakers or audiences."""
+_ADDRESSED = 0.04
+"""In a job with fewer such segments, as in news, each "you" is somebody's reported speech."""
 
 
 class Politeness:
     def __init__(self) -> None:
         self._words: dict[str, dict[Hashable, Span]] = {way: {} for way in _WAYS}
+        self._members: set[Hashable] = set()
         self._odd: str | None = None
         self._added: list[Hashable] = []
 
     def add(self, key: Hashable, pair: Pair) -> None:
+        self._members.add(key)
         if Flag.SUBTITLE not in pair.flags:
             informal, formal = find_address(pair.target, pair.target_lang)
             if (word := informal or formal) and not (informal and formal):
@@ -28,6 +32,7 @@ class Politeness:
                 self._added.append(key)
 
     def remove(self, key: Hashable) -> None:
+        self._members.discard(key)
         for words in self._words.values():
             words.pop(key, None)
 
@@ -36,6 +41,7 @@ class Politeness:
         rare, usual = sorted(_WAYS, key=lambda way: len(self._words[way]))
         few, many = len(self._words[rare]), len(self._words[usual])
         is_odd = 2 * few <= many and few <= max(2, _RARE * many)
+        is_odd &= many >= _ADDRESSED * len(self._members)
         before, self._odd = self._odd, rare if is_odd else None
         ways = filter(None, (before, self._odd)) if before != self._odd else ()
         added, self._added = self._added, []

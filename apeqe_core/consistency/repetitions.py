@@ -7,7 +7,13 @@ from itertools import chain, islice
 
 from apeqe_core.consistency.differences import difference, quoted, whole
 from apeqe_core.consistency.members import Member, wording
-from apeqe_core.consistency.senses import Difference, are_inflections, difference_in_sense, is_label
+from apeqe_core.consistency.senses import (
+    Difference,
+    are_inflections,
+    are_variants,
+    difference_in_sense,
+    is_label,
+)
 from apeqe_core.findings import Finding
 from apeqe_core.pairs import Flag, Pair
 from apeqe_core.rules.external import (
@@ -148,11 +154,12 @@ class Repetitions:
 
 
 def _may_vary(member: Member, other: Member) -> bool:
-    """A line of dialogue follows its speaker, and a label its place."""
+    """A line of dialogue follows its speaker, a variant its key, and a label its place."""
     pair = member.pair
-    return Flag.SUBTITLE in pair.flags or (
-        is_label(pair.source)
-        and (member.context != other.context or are_inflections(pair.target, other.pair.target))
+    if Flag.SUBTITLE in pair.flags or are_variants(member.id, other.id):
+        return True
+    return is_label(pair.source) and (
+        member.context != other.context or are_inflections(pair.target, other.pair.target)
     )
 
 

@@ -21,6 +21,11 @@ _NEGATING = re.compile(r"un|in|im|non|de|dis|dé|des|ent")
 _DECISIVE = re.compile(
     r"\b(?:not?|never|without|all|only|nicht|kein\w*|pas|non|sans)\b|n['’]t\b|\d+"
 )
+_VARIANT = re.compile(
+    r"[._-]?(?:singular|dual|paucal|plural|few|many|(?:fe)?male|masculine|feminine|neuter|short"
+    r"|abbr[a-z]*|(?:in)?formal)\Z",
+    re.IGNORECASE,
+)
 
 
 class Difference(Enum):
@@ -38,6 +43,11 @@ def is_label(source: str) -> bool:
     if is_unspaced(text):
         return len(text) <= _LABEL_CHARACTERS
     return len(WORD.findall(text.replace("&", "").replace("_", ""))) <= _LABEL_WORDS
+
+
+def are_variants(key: str, other: str) -> bool:
+    """As `friend_male` and `friend_female` are, which only English has one text for."""
+    return key != other and _VARIANT.sub("", key) == _VARIANT.sub("", other)
 
 
 def are_inflections(one: str, other: str) -> bool:

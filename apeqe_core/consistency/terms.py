@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Hashable, Iterator
+from itertools import pairwise
 
 from apeqe_core.consistency.differences import offered, quoted
 from apeqe_core.consistency.renderings import Concordance, Rendering, Text, sample
@@ -81,12 +82,14 @@ class Terms:
             return
         for term in sorted(self._varied.intersection(text.terms)):
             rendering = self._renderings[term]
-            # A term that is copied is part of a name, and a changed vowel is inflection.
+            # A term that is copied is part of a name, a changed vowel is inflection, and a
+            # compound's last part may stand for it.
             if (
                 rendering.stem not in text.target
                 and self._is_firm(rendering)
                 and term not in text.target
                 and unaccented(rendering.stem[:4]) not in unaccented(text.target)
+                and not any(len(word) > 4 and rendering.word.endswith(word) for word in text.words)
                 and (finding := self._finding(text.pairs[key], text, term, rendering))
             ):
                 yield finding
@@ -112,6 +115,8 @@ class Terms:
         usual = [each for each in sample(texts) if rendering.stem in each.target]
         rivals, unrendered = find_rivals(self._concordance, pair, text, term)
         if not (usual and rivals and (source := self._place(term, pair.source))):
+            return None
+        if _names(term, usual) - _word_pairs(text.source):
             return None
         written = as_written(rendering.word, usual)
         distance, place = nearest_rival(rivals, pair, term, written, text, usual)
@@ -155,3 +160,13 @@ class Terms:
             return Span(start, start + len(term))
         language, words = self._concordance.languages[0], written_words(source)
         return next((w for w in words if term_of(folded(w.of(source)), language) == term), None)
+
+
+def _names(term: str, texts: list[Text]) -> set[tuple[str, str]]:
+    """The term with a neighbour that all the texts copy with it, as in `Privacy Guard`."""
+    copied = set.intersection(*(_word_pairs(t.source) & _word_pairs(t.target) for t in texts))
+    return {words for words in copied if any(word.startswith(term) for word in words)}
+
+
+def _word_pairs(text: str) -> set[tuple[str, str]]:
+    return set(pairwise(units(text)))

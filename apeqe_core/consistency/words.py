@@ -19,8 +19,10 @@ _WRITTEN_WORD = re.compile(rf"{WORD.pattern}(?:[&~_]{WORD.pattern})?|{UNSPACED_W
 _ASCII_LETTERS_ONLY = bytes(n if n > 127 or chr(n).isalpha() else 32 for n in range(256))
 _NO_EUROPEAN_LETTER = re.compile("[^ A-z\xc0-\xd6\xd8-\xf6\xf8-\u024f\u0388-\u0481]")
 """Most texts have none, and are split far faster than a pattern finds their words."""
+_CATEGORY = "(?:zero|one|two|few|many|other)"
 _NO_TEXT = re.compile(
     r"<[^<>]*>|\{[^{}]*\}|%(?:\(\w+\)|[\d$.]*)[a-zA-Z@]|&\w+;|(?<!\S)(?=\S*?(?:://|\w@\w))\S+"
+    rf"|\{{ *+\$?\w++(?: *+->|, *+(?:plural|select))|\[{_CATEGORY}\]|\b{_CATEGORY}(?= ?\{{)"
 )
 _SIGN_OF_NO_TEXT = re.compile(r"[<{%&@]")
 _ACCELERATOR = re.compile(r"[&~_\xad]")

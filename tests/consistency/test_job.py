@@ -1,3 +1,4 @@
+import json
 import random
 from itertools import product
 from pathlib import Path
@@ -212,3 +213,35 @@ def test_terms_are_phrases_in_their_base_forms():
     assert found == {("invoice", "Rechnung"), ("hard drive", "Festplatte")}
     pairs = [Pair(*row) for row in INVOICES["zh"]]
     assert [term[:2] for term in find_terms(pairs, ("en", "zh"), 3)] == [("invoice", "发票")]
+
+
+def test_variants_of_a_key_may_differ(check, tmp_path):
+    def rules(*keys):
+        write(tmp_path / "en.json", json.dumps(dict.fromkeys(keys, "You are a friend")))
+        targets = dict(zip(keys, ["Du bist ein Freund", "Du bist eine Freundin"], strict=True))
+        return {rule for _, rule, *_ in check(json.dumps(targets), "de.json")}
+
+    assert rules("friend_male", "friend_female") == rules("friend", "friendPlural") == set()
+    assert rules("friend_title", "friend_hint") == {DIFFERS}
+
+
+@pytest.mark.parametrize(
+    ("source", "target", "other"),
+    [
+        ("{} Privacy Guard", "{} Privacy Guard", ("Privacy matters", "Datenschutz zählt")),
+        ("{} invoice", "{} Kundenrechnung", ("Late invoice", "Verspätete Rechnung")),
+        (
+            "{} {{n, plural, one {{A}} other {{B}}}}",
+            "{} {{n, plural, one {{C}} other {{D}}}}",
+            ("Plural endings", "Mehrzahl Endungen"),
+        ),
+    ],
+    ids=["a name", "a compound", "a keyword"],
+)
+def test_what_only_looks_like_a_terms_rendering(check, source, target, other):
+    verbs = "Open Öffne,Close Schließe,Print Drucke,Copy Kopiere,Find Finde,Send Sende"
+    pairs = map(str.split, verbs.split(","))
+    assert (
+        check(table(*((source.format(a), target.format(b)) for a, b in pairs), other), "a.tsv")
+        == []
+    )

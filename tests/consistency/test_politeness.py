@@ -19,3 +19,11 @@ def test_the_rarer_address_is_marked_for_as_long_as_it_is_rare():
     assert marked_after({4: INFORMAL[0]}) == [4]
     assert marked_after({5: INFORMAL[1]}) == []
     assert marked_after({0: INFORMAL[2], 1: "Wir helfen."}) == [2]
+
+
+def test_a_job_that_seldom_addresses_anyone_only_reports_speech():
+    job = Job({"mixed-address"}, lambda _: Reference())
+    for number, target in enumerate([*FORMAL, INFORMAL[0], *["Es regnete."] * 100]):
+        job.put(number, Member(Pair(f"Text {number}", target, "en", "de"), str(number), number))
+    job.settle()
+    assert not job.findings

@@ -16,16 +16,16 @@ from apeqe_core.text.masked_text import MaskedText
 from apeqe_core.text.messages import Message
 
 _rule = partial(Rule, kind=Kind.TYPOGRAPHY, severity=Severity.WARNING, fix="A guess")
-_LOST = _rule(
+LOST = _rule(
     "end-punctuation",
     finds="A lost full stop, question mark, exclamation mark, colon or ellipsis at the end",
     message="The source ends with {wanted}, and the translation with {found}.",
     confidence=0.8,
 )
-_OTHER = _rule(
+OTHER = _rule(
     "end-punctuation-differs",
     finds="Any other difference at the end, such as an added full stop",
-    message=_LOST.message,
+    message=LOST.message,
     confidence=0.5,
     is_default=False,
 )
@@ -101,10 +101,19 @@ def _check(pair: Pair, message: Message, _others: Sequence[MaskedText]) -> Itera
         return
     is_lost = _is_lost(source.text, target.text, wanted, found, language)
     mark = _written(source.text[wanted.start : wanted.end], wanted.mark, language)
-    yield (_LOST if is_lost else _OTHER).finding(
+    yield (LOST if is_lost else OTHER).finding(
         item_at(target, found.start, found.end, found.mark),
         item_at(source, wanted.start, wanted.end, wanted.mark),
         guess_at(target, found.start, found.end, mark),
+    )
+
+
+def lacks_full_stop(pair: Pair) -> bool:
+    wanted, found = _ending(pair.source), _ending(pair.target)
+    return (
+        (wanted.mark, found.mark) == (_Mark.STOP, _Mark.NONE)
+        and Flag.SUBTITLE not in pair.flags
+        and _is_lost(pair.source, pair.target, wanted, found, base_language(pair.target_lang or ""))
     )
 
 
@@ -145,4 +154,4 @@ def _written(sign: str, mark: _Mark, language: str) -> str:
     return "\xa0" + plain if language == "fr" and plain != "," else plain
 
 
-FAMILY = Family((_LOST, _OTHER), _check)
+FAMILY = Family((LOST, OTHER), _check)
