@@ -49,6 +49,8 @@ def test_what_is_copied(original, changed, rule, language, frame):
         ("de", "See https://acme.com/en/help", "Siehe https://acme.com/de/hilfe"),
         ("de", "See https://acme.com/", "Siehe https://acme.com"),
         ("de", "Such as a.name@example.com", "Etwa name@beispiel.de"),
+        ("it", "Such as name@example.com", "Ad esempio nome@example.com"),
+        ("de", "Ask sales@example.com", "Frag vertrieb@beispiel.de"),
         ("de", "The acme.com account", "Das Acme.com-Konto"),
         ("de", "Read news.com.au", "Lies news.com.au"),
         ("tr", "Go to acme.com", "acme.com'a gidin"),
@@ -134,3 +136,14 @@ def test_a_required_pattern(source, target, expected):
 )
 def test_a_pattern_that_cannot_finish_says_so(pattern):
     assert rules(flagged("Ah", "a" * 80), patterns=(pattern,)) == ["pattern-failed"]
+
+
+def test_a_named_mailbox_at_an_examples_domain_is_copied():
+    assert rules(flagged("Ask sales@example.net", "Frag sale@example.net")) == ["address-changed"]
+
+
+def test_fewer_words_show_as_untranslated_amid_another_script():
+    source = "Open settings and choose a folder."
+    assert rules(flagged(source, "Откройте settings and choose папку.", "ru")) == [
+        "partly-untranslated"
+    ]

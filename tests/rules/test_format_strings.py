@@ -47,6 +47,8 @@ def test_clean(flags, source, target):
     ("flags", "source", "target", "expected"),
     [
         ("c-format", "Copied %d%% of it", "%d% davon kopiert", "%d%% davon kopiert"),
+        ("c-format", "%d%% more", "%d% mehr", "%d%% mehr"),
+        (ANDROID, "%d%% now", "%d% nun", "%d%% nun"),
         ("", "Copied %d%% of it", "Kopiert: %d%", "Kopiert: %d%%"),
         (ANDROID, "Half of %s", "50 % von %s", "50 %% von %s"),
         ("python-brace-format", "Hello {user}", "Hallo { user }", "Hallo {user}"),

@@ -7,10 +7,15 @@ from apeqe_core.languages import base_language, likely_subtags
 _EXAMPLE = re.compile(
     r"\w+://(?:server|host\w*)/.*|(?:[\w.]+[@.])?example\.\w+|/?path/to/.*|.*@(?:domain|email|company)\.com"
 )
+_ANYONE = re.compile(r"(?i)name|user|you|mail|address|john|jane|doe|some|example|first|test|^me$")
 
 
-def is_example(address: str) -> bool:
-    return bool(_EXAMPLE.fullmatch(address))
+def is_example(address: str, translation: str) -> bool:
+    """`you@example.org` is anyone's. `sales@example.org` is someone's while its domain is kept."""
+    if not _EXAMPLE.fullmatch(address):
+        return False
+    mailbox, at, domain = address.partition("@")
+    return not at or bool(_ANYONE.search(mailbox)) or f"@{domain}" not in translation
 
 
 def is_localised(address: str, original: str, language: str | None) -> bool:

@@ -34,7 +34,7 @@ _SAME = _rule(
 )
 _PARTLY = _rule(
     "partly-untranslated",
-    finds="Four or more of the source's words in a row, or words in its script, outside quotes",
+    finds="Several of the source's words in a row, or words in its script, outside quotes",
     message="These words are still in the source's language.",
     confidence=0.8,
 )
@@ -51,7 +51,7 @@ _WORD = re.compile(r"(?<![^\s(])[^\W\d_]+(?:['’][a-z]+)?(?=[,.:;!?…)]*+(?:\s
 _LATIN_WORD = re.compile(r"[A-Za-z\xc0-\u024f\u0370-\u052f]+(?:['’][a-z]+)?|\S")
 _CODE = re.compile(r"[=|<>\[\]{}_\\]|(?:^| )-\w")
 _CITED = re.compile(r"""["„“”«»‘「『《(（][^"„“”«»’」』》()（）]{1,300}+["“”«»’」』》)）]""")
-_RUN = 4
+_RUN, _RUN_IN_OTHER_SCRIPT = 4, 3
 _BINDS_A_SENTENCE = _NEVER_BORROWED | word_set(
     "a an and as at be but by can for if in is it not on or to was we"
 )
@@ -139,13 +139,15 @@ def _count_foreign(words: Sequence[str], source_lang: str, target_lang: str) -> 
 def _runs(message: Message, languages: Sequence[str], options: RuleOptions) -> Iterator[Finding]:
     source, target = message.source.text, message.target
     originals = _LATIN_WORD.findall(without_kept_terms(source, options.do_not_translate))
-    known = set(zip(*(originals[at:] for at in range(_RUN)), strict=False))
+    is_latin = not languages[1] or likely_subtags(languages[1]).script == "Latn"
+    least = _RUN if is_latin else _RUN_IN_OTHER_SCRIPT
+    known = set(zip(*(originals[at:] for at in range(least)), strict=False))
     tokens = list(_LATIN_WORD.finditer(_uncited(target.text)))
-    grams = zip(*([token[0] for token in tokens[at:]] for at in range(_RUN)), strict=False)
-    copied = {at + step for at, gram in enumerate(grams) if gram in known for step in range(_RUN)}
+    grams = zip(*([token[0] for token in tokens[at:]] for at in range(least)), strict=False)
+    copied = {at + step for at, gram in enumerate(grams) if gram in known for step in range(least)}
     for is_copied, places in groupby(range(len(tokens)), copied.__contains__):
         run = [tokens[at] for at in places if is_copied and tokens[at][0][0].isalpha()]
-        if len(run) < _RUN or _CODE.search(text := target.text[run[0].start() : run[-1].end()]):
+        if len(run) < least or _CODE.search(text := target.text[run[0].start() : run[-1].end()]):
             continue
         words = _WORD.findall(text)
         is_bound = languages[0] != "en" or not _BINDS_A_SENTENCE.isdisjoint(map(str.lower, words))

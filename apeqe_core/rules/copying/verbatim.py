@@ -79,7 +79,7 @@ def _check(pair: Pair, message: Message, _others: Sequence[MaskedText]) -> Itera
 
 def _copy(pair: Pair, message: Message, item: Protected) -> Iterator[Finding]:
     written, target = item.of(pair.source), pair.target
-    if written.startswith("<") or is_example(written) or _ARGUMENT.fullmatch(written):
+    if written.startswith("<") or is_example(written, target) or _ARGUMENT.fullmatch(written):
         return
     is_link = not item.reads_as and written[0] == "("
     if is_link:

@@ -127,11 +127,13 @@ def _has_lost_unit(wanted: Quantity, found: Quantity) -> bool:
 
 def _has_lost_rate(wanted: Quantity, found: Quantity) -> bool:
     """`5 mg/kg` as `5 mg`. A time can be said in too many ways, such as `Tagesdosis`."""
+    text, own = found.text.folded, found.whole
     return (
-        bool(wanted.per and found.unit and not found.per)
+        bool(wanted.per and found.unit)
+        and found.pers.isdisjoint(wanted.pers)
         and all(kind_of(unit) not in _LOOSE_KINDS for unit in wanted.pers)
         and "/" in wanted.whole.of(wanted.text.written)
-        and "/" not in found.text.folded
+        and "/" not in text[: own.start] + text[own.end :]
         and not names_unit(found.text, wanted.pers)
     )
 

@@ -66,6 +66,7 @@ def is_said_otherwise(one: Quantity, side: Reading, other: Reading) -> bool:
     return (
         _is_in_halves_or_dozens(one, other)
         or _is_implied(one, other)
+        or _is_so_many_and_a_half(one, other)
         or _is_second_price(one, side)
         or _is_in_another_era(one, other)
         or _is_change_of_temperature(one, other)
@@ -148,6 +149,16 @@ def _is_implied(one: Quantity, other: Reading) -> bool:
         for count in _IMPLIED_COUNTS
         if count == 1 or may_say(other, count)
         for value in one.values
+    )
+
+
+def _is_so_many_and_a_half(one: Quantity, other: Reading) -> bool:
+    """90 minutes are `una hora y media`."""
+    return any(
+        is_same_size(Size(count + _HALF, rival.units), Size(value, one.units))
+        for rival in (other.quantities if one.unit and may_say(other, _HALF) else ())
+        if rival.unit
+        for count, value in product(rival.values, one.values)
     )
 
 

@@ -13,22 +13,30 @@ _EITHER_WAY = re.compile(r"±|\+ ?/? ?[ −–]|plus|más o|mais ou|più o|пл�
 _SYMBOLS = {"<": "<", ">": ">", "≤": "≤", "≥": "≥", "<=": "≤", ">=": "≥", "≦": "≤", "≧": "≥"}
 _PHRASES = {
     "cs": "méně než|pod; více než|víc než|nad|přes; nejvýše|maximálně; alespoň|nejméně|minimálně",
+    "da": "mindre end|færre end; mere end|flere end; højst|op til|maksimalt; mindst",
     "de": "weniger als|unter; mehr als|über; höchstens|maximal|bis zu|nicht mehr als; "
-    "mindestens|wenigstens|nicht weniger als",
+    "mindestens|wenigstens|ab|nicht weniger als",
     "en": "less than|fewer than|below|under; more than|greater than|above|over; "
     "at most|up to|maximum of|no more than; at least|minimum of|no less than|no fewer than",
     "es": "menos de|inferior a|debajo de; más de|superior a|encima de; como máximo|máximo de; "
     "al menos|por lo menos|como mínimo|mínimo de",
+    "fi": "alle|vähemmän kuin; yli|enemmän kuin; enintään|korkeintaan; vähintään|ainakin",
     "fr": "moins de|inférieur à|inférieure à|dessous de; "
     "plus de|supérieur à|supérieure à|dessus de; au plus|au maximum; au moins|au minimum",
+    "hu": "kevesebb mint; több mint; legfeljebb; legalább",
+    "id": "kurang dari; lebih dari; maksimal|paling banyak; minimal|setidaknya",
     "it": "meno di|inferiore a; più di|oltre|superiore a; al massimo; almeno",
     "ja": "; ; 最大|最大で|最長; 最低|少なくとも",
     "ko": "; ; 최대; 최소|적어도",
+    "nb": "mindre enn|færre enn; mer enn|flere enn; høyst|opptil|maksimalt; minst",
     "nl": "minder dan|onder; meer dan|boven; hoogstens|maximaal; minstens|ten minste|minimaal",
     "pl": "mniej niż|poniżej; więcej niż|ponad|powyżej; najwyżej|maksymalnie; co najmniej",
     "pt": "menos de|abaixo de|inferior a; mais de|acima de|superior a; no máximo; "
     "pelo menos|no mínimo",
-    "ru": "менее|меньше|ниже; более|больше|свыше|выше; не более|максимум; не менее|минимум",
+    "ro": "mai puțin de|sub; mai mult de|peste; cel mult|maximum; cel puțin|minimum",
+    "ru": "менее|меньше|ниже; более|больше|свыше|выше; не более|не больше|не выше|максимум; "
+    "не менее|не меньше|не ниже|минимум",
+    "sk": "menej ako; viac ako; najviac|maximálne; aspoň|najmenej|minimálne",
     "sv": "mindre än|färre än; mer än|fler än|över; högst|upp till; minst",
     "tr": "; ; en fazla|en çok; en az",
     "uk": "менше|нижче; більше|понад|вище; не більше|максимум; не менше|щонайменше",
@@ -39,6 +47,11 @@ _LATER = {"未満": "<", "미만": "<", "초과": ">", "以上": "≥", "이상"
 _LATER |= dict.fromkeys(("以下", "以内", "이하", "이내"), "≤")
 _AFTER_COUNTER = re.compile(rf" ?[{UNSPACED}]{{0,2}}? ?({'|'.join(_LATER)})")
 """Chinese, Japanese and Korean also put it after the number, and after what that counts."""
+_OR_BEYOND = re.compile(
+    r" (?:[a-z]{2,12} )?"
+    r"(or (?:(more|higher|greater|(?<=years or )older)|less|fewer|lower|younger))\b(?! than)"
+)
+"""An older person has a greater number, and an older version a smaller one."""
 _BELOW = ("<", "≤")
 _NEGATION = re.compile(
     r"n't\b|\b(?:not?|never|cannot|unless|only|nicht|kein\w*|nie|nur|ne|pas|non|não|niet|geen"
@@ -83,6 +96,8 @@ def find_comparison(text: Text, start: int, end: int) -> Mention[str] | None:
     """Of the quantity in that span."""
     if later := _AFTER_COUNTER.match(text.folded, end):
         return Mention(*later.span(1), frozenset(_LATER[later[1]]))
+    if later := _OR_BEYOND.match(text.folded, end):
+        return Mention(*later.span(1), frozenset("≥" if later[2] else "≤"))
     return _comparisons(text.language).before(text, _before_space(text, start))
 
 

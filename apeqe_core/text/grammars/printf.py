@@ -49,7 +49,8 @@ def _c(text: str, has_objects: bool = False) -> Iterator[Directive | Fault]:
             letter, size = found["macro"][3], found["macro"][4:]
         if found["variable"]:
             letter, size = "@", found["variable"]
-        if not letter or (letter == "@" and not has_objects):
+        # `% m` is glibc's name for the last error, but no translator means that.
+        if not letter or (letter == "@" and not has_objects) or found[0] == "% m":
             yield lone_percent(text, found.start())
             continue
         for star in filter(None, found.group("width", "precision")):
@@ -78,7 +79,8 @@ def _java(text: str) -> Iterator[Directive | Fault]:
     turn = last = 0
     for found in _JAVA.finditer(text):
         letter = found["letter"]
-        if not letter or (found["precision"] and letter in "doxXcC"):
+        is_padded_break = letter == "n" and found[0] != "%n"
+        if not letter or is_padded_break or (found["precision"] and letter in "doxXcC"):
             yield lone_percent(text, found.start())
         elif letter not in "n%":
             if "<" not in found["flags"]:
