@@ -39,7 +39,9 @@ JobFindings = Mapping[tuple[str, str], Sequence[Finding]]
 
 def reading_options(settings: Settings, encoding: str | None = None) -> ReadOptions:
     languages = settings.source_lang, settings.target_lang
-    return ReadOptions(*languages, encoding=encoding, sources=settings.sources)
+    return ReadOptions(
+        *languages, encoding=encoding, sources=settings.sources, columns=settings.columns
+    )
 
 
 def device_in_words() -> str:

@@ -24,6 +24,7 @@ from apeqe_core.windows import reachable
 
 PROJECT_FILE = "apeqe.toml"
 FORMAT_VERSION = 1
+PER_FILE = "files"
 _ADDED = ("ignore", "words")
 _MAX_BYTES = 2**20
 _REMOTE = re.compile(r"[/\\]{2}|[/\\]\?|[A-Za-z][A-Za-z0-9+.-]+://")
@@ -68,8 +69,9 @@ def project_settings(
             outranked.remove("memory")
         outranked = outranked - {*_ADDED} | ({"ignore"} if "select" in outranked else set())
         try:
-            values = {k: v for k, v in _read(path).items() if setting_name(k) not in outranked}
-            settings = _settings(values, path.parent)
+            written = values_for(file_path, _read(path), path.parent)
+            values = {k: v for k, v in written.items() if setting_name(k) not in outranked}
+            settings = parse_settings(values, path.parent)
         except SettingsError as error:
             raise SettingsError(f"{path}: {error}") from None
     named, choice = settings.memory, _memory_choice(values | given)
@@ -141,7 +143,23 @@ def _read(path: Path) -> dict[str, object]:
     return values
 
 
-def _settings(values: Mapping[str, object], folder: Path) -> Settings:
+def values_for(file_path: Path, values: Mapping[str, object], folder: Path) -> dict[str, object]:
+    """With those of each table under `files` that names the file, or a folder above it."""
+    chosen = dict(values)
+    tables = chosen.pop(PER_FILE, {})
+    if not isinstance(tables, dict) or not all(isinstance(t, dict) for t in tables.values()):
+        raise SettingsError(f'{PER_FILE} must hold tables, such as [{PER_FILE}."menu.xlsx"]')
+    file = Path(os.path.normpath(file_path.absolute()))
+    for name in sorted(tables, key=len):
+        if file.is_relative_to(folder / name):
+            names = set(map(setting_name, tables[name]))
+            chosen = {k: v for k, v in chosen.items() if setting_name(k) not in names}
+            chosen |= tables[name]
+    return chosen
+
+
+def parse_settings(values: Mapping[str, object], folder: Path) -> Settings:
+    """Those of a settings file in `folder`."""
     for key, value in values.items():
         for item in value if isinstance(value, list) else [value]:
             is_place = setting_name(key) in (*FILE_SETTINGS, "model")

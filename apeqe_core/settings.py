@@ -7,11 +7,14 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from apeqe_core.errors import ApeqeError
 from apeqe_core.reviewer import Device, ReviewOptions, Sensitivity, Tagger
 from apeqe_core.rules.options import UserPattern
+
+if TYPE_CHECKING:
+    from apeqe_core.formats.column_choice import ColumnChoice
 
 _LANGUAGE_CODE = re.compile(r"[A-Za-z]{2,3}(?:[-_@][A-Za-z0-9]{1,10})*")
 _MEMORY_NAME = re.compile(r"[^\W_](?:[\w.-]{0,62}[^\W_])?")
@@ -35,6 +38,9 @@ class FailOn(StrEnum):
 class Settings:
     source_lang: str | None = None
     target_lang: str | None = None
+    only_lang: str | None = None
+    """In a folder, the translations into any other language are passed over."""
+    columns: "ColumnChoice | None" = None
     model: str | None = None
     """A bundle's name or folder. Without it, the language pair chooses."""
     all: bool = False
@@ -196,6 +202,20 @@ def _patterns(value: object) -> tuple[UserPattern, ...]:
     return tuple(patterns)
 
 
+def _columns(value: object) -> "ColumnChoice":
+    from apeqe_core.formats.column_choice import ColumnChoice
+    from apeqe_core.records import parse_record
+
+    if isinstance(value, ColumnChoice):
+        return value
+    if not isinstance(value, dict):
+        raise ValueError('a table such as {source = "B", target = "C"}')
+    try:
+        return parse_record(ColumnChoice, value)
+    except ValueError as error:
+        raise SettingsError(str(error)) from None
+
+
 def _sources(value: object) -> tuple[tuple[str, str], ...]:
     """They stand for the ends of paths, and so cannot lead to another folder or machine."""
     if not isinstance(value, Mapping) or not all(isinstance(each, str) for each in value.values()):
@@ -228,5 +248,6 @@ _PARSERS: dict[str, Callable[[object], object]] = {
     "do_not_translate": _texts,
     "patterns": _patterns,
     "sources": _sources,
+    "columns": _columns,
     **dict.fromkeys(("reading_speed", "line_length", "line_count"), _limit),
 }

@@ -1,9 +1,11 @@
 """Translation memories that a job should agree with."""
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from pathlib import Path, PurePath
 
 from apeqe_core.consistency.differences import difference, quoted
+from apeqe_core.consistency.lookup import Lookup, Unit
 from apeqe_core.consistency.members import Member, members_of, wording
 from apeqe_core.findings import Finding
 from apeqe_core.formats import FormatError, ReadOptions, UnknownFormatError, open_file
@@ -22,6 +24,7 @@ class Reference:
         self.warnings: list[str] = []
         self._translations: dict[object, dict[str, tuple[str, str]]] = {}
         """By meaning and by wording, a target and its file."""
+        self._units: list[Unit] = []
         for path in paths:
             try:
                 self._read(path, languages)
@@ -29,6 +32,10 @@ class Reference:
                 self.errors.append(f"the translation memory {path}: is no TMX or bilingual file")
             except FormatError as error:
                 self.errors.append(f"the translation memory {error}")
+
+    @cached_property
+    def lookup(self) -> Lookup:
+        return Lookup(self._units)
 
     def knows(self, member: Member) -> bool:
         return bool(self._translations) and member.meaning in self._translations
@@ -54,6 +61,7 @@ class Reference:
             if turned := _facing(member, languages):
                 known = self._translations.setdefault(turned.meaning, {})
                 known[wording(turned.pair.target)] = turned.pair.target, str(path)
+                self._units.append(Unit(turned.pair, path.name))
                 count += 1
         if not count:
             pair = " to ".join(language or "?" for language in languages)
@@ -66,7 +74,8 @@ def _facing(member: Member, languages: Languages) -> Member | None:
     if all(map(_is_alike, pair.languages, languages)):
         return member
     if all(map(_is_alike, pair.languages, languages[::-1])):
-        return member._replace(pair=Pair(pair.target, pair.source))
+        tags = pair.target_tags, pair.source_tags
+        return member._replace(pair=Pair(pair.target, pair.source, None, None, *tags))
     return None
 
 

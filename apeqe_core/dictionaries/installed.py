@@ -33,6 +33,11 @@ def download_folder() -> Path:
     return model_dir() / "dictionaries"
 
 
+def downloaded_dictionaries() -> frozenset[str]:
+    """Changes when one is downloaded or removed."""
+    return frozenset(glob("*/*.dic", root_dir=download_folder()))  # noqa: PTH207
+
+
 def language_of(path: Path) -> str | None:
     """By the file's name, such as `de_DE_frami.dic`."""
     return normalize_language(name[1]) if (name := _NAME.fullmatch(path.stem)) else None

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from apeqe_core.formats.column_choice import ColumnChoice
 from apeqe_core.languages import base_language, normalize_language
 from apeqe_core.pairs import Languages
 
@@ -20,6 +21,8 @@ class ReadOptions:
     """Nobody chose the file as a job, so a table without a header must look like one."""
     sources: tuple[tuple[str, str], ...] = ()
     """Patterns for the paths of translations, each with that of their source."""
+    columns: ColumnChoice | None = None
+    """Of a CSV file or a workbook, in place of what its header says."""
 
     def wanted(self) -> Languages:
         return Languages(language_tag(self.source_lang), language_tag(self.target_lang))

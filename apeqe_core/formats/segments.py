@@ -50,6 +50,7 @@ class Segment:
     context: str = ""
     sense: str = ""
     is_placed: bool = False
+    origin: str = ""
 
     @property
     def confirmed(self) -> bool | None:
@@ -89,6 +90,7 @@ def make_segments(
             entry.context,
             entry.sense,
             entry.is_placed,
+            entry.origin,
         )
         for index, (entry, name) in enumerate(zip(entries, names, strict=True))
     ]

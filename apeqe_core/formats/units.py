@@ -127,6 +127,8 @@ class Entry:
     """Sets it apart from entries with the same source, so that its translation may differ."""
     is_placed: bool = False
     """Whether its key or scope says where a program shows it, and does not merely count."""
+    origin: str = ""
+    """Where the file's tool got the target from, such as `85% match`. Empty if it was typed."""
 
 
 UnitReader = Callable[[str], list[Entry]]

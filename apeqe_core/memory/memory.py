@@ -120,6 +120,10 @@ class Memory:
             for lesson in lessons:
                 Ledger(connection).unteach(lesson.key)
 
+    def restore(self, lessons: Iterable[Lesson]) -> None:
+        """Takes back `forget`."""
+        self._teach(list(lessons))
+
     def forget_dismissals(self) -> int:
         with self._database.writing() as connection:
             return Ledger(connection).undismiss_all()

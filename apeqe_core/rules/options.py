@@ -1,8 +1,10 @@
 """What the settings tell the rules."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
+
+from apeqe_core.dictionaries.installed import downloaded_dictionaries
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,3 +37,5 @@ class RuleOptions:
     """Hunspell's `.dic` files, to use instead of the installed ones."""
     expects_spelling: bool = False
     """Whether the settings show that the user counts on spelling being checked."""
+    downloaded: frozenset[str] = field(default_factory=downloaded_dictionaries)
+    """So that what was found without a dictionary does not stand once it is there."""

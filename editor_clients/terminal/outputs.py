@@ -1,26 +1,15 @@
 """Where a report goes. It never takes the place of a file that holds someone's work."""
 
 import os
-import zipfile
 from collections.abc import Iterable
 from pathlib import Path
 
 from apeqe_core.errors import ApeqeError
 from apeqe_core.formats import PAIRED_FORMATS, SUFFIXES, UNREAD_SUFFIXES
+from apeqe_core.job_files import is_report
 from apeqe_core.windows import reachable
-from editor_clients.terminal.results import REPORT_AUTHOR
 
-_PROPERTIES = "docProps/core.xml"
 _JSON_REPORTS = (b'{"files": [', b'{"$schema": ')
-
-
-def is_report(path: Path) -> bool:
-    """Whether it is an Excel report of ours, which looks much like a job."""
-    try:
-        with zipfile.ZipFile(reachable(path)) as archive, archive.open(_PROPERTIES) as member:
-            return f">{REPORT_AUTHOR}</dc:creator>".encode() in member.read(2**16)
-    except (OSError, KeyError, RuntimeError, zipfile.BadZipFile):
-        return False
 
 
 def check_output(path: Path, inputs: Iterable[Path]) -> None:

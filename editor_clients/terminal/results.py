@@ -9,12 +9,12 @@ from typing import NamedTuple
 
 from apeqe_core.findings import Finding, Review
 from apeqe_core.formats.segments import has_text
+from apeqe_core.job_files import UnreadFile
 from apeqe_core.pairs import Pair
 from apeqe_core.rules.registry import rule_of
 from apeqe_core.rules.rule import Rule, Severity
 from apeqe_core.settings import FailOn, Settings
 
-REPORT_AUTHOR = "apeqe check"
 _OTHERS_NAMED = 20
 
 
@@ -59,14 +59,6 @@ class FileResult:
     @property
     def flagged(self) -> list[CheckedSegment]:
         return [segment for segment in self.checked if segment.review.findings]
-
-
-@dataclass(frozen=True, slots=True)
-class UnreadFile:
-    path: str
-    reason: str
-    may_be_job: bool = True
-    """Not so a picture or a program that lies beside the job."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from apeqe_core.checker import Checker, reading_options
+from apeqe_core.dictionaries.installed import downloaded_dictionaries
 from apeqe_core.formats import ReadOptions
 from apeqe_core.project import (
     find_project_file,
@@ -84,7 +85,7 @@ def up_to_date(
     """`known` itself, unless something has changed. What cannot be read is left out."""
     # Each stamp is taken before its file is read, so that no change falls between the two.
     path, memory = place.project, place.usual_memory()
-    project_stamp = settings_stamp(path, _DEFAULTS, memory), memory
+    project_stamp = settings_stamp(path, _DEFAULTS, memory), memory, downloaded_dictionaries()
     if known.origin == (choices, project_stamp, settings_stamp(None, known.settings)):
         return known
     problems = []

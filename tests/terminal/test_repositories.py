@@ -2,7 +2,7 @@
 
 import json
 
-from editor_clients.terminal.walking import walk
+from apeqe_core.walking import walk
 from tests.formats.paired.samples import SAMPLES
 from tests.terminal.command import errors, report, run, write
 

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from apeqe_core.formats.archive.choosing import choose_by_language
 from apeqe_core.formats.archive.members import Member, member_locator
+from apeqe_core.formats.column_choice import ColumnChoice
 from apeqe_core.formats.errors import EditError, FormatError, UnknownFormatError
 from apeqe_core.formats.office.excel_cells import (
     Cell,
@@ -22,7 +23,7 @@ from apeqe_core.formats.office.spelling import checked_text
 from apeqe_core.formats.office.workbook import Sheet, Workbook, is_workbook, numbered_rows
 from apeqe_core.formats.options import ReadOptions
 from apeqe_core.formats.table import headers
-from apeqe_core.formats.table.columns import Columns, HeaderError, from_content
+from apeqe_core.formats.table.columns import Columns, HeaderError, from_choice, from_content
 from apeqe_core.formats.units import (
     Entry,
     Format,
@@ -70,6 +71,8 @@ def _read(file: TextFile, options: ReadOptions) -> ParsedFile:
 
 def _tables(book: Workbook, options: ReadOptions) -> tuple[list[_Table], list[str]]:
     """And the names of the other sheets. Those without a header count only if none has one."""
+    if options.columns:
+        return _chosen_tables(book, options.columns), []
     tables, others, errors = [], [], []
     for sheet in book.sheets:
         try:
@@ -90,6 +93,18 @@ def _tables(book: Workbook, options: ReadOptions) -> tuple[list[_Table], list[st
         )
     read = [table.sheet for table in tables]
     return tables, [sheet.name for sheet in others if sheet not in read]
+
+
+def _chosen_tables(book: Workbook, choice: ColumnChoice) -> list[_Table]:
+    tables = []
+    for sheet in (each for each in book.sheets if choice.sheet in ("", each.name)):
+        top = islice(sheet.values(), choice.first_row)
+        above = [values for row, values in top if row.number < choice.first_row]
+        pair = from_choice(choice, above[-1] if above else (), 0)
+        tables.append(_Table(sheet, choice.first_row, [_named(pair, sheet)]))
+    if not tables:
+        raise FormatError(f"has no sheet {choice.sheet}, which the setting columns names")
+    return tables
 
 
 def _with_header(sheet: Sheet, options: ReadOptions) -> _Table | None:

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from apeqe_core.formats.column_choice import ColumnChoice
 from apeqe_core.formats.errors import FormatError, UnknownFormatError
 from apeqe_core.formats.keys import looks_like_key
 from apeqe_core.formats.options import (
@@ -140,6 +141,17 @@ def from_header(header: Sequence[str], options: ReadOptions) -> Columns:
     languages = Languages(source.language, target.language)
     guess = None if _is_settled(source, target, options) else guessed_direction(*languages)
     found = Columns(source.column, target.column, len(header), languages, notes, guess)
+    return _with_details(found, header)
+
+
+def from_choice(choice: ColumnChoice, header: Sequence[str], width: int) -> Columns:
+    titles = (_title(i, header[i]) if i < len(header) else None for i in choice.places)
+    languages = Languages(*(title.language if title else None for title in titles))
+    found = Columns(*choice.places, max(width, max(choice.places) + 1), languages)
+    return _with_details(found, ["" if i in choice.places else t for i, t in enumerate(header)])
+
+
+def _with_details(found: Columns, header: Sequence[str]) -> Columns:
     return found._replace(
         keys=_titled(header, _KEY_TITLE),
         remarks=_titled(header, _NOTE_TITLE),

@@ -80,6 +80,10 @@ def _read(file: TextFile, options: ReadOptions) -> ParsedFile:
     return _parse(file.text, _best_sample(file.text), options)
 
 
+def first_rows(text: str) -> list[list[str]]:
+    return _best_sample(text).rows
+
+
 def _best_sample(text: str) -> _Sample:
     return max(map(_sample, candidate_tables(text[:SAMPLE_LENGTH])), key=_Sample.rank)
 
@@ -89,7 +93,12 @@ def _parse(text: str, sample: _Sample, options: ReadOptions) -> ParsedFile:
     tabbed = dialect.delimiter == "\t"
     padded = False
     notes: tuple[str, ...] = ()
-    if sample.header is not None:
+    if choice := options.columns:
+        above = sample.rows[: choice.first_row - 1]
+        width = max(map(len, sample.rows), default=0)
+        chosen = columns.from_choice(choice, above[-1] if above else (), width)
+        start = sample.spans[len(above) - 1].end if above else start
+    elif sample.header is not None:
         header = sample.rows[sample.header]
         chosen = columns.from_header(header, options)
         start = sample.spans[sample.header].end
@@ -109,7 +118,7 @@ def _parse(text: str, sample: _Sample, options: ReadOptions) -> ParsedFile:
         for number, (span, _) in enumerate(dialect.rows(text, start), 1)
     )
     kind = "tsv" if tabbed else "csv"
-    is_alone = partial(_is_self_contained, dialect, sample.spans[-1].end)
+    is_alone = partial(_is_self_contained, dialect, sample.spans[-1].end if sample.spans else 0)
     return ParsedFile(
         kind, units, notes + chosen.notes, guess=chosen.guess, is_self_contained=is_alone
     )

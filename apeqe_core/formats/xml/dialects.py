@@ -6,6 +6,7 @@ from functools import partial
 from typing import NamedTuple
 
 from apeqe_core.formats.units import Progress, Status
+from apeqe_core.formats.xml import origins
 from apeqe_core.formats.xml.inline import Vocabulary
 from apeqe_core.formats.xml.scanning import XmlFile
 from apeqe_core.formats.xml.tree import Node
@@ -30,6 +31,7 @@ class SegmentMarks(NamedTuple):
     status: Status | None = None
     locked: bool = False
     mark_edited: Callable[[], list[Edit]] = list
+    origin: str = ""
 
 
 Marks = Callable[[str | None], SegmentMarks]
@@ -85,7 +87,7 @@ class Standard:
 
         status = Status(Progress.SIGNED_OFF if approved else progress, marks, write)
         mark_edited = partial(without_qualifier, bool(_MATCH_QUALIFIERS.fullmatch(qualifier)))
-        return lambda _: SegmentMarks(status, False, mark_edited)
+        return lambda _: SegmentMarks(status, False, mark_edited, origins.standard(qualifier))
 
 
 class Trados(Standard):
@@ -109,7 +111,9 @@ class Trados(Standard):
                 return SegmentMarks()
             status = attribute_status(node, "conf", self._PROGRESS, "Translated", "Draft")
             mark_edited = partial(self._mark_edited, text, node)
-            return SegmentMarks(status, node.get("locked") == "true", mark_edited)
+            return SegmentMarks(
+                status, node.get("locked") == "true", mark_edited, origins.trados(node)
+            )
 
         return of_segment
 
@@ -152,7 +156,8 @@ class MemoQ(Standard):
         )
         mark_edited = partial(status.write, False) if unit.get(name) in _MEMOQ_UNTOUCHED else list
         locked = unit.get(f"{self._prefix}locked") == "locked"
-        return lambda _: SegmentMarks(status, locked, mark_edited)
+        origin = origins.memoq(unit, self._prefix)
+        return lambda _: SegmentMarks(status, locked, mark_edited, origin)
 
 
 class Phrase(Standard):
@@ -172,7 +177,8 @@ class Phrase(Standard):
         edited = f"{self._prefix}level-edited"
         mark_edited = list if unit.get(edited) == "true" else partial(unit.set, edited, "true")
         locked = unit.get(f"{self._prefix}locked") == "true"
-        return lambda _: SegmentMarks(status, locked, mark_edited)
+        origin = origins.phrase(unit, self._prefix)
+        return lambda _: SegmentMarks(status, locked, mark_edited, origin)
 
 
 def dialect_of(file: XmlFile) -> Standard:

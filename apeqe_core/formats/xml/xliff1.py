@@ -75,7 +75,7 @@ class _Reader:
         )
         entries = []
         for mid, extent, original, (translation, writer) in parts:
-            status, locked, mark_edited = marks(mid)
+            status, locked, mark_edited, origin = marks(mid)
             name = unit_id if mid is None else mid if trados else f"{unit_id}#{mid}"
             # memoQ marks its locked segments as untranslatable too, for other tools to see.
             translatable = locked or translates(unit, scope.translate)
@@ -83,7 +83,7 @@ class _Reader:
             entry = Entry(name, extent, *texts, languages, writer, status, locked, translatable)
             entry.key = (key, mid or "") if key else ()
             entry.sense, entry.is_placed = sense, bool(unit.get("resname"))
-            entry.mark_edited = mark_edited
+            entry.mark_edited, entry.origin = mark_edited, origin
             entry.flags, entry.limit = flags, limit
             entry.note, entry.context = notes(text, unit), unit.get("resname")
             entries.append(entry)

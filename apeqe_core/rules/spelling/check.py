@@ -26,7 +26,7 @@ RULE = Rule(
 
 def find_misspellings(pair: Pair, options: RuleOptions) -> Iterator[tuple[MaskedText, Span]]:
     """Each in the running text that has it."""
-    if speller := find_speller(pair.target_lang, options.dictionaries):
+    if speller := find_speller(pair.target_lang, options):
         for message in read_pair(pair):
             source = " ".join((message.source.text, *pair.other_sources))
             spans = speller.misspellings(message.target.text, source, options.words)
@@ -42,7 +42,7 @@ def _check(pair: Pair, options: RuleOptions) -> Iterator[Finding]:
 def _limitation(languages: Languages, options: RuleOptions) -> str | None:
     """Only whoever has asked for spelling is told that there is no dictionary."""
     language = languages[1]
-    speller = find_speller(language, options.dictionaries)
+    speller = find_speller(language, options)
     if speller.problem:
         return f"spelling is not checked in full: {speller.problem}"
     if speller or not (language and options.expects_spelling):

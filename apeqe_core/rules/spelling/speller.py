@@ -9,6 +9,7 @@ from apeqe_core.dictionaries.dictionary import Dictionary, script_of
 from apeqe_core.dictionaries.installed import dictionaries_for
 from apeqe_core.errors import ApeqeError
 from apeqe_core.languages import likely_subtags
+from apeqe_core.rules.options import RuleOptions
 from apeqe_core.spans import OBJECT, Span
 
 _MARKS = r"\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0981-\u0dff\u200c\u200d"
@@ -142,9 +143,13 @@ class _Given:
         return any(word in group for group in self._groups)
 
 
-@lru_cache(maxsize=64)
-def find_speller(language: str | None, named: tuple[Path, ...]) -> Speller:
+def find_speller(language: str | None, options: RuleOptions) -> Speller:
     """It is false if the language has no dictionary."""
+    return _find(language, options.dictionaries, options.downloaded)
+
+
+@lru_cache(maxsize=64)
+def _find(language: str | None, named: tuple[Path, ...], _downloaded: frozenset[str]) -> Speller:
     if not language or likely_subtags(language).script in _UNSPACED_SCRIPTS:
         return Speller(())
     joins_nouns = likely_subtags(language).language in _JOINING_NOUNS

@@ -37,7 +37,7 @@ class SpellingSuggestions:
 
     def search(self, misspelling: Misspelling) -> None:
         language, word = misspelling
-        self._found[misspelling] = find_speller(language, self._options.dictionaries).suggest(word)
+        self._found[misspelling] = find_speller(language, self._options).suggest(word)
 
     def search_first(self, pairs: Iterable[Pair]) -> None:
         """For as many of their words as a report can wait for."""

@@ -10,6 +10,7 @@ from apeqe_core.baseline import Baseline, write_baseline
 from apeqe_core.errors import ApeqeError
 from apeqe_core.formats import Document, OpenedFile
 from apeqe_core.heap import lasting_objects
+from apeqe_core.job_files import UnreadFile
 from apeqe_core.project import find_project_file
 from apeqe_core.settings import Settings
 from apeqe_core.writing import write_whole
@@ -29,7 +30,7 @@ from editor_clients.terminal.reports.text import (
     print_unread,
     text_report,
 )
-from editor_clients.terminal.results import FileResult, Run, UnreadFile, counted, entries
+from editor_clients.terminal.results import FileResult, Run, counted, entries
 
 _PROBLEMS_TOLD = 5
 _OBJECTS_PER_COLLECTION = 200_000

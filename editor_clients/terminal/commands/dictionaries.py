@@ -31,7 +31,6 @@ def install_dictionaries(language: str, terminal: Terminal) -> None:
             with watch_download(terminal, what, offer.size) as advance:
                 download_dictionary(offer, advance)
         terminal.say(f"{offer.language} is ready. Its authors and terms: {offer.terms}")
-    terminal.say("An editor that is open uses it after a restart.")
 
 
 def remove_dictionaries(language: str, terminal: Terminal) -> None:

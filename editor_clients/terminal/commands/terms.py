@@ -7,13 +7,14 @@ from pathlib import Path
 
 from apeqe_core.consistency.extraction import find_terms
 from apeqe_core.errors import ApeqeError
+from apeqe_core.job_files import UnreadFile
 from apeqe_core.pairs import Languages, Pair
 from apeqe_core.windows import reachable
 from apeqe_core.writing import write_whole
 from editor_clients.terminal.console import Terminal
 from editor_clients.terminal.inputs import open_all
 from editor_clients.terminal.options import Request
-from editor_clients.terminal.results import UnreadFile, counted
+from editor_clients.terminal.results import counted
 
 
 def export_terms(

@@ -9,6 +9,7 @@ from rich.segment import Segment, Segments
 from rich.text import Text
 
 from apeqe_core.findings import Finding, Suggestion
+from apeqe_core.job_files import UnreadFile
 from apeqe_core.pairs import Pair
 from apeqe_core.rules.registry import rule_of
 from apeqe_core.rules.rule import Severity
@@ -18,7 +19,6 @@ from editor_clients.terminal.results import (
     CheckedSegment,
     FileResult,
     Run,
-    UnreadFile,
     breakdown,
     counted,
     memories_line,

@@ -10,8 +10,9 @@ from xlsxwriter import Workbook
 
 from apeqe_core import __version__
 from apeqe_core.errors import ApeqeError
+from apeqe_core.job_files import REPORT_AUTHOR
 from editor_clients.terminal.reports import pieces
-from editor_clients.terminal.results import REPORT_AUTHOR, Entry, Run, entries, worst_first
+from editor_clients.terminal.results import Entry, Run, entries, worst_first
 
 _COLUMNS = {
     "File": 24,
