@@ -101,7 +101,10 @@ need_editors() {
 need_development_tools() {
     need_package dev &
     local package=$!
-    has chromium-headless-shell || has chromium || apt_install chromium-headless-shell
+    local browsers=()
+    has chromium-headless-shell || has chromium || browsers+=(chromium-headless-shell)
+    has firefox-esr || has firefox || browsers+=(firefox-esr)
+    [[ -z ${browsers[*]-} ]] || apt_install "${browsers[@]}"
     export PATH=$venv_programs:$programs/bin:$PATH
     # Without micromamba, conda's packages need the Python environment first.
     if has micromamba; then need_editors; fi

@@ -138,25 +138,31 @@ def fix(
 
 
 @apeqe.command()
-@click.argument("file", type=PATH)
+@click.argument("job", type=PATH, required=False, metavar="[FILE|FOLDER]")
+@click.option("--watch", is_flag=True, help="Never write: check again when another tool saves.")
 @click.option("--port", type=click.IntRange(0, 65535), metavar="N", help="Serve on this port.")
 @click.option("--no-browser", is_flag=True, help="Only print the address.")
 @shared_options
 @source_option
-def edit(file: Path, port: int | None, no_browser: bool, **options: Any) -> None:
-    """Open the bilingual editor in the browser."""
-    from editor_clients.web.launch import edit_file
+def edit(job: Path | None, watch: bool, port: int | None, no_browser: bool, **options: Any) -> None:
+    """Review a job in the browser. Without one, open the start page."""
+    from apeqe_core.settings import setting_name
+    from editor_clients.terminal.commands.edit import edit_job
+    from editor_clients.web.launch import Start
 
     request = parse_request(**options)
-    settings = request.settings_for(file)
-    edit_file(
-        file,
-        settings,
-        encoding=request.encoding,
-        source=request.source,
-        port=port,
-        open_browser=not no_browser,
-    )
+    flags = {setting_name(key): value for key, value in request.flags.items()}
+    edit_job(Start(job, watch, flags, request.encoding, request.source, port, not no_browser))
+
+
+@apeqe.command()
+@click.option("--remove", is_flag=True, help="Take it out again.")
+@click.pass_obj
+def shortcut(terminal: Terminal, /, remove: bool) -> None:
+    """Put the editor in the system's menu, to start it without a terminal."""
+    from editor_clients.terminal.commands.shortcut import set_shortcut
+
+    set_shortcut(remove, terminal)
 
 
 @apeqe.command()

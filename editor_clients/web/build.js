@@ -18,10 +18,11 @@ const { outputFiles, metafile } = await build({
     "src/browser/page.ts",
     "src/browser/index.html",
     "src/browser/icon.svg",
+    "src/browser/icon.ico",
   ],
   entryNames: "[name]",
   outdir: "static",
-  loader: { ".html": "copy", ".svg": "copy" },
+  loader: { ".html": "copy", ".svg": "copy", ".ico": "copy" },
   plugins: [sharedEditor],
   bundle: true,
   minify: true,
@@ -44,13 +45,13 @@ function licences() {
   return texts.join("\n\n");
 }
 
-const built = new Map(outputFiles.map((file) => [basename(file.path), file.text]));
-built.set("licenses.txt", licences());
+const built = new Map(outputFiles.map((file) => [basename(file.path), Buffer.from(file.contents)]));
+built.set("licenses.txt", Buffer.from(licences()));
 
 if (process.argv.includes("--check")) {
   const present = readdirSync("static");
   const stale = [...new Set([...present, ...built.keys()])].filter(
-    (name) => !present.includes(name) || readFileSync(`static/${name}`, "utf8") !== built.get(name),
+    (name) => !present.includes(name) || !built.get(name)?.equals(readFileSync(`static/${name}`)),
   );
   if (stale.length) {
     console.error(`static/ does not match src/ (${stale.join(", ")}): run "npm run build"`);
@@ -59,5 +60,5 @@ if (process.argv.includes("--check")) {
 } else {
   rmSync("static", { recursive: true, force: true });
   mkdirSync("static");
-  for (const [name, text] of built) writeFileSync(`static/${name}`, text);
+  for (const [name, data] of built) writeFileSync(`static/${name}`, data);
 }

@@ -1,23 +1,33 @@
 """Routes the `apeqe/bilingual/` requests of one client to its views."""
 
+from collections.abc import Callable, Mapping
 from typing import TypeVar
 
 from apeqe_core.errors import ApeqeError
-from lsp_server.bilingual.file_view import FileView
+from lsp_server.bilingual import lookups
 from lsp_server.bilingual.hosted_view import HostedView
+from lsp_server.bilingual.job_view import JobView
+from lsp_server.bilingual.lookups import MemoryPages
 from lsp_server.bilingual.messages import (
     ChangeParams,
+    ConcordanceParams,
+    Context,
     DismissParams,
     Edits,
+    ForgetParams,
+    Lessons,
+    LessonsParams,
+    Match,
     RecoverParams,
     ResolveParams,
     RuleParams,
     SegmentParams,
     SensitivityParams,
+    TermParams,
     ViewParams,
     WordParams,
 )
-from lsp_server.bilingual.shared_file import SharedFile
+from lsp_server.bilingual.shared_job import SharedJob
 from lsp_server.bilingual.view import View
 from lsp_server.documents.snapshot import Snapshot
 from lsp_server.features.session import Session
@@ -28,40 +38,46 @@ _V = TypeVar("_V", bound=View)
 
 class Views:
     def __init__(self, connection: Connection, session: Session) -> None:
-        self.file: SharedFile | None = None
-        """The only file on disk that the client can reach, by giving its id as the `uri`."""
+        self.jobs: Mapping[str, SharedJob] = {}
+        """All that the client can reach on disk, by giving a job's id as the `uri`."""
+        self.on_job: Callable[[JobView], None] = lambda _: None
+        self._memory = MemoryPages()
         self._connection = connection
         self._session = session
         self._views: dict[str, View] = {}
-        self._has_ended = False
+        self.has_ended = False
         session.on_read.append(self._follow)
         session.on_close.append(self._close)
 
     async def open(self, params: RecoverParams) -> dict[str, int]:
-        uri, view = params.uri, await self._create(params)
-        self._views[uri] = view
-        view.send_document()
-        return {"recovered": len(view.drafts.by_id)}
+        if job := self.jobs.get(params.uri):
+            return {"recovered": await self._open_job(job, params)}
+        text = self._session.document(params.uri)
+        snapshot = await text.snapshot()
+        self._close(params.uri)
+        view = self._views[params.uri] = HostedView(self._connection, self._session, text, snapshot)
+        return {"recovered": view.open(params.changes)}
+
+    def job_view(self, uri: str) -> JobView:
+        return self._view(ViewParams(uri), JobView)
 
     def close(self, params: ViewParams) -> None:
         self._close(params.uri)
 
     def close_all(self) -> None:
-        self._has_ended = True
+        self.has_ended = True
         for uri in list(self._views):
             self._close(uri)
 
-    def recover(self, params: RecoverParams) -> dict[str, int]:
-        view = self._view(params, FileView)
-        if count := view.recover([*params.changes_v1, *params.changes]):
-            view.send_document()
-        return {"recovered": count}
+    async def recover(self, params: RecoverParams) -> dict[str, int]:
+        view = self._view(params, JobView)
+        return {"recovered": await view.recover([*params.changes_v1, *params.changes])}
 
     def resolve(self, params: ResolveParams) -> None:
         self._view(params, View).resolve(params.id, params.keep, params.seen)
 
     def change(self, params: ChangeParams) -> None:
-        self._view(params, FileView).change(params.changes)
+        self._view(params, JobView).change(params.changes)
 
     async def edits(self, params: ChangeParams) -> Edits:
         snapshot = await self._session.document(params.uri).snapshot()
@@ -71,17 +87,13 @@ class Views:
         self._view(params, HostedView).replace_drafts(params.changes)
 
     async def refresh(self, params: ViewParams) -> dict[str, bool]:
-        if isinstance(view := self._view(params, View), FileView):
+        if isinstance(view := self._view(params, View), JobView):
             return {"reloaded": view.refresh()}
         await self._session.document(params.uri).snapshot()
         return {"reloaded": False}
 
     def save(self, params: ViewParams) -> dict[str, bool]:
-        """If the file changed on disk, the user has to see that first."""
-        view = self._view(params, FileView)
-        if not (reloaded := view.refresh()):
-            view.save()
-        return {"reloaded": reloaded}
+        return {"reloaded": self._view(params, JobView).save()}
 
     def discard_orphans(self, params: ViewParams) -> None:
         self._view(params, View).discard_orphans()
@@ -90,46 +102,53 @@ class Views:
         self._view(params, View).focus(params.id)
 
     def finish(self, params: SegmentParams) -> None:
-        view = self._view(params, View)
-        view.teacher.finish(view.versions([params.id]), confirmed=True)
+        self._view(params, View).finish(params.id)
 
     def dismiss(self, params: DismissParams) -> None:
-        self._view(params, View).set_dismissed(params.id, params.key, params.dismissed)
+        self._view(params, View).set_dismissed(params.findings, params.dismissed)
 
     async def set_sensitivity(self, params: SensitivityParams) -> None:
         view = self._view(params, View)
         self._session.configure({"sensitivity": params.sensitivity})
-        await view.project.ready()
+        for project in view.projects:
+            await project.ready()
 
     async def switch_rule(self, params: RuleParams) -> None:
-        await self._view(params, View).project.switch_rule(params.rule, params.on)
+        for project in self._view(params, View).projects:
+            await project.switch_rule(params.rule, params.on)
 
     async def add_word(self, params: WordParams) -> None:
         await self._view(params, View).project.add_word(params.word)
 
-    async def _create(self, params: RecoverParams) -> View:
-        if self.file and params.uri == self.file.id:
-            return await self._create_for(self.file, params)
-        text = self._session.document(params.uri)
-        snapshot = await text.snapshot()
-        self._close(params.uri)
-        view = HostedView(self._connection, self._session, text, snapshot)
-        view.drafts.restore(params.changes)
-        return view
+    async def add_term(self, params: TermParams) -> None:
+        part, segment = self._view(params, View).find(params.id)
+        languages = segment.pair.languages
+        await part.project.add_term(languages, params.source, params.target, params.forbidden)
 
-    async def _create_for(self, file: SharedFile, params: RecoverParams) -> FileView:
-        project = self._session.project(file.path)
-        try:
-            await project.ready()
-            if self._has_ended:
-                raise ApeqeError("the connection has been closed")
-            self._close(params.uri)
-            view = FileView(self._connection, self._session, file, project)
-        except BaseException:
-            project.close()
-            raise
-        view.recover([*params.changes_v1, *params.changes])
-        return view
+    async def context(self, params: SegmentParams) -> Context:
+        return await lookups.context(self._view(params, View), params.id)
+
+    async def concordance(self, params: ConcordanceParams) -> list[Match]:
+        return await lookups.concordance(self._view(params, View), params.id, params.words)
+
+    async def originals(self, params: ViewParams) -> list[tuple[str, str]]:
+        return list((await lookups.originals(self._view(params, View))).items())
+
+    async def lessons(self, params: LessonsParams) -> Lessons:
+        return await self._memory.lessons(self._view(params, View), params.search)
+
+    async def forget(self, params: ForgetParams) -> None:
+        await self._memory.forget(self._view(params, View), params.key, params.forgotten)
+
+    async def _open_job(self, job: SharedJob, params: RecoverParams) -> int:
+        if self.has_ended:
+            raise ApeqeError("the connection has been closed")
+        self._close(job.id)
+        self._session.use_flags(job.options.flags)
+        view = self._views[job.id] = JobView(self._connection, self._session, job)
+        recovered = await view.open([*params.changes_v1, *params.changes], params.whole)
+        self.on_job(view)
+        return recovered
 
     def _view(self, params: ViewParams, kind: type[_V]) -> _V:
         if isinstance(view := self._views.get(params.uri), kind):
@@ -164,5 +183,12 @@ def register(connection: Connection, session: Session) -> Views:
     connection.handle("apeqe/bilingual/sensitivity", SensitivityParams, views.set_sensitivity)
     connection.handle("apeqe/bilingual/rule", RuleParams, views.switch_rule)
     connection.handle("apeqe/bilingual/word", WordParams, views.add_word)
+    connection.handle("apeqe/bilingual/term", TermParams, views.add_term)
+    connection.handle("apeqe/bilingual/rules", ViewParams, lambda _: lookups.rule_words())
+    connection.handle("apeqe/bilingual/context", SegmentParams, views.context)
+    connection.handle("apeqe/bilingual/concordance", ConcordanceParams, views.concordance)
+    connection.handle("apeqe/bilingual/originals", ViewParams, views.originals)
+    connection.handle("apeqe/bilingual/lessons", LessonsParams, views.lessons)
+    connection.handle("apeqe/bilingual/forget", ForgetParams, views.forget)
     connection.handle("apeqe/bilingual/download", ViewParams, lambda _: session.fetch_models())
     return views

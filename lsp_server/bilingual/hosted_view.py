@@ -4,6 +4,7 @@ from apeqe_core.errors import ApeqeError
 from apeqe_core.formats import Document, Segment
 from lsp_server.bilingual.drafts import Drafts
 from lsp_server.bilingual.messages import Change, Edits
+from lsp_server.bilingual.part import Part, Seat
 from lsp_server.bilingual.view import View
 from lsp_server.difference import difference
 from lsp_server.documents.conversions import to_text_edits
@@ -23,9 +24,17 @@ class HostedView(View):
     def __init__(
         self, connection: Connection, session: Session, text: OpenDocument, snapshot: Snapshot
     ) -> None:
-        drafts = Drafts(_document_of(snapshot))
-        super().__init__(connection, session, text.uri, drafts, text.project, text.teacher)
-        self.places = snapshot.places
+        self.drafts = Drafts(_document_of(snapshot))
+        super().__init__(connection, session, text.uri)
+        self._part = Part(Seat(), self.drafts, text.teacher, self._new_checklist(text.project))
+        self._part.places = snapshot.places
+        self.parts[""] = self._part
+
+    def open(self, changes: list[Change]) -> int:
+        """Returns the number of segments that have drafts."""
+        self.drafts.restore(changes)
+        self.send_documents([self._part])
+        return len(self.drafts.by_id)
 
     def follow(self, snapshot: Snapshot) -> None:
         """Shows a new version of the text. One that cannot be read leaves the rows as they are."""
@@ -33,18 +42,19 @@ class HostedView(View):
         before, drafted = self.drafts.document, list(self.drafts.by_id)
         self.drafts.rebase(snapshot.document or before)
         if snapshot.document:
-            self.places = snapshot.places
+            self._part.places = snapshot.places
         if (edited := _edited_in_place(before, self.drafts.document)) is None:
-            self.send_document()
+            self.send_documents([self._part])
         else:
-            self.recheck([*edited, *drafted, *self.drafts.by_id])
+            self.recheck({self._part: [*edited, *drafted, *self.drafts.by_id]})
 
     def edits(self, snapshot: Snapshot, changes: list[Change]) -> Edits:
         """Only the changes that cannot be written stay behind as drafts."""
         document = _document_of(snapshot)
-        ids = self.put(changes)
+        ids = [each for change in changes for each in self.drafts.put(change)]
+        self._part.tell_teacher(ids)
         written = self.drafts.written()
-        self.recheck([*ids, *self.drafts.settle(written)])
+        self.recheck({self._part: [*ids, *self.drafts.settle(written)]})
         text = written.text
         edits = [difference(document.text, text)] if text != document.text else []
         return Edits(snapshot.version, to_text_edits(snapshot.lines, edits))
@@ -53,9 +63,7 @@ class HostedView(View):
         before = list(self.drafts.by_id)
         self.drafts.clear()
         self.drafts.restore(changes)
-        ids = [*before, *self.drafts.by_id]
-        self.tell_teacher(ids)
-        self.recheck(ids)
+        self._show({self._part: [*before, *self.drafts.by_id]})
 
 
 def _edited_in_place(before: Document, after: Document) -> list[str] | None:

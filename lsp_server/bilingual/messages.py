@@ -94,6 +94,12 @@ class Limit:
 
 
 @attrs.frozen
+class Plural:
+    category: str
+    counts: list[int]
+
+
+@attrs.frozen
 class Row(State):
     id: str
     label: str
@@ -115,6 +121,10 @@ class Row(State):
     rivals: list[Change]
     conflict: bool
     problem: str | None
+    plural: Plural | None
+    origin: str
+    member: str = ""
+    tool_number: str = ""
 
 
 @attrs.frozen
@@ -137,15 +147,84 @@ class Outline:
 
 
 @attrs.frozen
+class File:
+    id: str
+    name: str
+    order: int
+    outline: Outline
+
+
+@attrs.frozen
+class Unread:
+    name: str
+    reason: str
+
+
+@attrs.frozen
+class Job:
+    is_folder: bool
+    is_watched: bool
+    pending: int
+    unread: list[Unread]
+    saves: int
+
+
+@attrs.frozen
 class Update:
     uri: str
     outline: Outline
+    files: list[File]
     rows: list[Row]
     checking: Checking
     orphans: list[Change]
     warning: str | None
     troubles: list[str]
     memory: str | None
+    job: Job | None
+
+
+@attrs.frozen
+class Rule:
+    title: str
+    explanation: str
+
+
+@attrs.frozen
+class Term:
+    words: str
+    approved: list[str]
+    forbidden: list[str]
+
+
+@attrs.frozen
+class Match:
+    source: Text
+    target: Text
+    file: str
+    likeness: float
+
+
+@attrs.frozen
+class Context:
+    terms: list[Term]
+    matches: list[Match]
+    has_glossary: bool
+    has_reference: bool
+
+
+@attrs.frozen
+class Lesson:
+    key: str
+    source: str
+    mt: str
+    target: str
+
+
+@attrs.frozen
+class Lessons:
+    lessons: list[Lesson]
+    total: int
+    dismissals: int
 
 
 @attrs.frozen
@@ -167,6 +246,7 @@ class ChangeParams(ViewParams):
 @attrs.frozen
 class RecoverParams(ChangeParams):
     changes_v1: list[ChangeV1] = attrs.Factory(list)
+    whole: bool = False
 
 
 @attrs.frozen
@@ -181,9 +261,38 @@ class ResolveParams(SegmentParams):
 
 
 @attrs.frozen
-class DismissParams(SegmentParams):
+class Dismissal:
+    id: str
     key: str
+
+
+@attrs.frozen
+class DismissParams(ViewParams):
+    findings: list[Dismissal]
     dismissed: bool
+
+
+@attrs.frozen
+class ConcordanceParams(SegmentParams):
+    words: str
+
+
+@attrs.frozen
+class TermParams(SegmentParams):
+    source: str
+    target: str
+    forbidden: str
+
+
+@attrs.frozen
+class LessonsParams(ViewParams):
+    search: str
+
+
+@attrs.frozen
+class ForgetParams(ViewParams):
+    key: str
+    forgotten: bool
 
 
 @attrs.frozen

@@ -5,12 +5,15 @@ from apeqe_core.formats import Segment, SkipReason
 from apeqe_core.pairs import Pair
 from apeqe_core.rules.registry import rule_of
 from apeqe_core.spans import OBJECT
+from apeqe_core.text.plurals import numbers_by_category
 from lsp_server.bilingual import messages
 from lsp_server.bilingual.drafts import Drafts
 from lsp_server.bilingual.merge import state_of
 from lsp_server.bilingual.messages import Row, Text
 from lsp_server.checking.checks import Check, Stage
 from lsp_server.checking.dismissals import finding_key
+
+_SAMPLE_NUMBERS = 4
 
 
 def make_row(segment: Segment, drafts: Drafts, check: Check | None, include_all: bool) -> Row:
@@ -45,7 +48,16 @@ def make_row(segment: Segment, drafts: Drafts, check: Check | None, include_all:
         rivals=versions[:-1],
         conflict=bool(draft and draft.conflict),
         problem=draft.problem if draft else None,
+        plural=_plural(pair),
+        origin=shown.origin,
     )
+
+
+def _plural(pair: Pair) -> messages.Plural | None:
+    if (form := pair.plural) is None:
+        return None
+    counts = form.counts or numbers_by_category(pair.target_lang).get(form.category, ())
+    return messages.Plural(form.category, list(counts[:_SAMPLE_NUMBERS]))
 
 
 def _finding(pair: Pair, finding: Finding) -> messages.Finding:

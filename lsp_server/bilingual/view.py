@@ -1,160 +1,212 @@
-"""One client's view of one document: its drafts, their checks, and the rows sent for them."""
+"""One client's view of its documents, which it sees as one list of rows."""
 
-from collections.abc import Iterable, Mapping
-from pathlib import PurePath
+from collections.abc import Iterable, Mapping, Sequence
 
-from apeqe_core.consistency import members_of
-from apeqe_core.formats import Document, Segment
+from apeqe_core.consistency import Member
+from apeqe_core.errors import ApeqeError
+from apeqe_core.formats import Segment
 from apeqe_core.pairs import Pair
-from lsp_server.bilingual.drafts import Drafts
-from lsp_server.bilingual.messages import Change, Checking, Content, Outline, Row, State, Update
-from lsp_server.bilingual.rows import make_row
+from lsp_server.bilingual.messages import (
+    Checking,
+    Content,
+    Dismissal,
+    Job,
+    Outline,
+    Row,
+    State,
+    Update,
+)
+from lsp_server.bilingual.part import Part
+from lsp_server.checking.checklist import Checklist
 from lsp_server.checking.project import Project
-from lsp_server.documents.teacher import Teacher, Version
+from lsp_server.checking.status import State as CheckState
+from lsp_server.checking.status import Status
 from lsp_server.features.session import Session
 from lsp_server.transport.protocol import Connection
 
 DOCUMENT = "apeqe/bilingual/document"
 ROWS = "apeqe/bilingual/rows"
 
+_NOTHING = Status(CheckState.READY, "There is no segment to check")
+
 
 class View:
-    """Its `ids` are those that the client knows: the segments' identities."""
+    """Its `ids` are those that the client knows: a part's prefix, and a segment's identity.
+
+    The parts of one project share a checklist, and so are compared with each other.
+    """
 
     def __init__(
-        self,
-        connection: Connection,
-        session: Session,
-        uri: str,
-        drafts: Drafts,
-        project: Project,
-        teacher: Teacher,
+        self, connection: Connection, session: Session, uri: str, prefix_length: int = 0
     ) -> None:
-        self.drafts = drafts
-        self.places: Mapping[str, str] = {}
-        self.project = project
-        self.teacher = teacher
-        self.checklist = session.checklist(project, self._send_results)
-        self._status = self.checklist.status()
+        self.parts: dict[str, Part] = {}
+        """By prefix."""
         self.warning: str | None = None
         self._connection = connection
+        self._session = session
         self._uri = uri
-        self._sent: dict[str, Row] | None = None
+        self._prefix_length = prefix_length
+        self._statuses: dict[Checklist, Status] = {}
+        self._focused: Part | None = None
 
-    def put(self, changes: list[Change]) -> list[str]:
-        """Makes the changes drafts. Returns the segments that they affect."""
-        ids = [each for change in changes for each in self.drafts.put(change)]
-        self.tell_teacher(ids)
-        return ids
+    @property
+    def projects(self) -> list[Project]:
+        return [checklist.project for checklist in self._statuses]
+
+    @property
+    def project(self) -> Project:
+        """That of the open segment."""
+        if part := self._focused or next(iter(self.parts.values()), None):
+            return part.project
+        raise ApeqeError("the job has no file that can be read")
+
+    @property
+    def status(self) -> Status:
+        """Of several checklists, that of the one with the most to say."""
+        statuses = self._statuses.values()
+        busy = (each for each in statuses if each.state is CheckState.CHECKING)
+        unready = (each for each in statuses if each.state is not CheckState.READY)
+        return next(busy, None) or next(unready, None) or next(iter(statuses), _NOTHING)
+
+    def find(self, segment_id: str) -> tuple[Part, Segment]:
+        for part, identities in self._by_part([segment_id]).items():
+            for segment in part.segments(identities):
+                return part, segment
+        raise ApeqeError("that segment is no longer in the file")
 
     def resolve(self, segment_id: str, keep: Content | None, seen: State) -> None:
-        ids = self.drafts.resolve(segment_id, keep, seen)
-        self.tell_teacher(ids)
-        self.recheck(ids)
-
-    def tell_teacher(self, ids: Iterable[str]) -> None:
-        """An emptied segment is about to be retyped, so the status that it loses says nothing."""
-        for version in self.versions(ids):
-            if version.pair.target:
-                self.teacher.follow([version], self.checklist.checks)
-
-    def versions(self, ids: Iterable[str]) -> list[Version]:
-        """Without those that cannot be written, which are unfinished."""
-        return [
-            Version.of(draft.segment if draft else segment, self.places)
-            for segment in self._segments(ids)
-            if not ((draft := self.drafts.by_id.get(segment.identity)) and draft.problem)
-        ]
+        for part, (identity,) in self._by_part([segment_id]).items():
+            self._show({part: self._resolve(part, identity, keep, seen)})
 
     def focus(self, segment_id: str) -> None:
-        for segment in self._segments([segment_id]):
-            self.checklist.look_at(segment.id)
+        for part, identities in self._by_part([segment_id]).items():
+            self._focused = part
+            for segment in part.segments(identities):
+                part.checklist.look_at(part.key(segment))
 
-    def set_dismissed(self, segment_id: str, key: str, dismissed: bool) -> None:
-        for segment in self._segments([segment_id]):
-            if dismissed:
-                self.checklist.dismiss(segment.id, key)
-            else:
-                self.checklist.restore(segment.id, key)
-        self.send_rows([segment_id])
+    def finish(self, segment_id: str) -> None:
+        for part, identities in self._by_part([segment_id]).items():
+            part.teacher.finish(part.versions(identities), confirmed=True)
 
-    def recheck(self, ids: list[str]) -> None:
-        """Catches up with changed drafts."""
-        for segment in self._segments(ids):
-            pair = self._checked_pair(segment)
-            if (pair is not None) != (segment.id in self.checklist.checks):
-                self._check_all()
-            elif pair:
-                self.checklist.update(segment.id, pair)
-        self.send_rows(ids)
-
-    def send_document(self) -> None:
-        """Catches up with a new document. If it has the same segments, sends only the changed."""
-        self._check_all()
-        self._status = self.checklist.status()
-        rows = {each.identity: self._row(each) for each in self.drafts.document.segments}
-        if self._sent is not None and list(rows) == list(self._sent):
-            self._send_changed(rows.values())
-        else:
-            self._sent = rows
-            self._notify(DOCUMENT, list(rows.values()))
-
-    def send_rows(self, ids: Iterable[str] = ()) -> None:
-        self._send_changed(map(self._row, self._segments(ids)))
+    def set_dismissed(self, findings: Sequence[Dismissal], dismissed: bool) -> None:
+        keys: dict[str, list[str]] = {}
+        for finding in findings:
+            keys.setdefault(finding.id, []).append(finding.key)
+        touched = self._by_part(keys)
+        for part, identities in touched.items():
+            act = part.checklist.dismiss if dismissed else part.checklist.restore
+            with part.project.at_once():
+                for segment in part.segments(identities):
+                    for key in keys[part.seat.prefix + segment.identity]:
+                        act(part.key(segment), key)
+        self._send_rows(touched)
 
     def discard_orphans(self) -> None:
-        self.drafts.orphans.clear()
-        self.send_rows()
+        for part in self.parts.values():
+            part.drafts.orphans.clear()
+        self._send_rows({})
+
+    def recheck(self, touched: Mapping[Part, list[str]]) -> None:
+        """Catches up with changed drafts."""
+        outdated = set()
+        for part, identities in touched.items():
+            for segment in part.segments(identities):
+                pair = part.checked_pair(segment)
+                if (pair is None) != (part.check(segment) is None):
+                    outdated.add(part.checklist)
+                elif pair:
+                    part.checklist.update(part.key(segment), pair)
+        self._check_all(outdated)
+        self._send_rows(touched)
+
+    def send_documents(self, parts: Sequence[Part]) -> None:
+        """Catches up with new documents, or with new settings."""
+        self._check_all({part.checklist for part in parts})
+        for part in parts:
+            self._send_document(part)
 
     def close(self) -> None:
-        self.checklist.close()
+        for checklist in self._statuses:
+            checklist.close()
+
+    def _new_checklist(self, project: Project) -> Checklist:
+        checklist = self._session.checklist(
+            project, lambda keys: self._send_results(checklist, keys)
+        )
+        self._statuses[checklist] = checklist.status()
+        return checklist
+
+    def _by_part(self, ids: Iterable[str]) -> dict[Part, list[str]]:
+        """Without their prefixes."""
+        found: dict[Part, list[str]] = {}
+        for each in ids:
+            if part := self.parts.get(each[: self._prefix_length]):
+                found.setdefault(part, []).append(each[self._prefix_length :])
+        return found
+
+    def _resolve(self, part: Part, identity: str, keep: Content | None, seen: State) -> list[str]:
+        return part.drafts.resolve(identity, keep, seen)
+
+    def _show(self, touched: Mapping[Part, list[str]]) -> None:
+        for part, identities in touched.items():
+            part.tell_teacher(identities)
+        self.recheck(touched)
+
+    def _outline(self) -> Outline:
+        return next(iter(self.parts.values())).outline()
 
     def _lasting_trouble(self) -> str | None:
         return self.warning
 
-    def _send_results(self, labels: set[str]) -> None:
+    def _job_news(self) -> Job | None:
+        return None
+
+    def _check_all(self, checklists: Iterable[Checklist]) -> None:
+        for checklist in checklists:
+            pairs: dict[str, Pair] = {}
+            places: dict[str, str] = {}
+            members: dict[str, Member] = {}
+            for part in (each for each in self.parts.values() if each.checklist is checklist):
+                segments, prefix = part.drafts.document.segments, part.seat.prefix
+                pairs |= {prefix + s.id: pair for s in segments if (pair := part.checked_pair(s))}
+                places |= {prefix + label: place for label, place in part.places.items()}
+                members |= part.members()
+            checklist.replace(pairs, places, members)
+            self._statuses[checklist] = checklist.status()
+
+    def _send_document(self, part: Part) -> None:
+        rows, is_whole = part.all_rows()
+        self._notify(rows, [part], is_whole)
+
+    def _send_rows(self, touched: Mapping[Part, list[str]]) -> None:
+        rows = [r for part, ids in touched.items() for r in part.changed_rows(part.segments(ids))]
+        self._notify(rows, touched)
+
+    def _send_results(self, checklist: Checklist, keys: set[str]) -> None:
         # Summing up takes a pass over all segments, which the answer to a key does not wait for.
-        self._status = self.checklist.status()
-        self._send_changed(map(self._row, filter(None, map(self.drafts.document.segment, labels))))
+        self._statuses[checklist] = checklist.status()
+        rows = [
+            row
+            for part, labels in self._by_part(keys).items()
+            for row in part.changed_rows(filter(None, map(part.drafts.document.segment, labels)))
+        ]
+        self._notify(rows, ())
 
-    def _send_changed(self, rows: Iterable[Row]) -> None:
-        if self._sent is not None:
-            changed = {row.id: row for row in rows if row != self._sent.get(row.id)}
-            self._sent |= changed
-            self._notify(ROWS, list(changed.values()))
-
-    def _notify(self, method: str, rows: list[Row]) -> None:
-        status = self._status
-        settings = self.project.settings
-        checking = Checking(status.state, status.message, settings.sensitivity, [*settings.ignore])
-        outline = _outline(self.drafts.document)
-        news = self.drafts.orphans, self._lasting_trouble(), self.project.problems
-        update = Update(self._uri, outline, rows, checking, *news, self.project.settings.memory)
-        self._connection.protocol.notify(method, update)
-
-    def _segments(self, ids: Iterable[str]) -> list[Segment]:
-        return [segment for i in ids if (segment := self.drafts.document.by_identity(i))]
-
-    def _row(self, segment: Segment) -> Row:
-        check = self.checklist.checks.get(segment.id)
-        return make_row(segment, self.drafts, check, self.project.settings.all)
-
-    def _shown(self, segment: Segment) -> Segment:
-        return draft.segment if (draft := self.drafts.by_id.get(segment.identity)) else segment
-
-    def _checked_pair(self, segment: Segment) -> Pair | None:
-        shown = self._shown(segment)
-        return shown.pair if shown.is_checked(self.project.settings.all) else None
-
-    def _check_all(self) -> None:
-        segments = self.drafts.document.segments
-        pairs = {s.id: pair for s in segments if (pair := self._checked_pair(s))}
-        members = members_of(map(self._shown, segments), self.project.settings.all)
-        self.checklist.replace(pairs, self.places, members)
-
-
-def _outline(document: Document) -> Outline:
-    problem = document.describe(document.problems[0]) if document.problems else None
-    name, languages = PurePath(document.name).name, (document.source_lang, document.target_lang)
-    refusal, notes = document.write_refusal, list(document.notes)
-    return Outline(name, document.format, *languages, problem, refusal, notes)
+    def _notify(self, rows: list[Row], parts: Iterable[Part], is_whole: bool = False) -> None:
+        status, projects = self.status, self.projects
+        settings = self.project.settings if self.parts else None
+        ignored = dict.fromkeys(name for each in projects for name in each.settings.ignore)
+        sensitivity = settings.sensitivity if settings else "normal"
+        update = Update(
+            uri=self._uri,
+            outline=self._outline(),
+            files=[file for part in parts if (file := part.description(is_whole))],
+            rows=rows,
+            checking=Checking(status.state, status.message, sensitivity, list(ignored)),
+            orphans=[part.named(c) for part in self.parts.values() for c in part.drafts.orphans],
+            warning=self._lasting_trouble(),
+            troubles=list(dict.fromkeys(line for each in projects for line in each.problems)),
+            memory=settings.memory if settings else None,
+            job=self._job_news(),
+        )
+        self._connection.protocol.notify(DOCUMENT if is_whole else ROWS, update)

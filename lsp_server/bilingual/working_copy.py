@@ -15,7 +15,7 @@ class WorkingCopy:
         self.drafts = Drafts(file.read(), file.writer)
         self.warning: str | None = None
         """Why the journal cannot be kept."""
-        self._file = file
+        self.file = file
         self._journal = Journal(file.id)
 
     def recover(self, unsent: Sequence[Change | ChangeV1]) -> int:
@@ -34,11 +34,9 @@ class WorkingCopy:
 
     def change(self, changes: Iterable[Change]) -> list[str]:
         """Returns the segments that the changes affect."""
-        ids: list[str] = []
-        for change in changes:
-            affected = self.drafts.put(change)
-            self._record(affected)
-            ids += affected
+        affected = [self.drafts.put(change) for change in changes]
+        ids = [identity for each in affected for identity in each]
+        self._record(ids if all(affected) else ())
         return ids
 
     def resolve(self, identity: str, keep: Content | None, seen: State) -> list[str]:
@@ -48,7 +46,7 @@ class WorkingCopy:
 
     def refresh(self) -> bool:
         """Whether the file has changed on disk. If so, the drafts are merged with what is there."""
-        document = self._file.read()
+        document = self.file.read()
         if document is self.drafts.document:
             return False
         self.drafts.rebase(document)
@@ -59,7 +57,7 @@ class WorkingCopy:
         """Returns the segments that were written: all but those with a conflict or a problem."""
         if not self.drafts.hold_back():
             return []
-        saved = self._file.save(self.drafts.written())
+        saved = self.file.save(self.drafts.written())
         ids = self.drafts.settle(saved)
         self.drafts.rebase(saved)
         self._record()

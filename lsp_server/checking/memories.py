@@ -4,7 +4,7 @@ import asyncio
 import contextlib
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from apeqe_core.checker import Checker
 from apeqe_core.findings import Review
@@ -19,6 +19,7 @@ _READ_PATIENCE_SECONDS = 5.0
 _EXIT_PATIENCE_SECONDS = 10.0
 
 Write = Callable[[Memory], None]
+_T = TypeVar("_T")
 
 
 class Case(NamedTuple):
@@ -79,6 +80,12 @@ class SharedMemory:
         """Writes happen in order, even if their client has left."""
         done = asyncio.wrap_future(self._writer.submit(lambda: work(self._opened())))
         self._tasks.spawn(self._follow(done))
+
+    async def ask(self, work: Callable[[Memory], _T]) -> _T:
+        """After all that is being written. Unlike the others, this raises `StoreError`."""
+        result = await asyncio.wrap_future(self._writer.submit(lambda: work(self._opened())))
+        await self.catch_up()
+        return result
 
     def finish_writing(self) -> None:
         with contextlib.suppress(TimeoutError):

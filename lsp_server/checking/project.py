@@ -2,14 +2,16 @@
 
 import asyncio
 import contextlib
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from pathlib import Path
 
 from apeqe_core.checker import Checker
 from apeqe_core.errors import ApeqeError
+from apeqe_core.glossary.own_terms import own_glossary
+from apeqe_core.memory import Memory
 from apeqe_core.pairs import Languages
-from apeqe_core.preferences import add_word, switch_rule
+from apeqe_core.preferences import add_term, add_word, switch_rule
 from apeqe_core.settings import Settings
 from lsp_server.checking.configuration import Choices, Configuration, Place, up_to_date
 from lsp_server.checking.dismissals import Dismissals
@@ -40,6 +42,7 @@ class Project:
         self._tell = tell
         self._warnings: dict[Languages, list[str]] = {}
         self._unusable: dict[str, None] = {}
+        self._gathered: list[Write] | None = None
         self._chosen = asyncio.Event()
         self._is_current = asyncio.Event()
         self._tasks = Tasks()
@@ -86,6 +89,12 @@ class Project:
     async def add_word(self, word: str) -> None:
         await self._prefer(partial(add_word, word=word))
 
+    async def add_term(self, languages: Languages, *terms: str) -> None:
+        """The source's term, the translation, and a forbidden one or nothing."""
+        file = await self._prefer(lambda file: add_term(file, languages, *terms))
+        if (own := own_glossary(file, languages)) not in self.settings.glossary:
+            raise ApeqeError(f"the term is in {own}, but another setting chooses the glossary")
+
     async def switch_rule(self, rule: str, is_on: bool) -> Path:
         """Returns the file that says so."""
         file = await self._prefer(partial(switch_rule, rule=rule, is_on=is_on))
@@ -95,7 +104,7 @@ class Project:
             raise ApeqeError(f"{rule} is selected by a flag or by the editor's settings")
         return file
 
-    async def _prefer(self, change: Callable[[Path], None]) -> Path:
+    async def _prefer(self, change: Callable[[Path], object]) -> Path:
         """Changes the job's settings file, and returns that once the change applies."""
         if (file := self.configuration.preferences) is None:
             raise ApeqeError("this text belongs to no job: save it as a file first")
@@ -105,7 +114,9 @@ class Project:
         return file
 
     def write(self, work: Write) -> None:
-        if self.memory:
+        if self._gathered is not None:
+            self._gathered.append(work)
+        elif self.memory:
             self.memory.write(work)
 
     def confirm(self, segment: tuple[str, str], target: str | None) -> None:
@@ -114,7 +125,20 @@ class Project:
             self.dismissals.confirmed[segment] = target
             self.advice_changed()
 
+    @contextlib.contextmanager
+    def at_once(self) -> Iterator[None]:
+        """Many dismissals make one write, and one pass of the memory's advice."""
+        writes = self._gathered = []
+        try:
+            yield
+        finally:
+            self._gathered = None
+            self.write(partial(_write_all, writes))
+            self.advice_changed()
+
     def advice_changed(self) -> None:
+        if self._gathered is not None:
+            return
         self._tell_problems()
         for listener in list(self.on_advice):
             listener()
@@ -164,3 +188,8 @@ class Project:
     def _tell_problems(self) -> None:
         for problem in self.problems:
             self._tell(problem)
+
+
+def _write_all(writes: list[Write], memory: Memory) -> None:
+    for write in writes:
+        write(memory)

@@ -1,6 +1,7 @@
 """All that belongs to one client: its settings, its documents and the models that they use."""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from lsprotocol import types as lsp
@@ -93,8 +94,19 @@ class Session:
 
     def project(self, path: Path | None) -> Project:
         """The caller closes it."""
+        return self._project(Place(path, self._launch))
+
+    def project_on_disk(self, path: Path) -> Project:
+        """For a file that the server itself has read, and so under that file's own settings."""
+        return self._project(Place(path, replace(self._launch, anchor=path)))
+
+    def use_flags(self, flags: Mapping[str, object]) -> None:
+        """Those of the job that the client opens, in place of the process's."""
+        self._launch = replace(self._launch, flags=flags)
+
+    def _project(self, place: Place) -> Project:
         choices = {**self._launch.flags, **self._chosen}
-        project = Project(Place(path, self._launch), choices, self.engine, self._warn)
+        project = Project(place, choices, self.engine, self._warn)
         project.on_settings.append(self._refresh)
         return project
 

@@ -7,7 +7,7 @@ import os
 import signal
 import socket
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Coroutine
 from typing import NoReturn
 
 from websockets.asyncio.server import serve
@@ -33,7 +33,14 @@ def serve_clients(engine: Engine, make_server: Callable[[], Connection], port: i
     listener = listen(port)
     gate = Gate(listener.getsockname()[1], resources={})
     address = f"ws://{LOOPBACK}:{gate.port}/?token={gate.token}"
-    run(listener, gate, engine, make_server, on_ready=lambda: print(address, flush=True))
+    run(
+        listener,
+        gate,
+        engine,
+        make_server,
+        lambda: print(address, flush=True),
+        asyncio.Event().wait,
+    )
 
 
 def run(
@@ -42,13 +49,14 @@ def run(
     engine: Engine,
     make_server: Callable[[], Connection],
     on_ready: Callable[[], None],
+    until: Callable[[], Coroutine[None, None, object]],
 ) -> NoReturn:
-    """Serves until Ctrl+C or SIGTERM, and then ends the process."""
+    """Serves until Ctrl+C, SIGTERM or the end of `until`, and then ends the process."""
 
     async def serve_until_stopped() -> None:
-        stop = asyncio.Event()
+        serving = asyncio.create_task(until())
         with contextlib.suppress(NotImplementedError):  # Windows has no such handlers.
-            asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, stop.set)
+            asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, serving.cancel)
         async with serve(
             lambda connection: converse(connection, make_server()),
             sock=listener,
@@ -62,7 +70,7 @@ def run(
             logger=_LIBRARY_LOG,
         ):
             on_ready()
-            await stop.wait()
+            await asyncio.wait([serving])
 
     with contextlib.suppress(KeyboardInterrupt):
         asyncio.run(serve_until_stopped())

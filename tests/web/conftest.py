@@ -56,13 +56,23 @@ def connect():
 
 
 @pytest.fixture
-def visit(context):  # noqa: F811
-    """Opens a tab. Any script error, or anything that the page's policy blocks, fails the test."""
+def new_tab(context):  # noqa: F811
+    """Any script error, or anything that the page's policy blocks, fails the test."""
     errors = []
     context.on("weberror", lambda error: errors.append(error.error.stack))
     context.on("console", lambda line: "Content Security" in line.text and errors.append(line.text))
-    yield lambda program: Editor(context.new_page(), program.address)
+    yield context.new_page
     assert errors == []
+
+
+@pytest.fixture
+def tab(new_tab):
+    return new_tab()
+
+
+@pytest.fixture
+def visit(new_tab):
+    return lambda program: Editor(new_tab(), program.address)
 
 
 @pytest.fixture

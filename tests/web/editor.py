@@ -10,14 +10,15 @@ FIELD_TEXT = """(field) => {
 
 
 class Editor:
-    def __init__(self, page: Page, address: str) -> None:
+    def __init__(self, page: Page, address: str, has_rows: bool = True) -> None:
         self.page = page
-        self.field = page.get_by_role("textbox")
+        self.field = page.get_by_role("textbox", name="Translation of segment")
         self.card = page.get_by_role("dialog", name="Suggestions")
         self.banners = page.locator(".banners")
         self.rows = page.locator(".rows > .row")
         page.goto(address)
-        expect(self.field).to_be_focused()
+        if has_rows:
+            expect(self.field).to_be_focused()
 
     def row(self, number: int) -> Locator:
         return self.page.locator(f'.row[data-number="{number}"]')
@@ -31,6 +32,15 @@ class Editor:
 
     def type(self, text: str) -> None:
         self.page.keyboard.type(text)
+
+    def reach(self, name: str) -> None:
+        """Presses Tab until this button has the keyboard."""
+        button = self.page.get_by_role("button", name=name).first
+        for _ in range(20):
+            if button.evaluate("(button) => button === document.activeElement"):
+                return
+            self.press("Tab")
+        raise AssertionError(f"Tab does not lead to {name}")
 
     def text(self) -> str:
         """What the open field shows, with U+FFFC for each chip."""

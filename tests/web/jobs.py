@@ -1,5 +1,8 @@
 """Small files to edit. Dutch has no model, so only the rules run on it, and start at once."""
 
+from tests.formats import samples
+from tests.formats.samples import SDL
+
 DRAFT = 'state="needs-review-translation"'
 
 
@@ -23,6 +26,24 @@ def xliff(*units: tuple[str, ...], language: str = "nl") -> str:
 def po(*entries: tuple[str, str], charset: str = "UTF-8") -> str:
     header = f'msgid ""\nmsgstr "Language: nl\\nContent-Type: text/plain; charset={charset}\\n"\n'
     return header + "".join(f'\n#, fuzzy\nmsgid "{s}"\nmsgstr "{t}"\n' for s, t in entries)
+
+
+def trados(*segments: tuple[str, str, str, str], language: str = "nl") -> str:
+    """A segment is its number, a source, a target, and the attributes of its definition."""
+    units = []
+    for number, source, target, attributes in segments:
+        mark = f'<mrk mtype="seg" mid="{number.replace(" ", "_x0020_")}">'
+        units.append(
+            f'<trans-unit id="u{len(units)}"><source>{source}</source>'
+            f"<seg-source>{mark}{source}</mrk></seg-source><target>{mark}{target}</mrk></target>"
+            f'<sdl:seg-defs><sdl:seg id="{number}" {attributes}/></sdl:seg-defs></trans-unit>\n'
+        )
+    empty = xliff(language=language).replace("<xliff", f"<xliff{SDL}")
+    return empty.replace("</body>", "".join(units) + "</body>")
+
+
+def tmx(*pairs: tuple[str, str], language: str = "nl") -> str:
+    return samples.tmx("".join(samples.tu(en=s, **{language: t}) for s, t in pairs), "en")
 
 
 def confirmed(text: str, target: str) -> str:

@@ -18,9 +18,12 @@ STATE = ("target", "confirmed", "status", "marks")
 class Program:
     """A server that has printed its address."""
 
-    def __init__(self, log: Path, name: str, *arguments: object) -> None:
+    def __init__(self, log: Path, name: str | Path, *arguments: object) -> None:
         self.log = log
-        command = [*forked(installed(name)), *map(str, arguments)]
+        command = [
+            *forked(name if isinstance(name, Path) else installed(name)),
+            *map(str, arguments),
+        ]
         with log.open("wb") as stderr:
             self.process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=stderr)
         with self.process.stdout as stdout:
@@ -44,10 +47,11 @@ class Refused(Exception):
 class Client:
     def __init__(self, program: Program, uri: str | None = None) -> None:
         self.socket = connect(program.socket_address, proxy=None, max_size=None).__enter__()
-        self.uri = uri or program.file_id
+        self.uri = program.file_id if uri is None else uri
         self.notifications: list[dict] = []
         self.rows: dict[str, dict] = {}
-        """By the file's own ids."""
+        """By the file's own ids, which in a folder follow the file's name and a space."""
+        self._names: dict[str, str] = {}
         self.update: dict = {}
         self._ids = itertools.count(1)
         self.request("initialize", {"capabilities": {}})
@@ -71,12 +75,19 @@ class Client:
         message = json.loads(frame)
         if method := message.get("method"):
             self.notifications.append(message)
-            if method == "apeqe/bilingual/document":
-                self.rows = {}
             if method.startswith("apeqe/bilingual/"):
-                self.update = message["params"]
-                self.rows |= {row["label"]: row for row in self.update["rows"]}
+                self._take(message["params"], is_whole=method.endswith("/document"))
         return message
+
+    def _take(self, update: dict, is_whole: bool) -> None:
+        self.update = update
+        self._names |= {file["id"]: file["name"] for file in update["files"]}
+        if is_whole:
+            prefix = update["files"][0]["id"]
+            self.rows = {k: row for k, row in self.rows.items() if not row["id"].startswith(prefix)}
+        for row in update["rows"]:
+            name = next(name for each, name in self._names.items() if row["id"].startswith(each))
+            self.rows[f"{name} {row['label']}".lstrip()] = row
 
     def open_text(self, text: str) -> None:
         item = {"uri": self.uri, "languageId": "", "version": 1, "text": text}

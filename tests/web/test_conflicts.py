@@ -223,7 +223,7 @@ def test_a_file_whose_direction_is_a_guess_says_so_and_takes_no_typing(serve, co
     page = context.new_page()
     page.goto(serve("id,nl,en\n1,De kat.,The cat.\n").address)
     expect(page.locator(".banners")).to_contain_text("Read-only")
-    expect(page.locator(".banners")).to_contain_text("--source-lang")
+    expect(page.locator(".banners")).to_contain_text("a guess: name them in Settings")
     page.locator(".target > .text").click()
     page.keyboard.type("x")
     expect(page.locator(".target > .text")).to_have_text("The cat.")

@@ -113,7 +113,7 @@ def test_a_locked_segment_cannot_be_changed_and_an_empty_one_can_be_filled(edit,
     expect(editor.page.get_by_text("This segment is read-only (untranslatable)")).to_be_visible()
     editor.press("Mod+i", "Mod+Enter")
     expect(editor.target(1)).to_have_text("Acme")
-    expect(editor.row(2)).to_contain_text("Skipped: empty")
+    expect(editor.row(2)).to_contain_text("Empty")
     editor.type("Wacht 6 minuten.")
     expect(editor.row(2).locator(".underline")).to_have_text("6")
     editor.save()

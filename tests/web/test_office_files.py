@@ -73,5 +73,6 @@ def test_each_row_of_a_package_is_shown_in_its_own_language(serve, visit, file):
     files = {f"{code}/a.xlf": xliff(PETS[0], language=code) for code in ("nl", "fa")}
     file.write_bytes(zipped(files))
     editor = visit(serve())
-    expect(editor.row(2).locator(".about")).to_have_text("Persian · fa/a.xlf:1")
+    expect(editor.row(2).locator(".file-name")).to_have_text("fa/a.xlf")
+    expect(editor.row(2).locator(".about")).to_have_text("Persian")
     expect(editor.row(2).locator(".target")).to_have_css("direction", "rtl")

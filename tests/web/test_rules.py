@@ -18,7 +18,7 @@ def test_typing_marks_a_repetition_and_its_rule_is_switched_off_and_on(edit, fil
 
     editor.row(2).locator(".underline").click()
     expect(editor.card).to_contain_text("Consistency")
-    editor.card.get_by_role("button", name="Switch off inconsistent-translation").click()
+    editor.card.get_by_role("button", name="Stop checking “Same source, other").click()
     expect(editor.rows.locator(".underline")).to_have_text(["7"])
     assert project_settings(file).ignore == ("inconsistent-translation",)
 

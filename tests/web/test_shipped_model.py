@@ -1,5 +1,7 @@
 """The whole product: a browser, `apeqe edit` and the model that ships."""
 
+import re
+
 from playwright.sync_api import expect
 
 from tests.web.jobs import confirmed, xliff
@@ -24,7 +26,7 @@ def test_accept_type_confirm_and_save(model_dir, edit, file):
 
     editor.press("End", "ArrowLeft")
     editor.type(" <jetzt>")
-    expect(editor.row(2).locator(".score")).to_contain_text("%")
+    expect(editor.row(2).locator(".risk")).to_contain_text("risk")
     editor.press("Mod+Enter")
     editor.expect_open(3)
     assert file.read_text() == JOB
@@ -44,8 +46,8 @@ def test_scores_sort_the_list_and_sensitivity_checks_again(model_dir, serve, vis
     expect(editor.row(1)).to_contain_text("Nothing flagged")
     expect(editor.page.locator(".checking")).to_contain_text("can still be wrong")
     editor.page.get_by_label("Worst first").check()
-    scores = editor.rows.locator(".score").all_text_contents()
-    numbers = [int(score.removeprefix("Risk ").removesuffix("%")) for score in scores]
+    titles = [risk.get_attribute("title") for risk in editor.rows.locator(".risk").all()]
+    numbers = [int(re.search(r"\d+", title)[0]) for title in titles]
     assert numbers == sorted(numbers, reverse=True)
     assert numbers[0] > numbers[-1]
 

@@ -52,7 +52,7 @@ def test_the_handshake_wants_the_token_our_origin_and_our_host(lsp, serve):
         assert status(program, "/", Host=foreign) == 403
 
 
-def test_no_file_but_the_one_it_was_started_with(serve, connect, tmp_path):
+def test_a_path_is_no_name_for_a_document(serve, connect, tmp_path):
     program = serve(PETS)
     (other := tmp_path / "other.xlf").write_text(NUMBERS)
     assert status(program, "/") == 200

@@ -4,6 +4,7 @@ import { handleKey } from "./shortcuts";
 import { Workbench } from "./state/workbench";
 import "./styles/index.css";
 import { App } from "./view/App";
+import { Home } from "./home/Home";
 
 /** Fills the page with the bilingual editor. */
 export function startEditor(root: HTMLElement, host: Host): void {
@@ -12,4 +13,9 @@ export function startEditor(root: HTMLElement, host: Host): void {
   window.addEventListener("focus", () => bench.sync.refresh());
   render(<App bench={bench} />, root);
   host.connect(bench.sync);
+}
+
+/** Fills the page with the start page, on which a job is chosen. */
+export function startHome(root: HTMLElement, host: Host): void {
+  render(<Home host={host} />, root);
 }

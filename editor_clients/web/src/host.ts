@@ -11,6 +11,8 @@ export interface Host {
   ): Promise<Requests[M]["result"]>;
   /** Puts changes into the document. The editor waits for one call before it makes the next. */
   apply(changes: Change[]): Promise<void>;
+  /** Shows another job, or with null the start page. Only the workbench's own host can. */
+  navigate?: (job: string | null) => void;
   /** The host's own commands. Without them the server holds the file, and the editor undoes. */
   commands?: Commands;
   /** A place that outlives the page, for typing that has not reached the server. */

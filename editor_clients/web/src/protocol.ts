@@ -118,6 +118,14 @@ export interface Row extends State {
   conflict: boolean;
   /** Why this target cannot be written to the file. */
   problem: string | null;
+  /** For a plural form: its name if it has one, and the first numbers that it serves. */
+  plural: { category: string; counts: number[] } | null;
+  /** Where the file's tool got the target from, such as `85% match`. */
+  origin: string;
+  /** The file in a package that holds it. */
+  member?: string;
+  /** In a watched job, the number that the file's own tool shows. */
+  toolNumber?: string;
 }
 
 export type Sensitivity = "low" | "normal" | "high";
@@ -144,8 +152,34 @@ export interface Outline {
   notes: string[];
 }
 
-export interface Update {
+export interface File {
+  /** What the ids of its rows start with. */
+  id: string;
+  /** Its path in the job's folder. A job that is one file has none. */
+  name: string;
+  order: number;
   outline: Outline;
+}
+
+/** A job that the server reads from disk. */
+export interface JobState {
+  isFolder: boolean;
+  /** Whether it is another tool's to write. */
+  isWatched: boolean;
+  /** How many files have yet to be read. */
+  pending: number;
+  unread: { name: string; reason: string }[];
+  /** How often that other tool has saved. */
+  saves: number;
+}
+
+export interface Update {
+  /** Of the whole job. */
+  outline: Outline;
+  /** Those that are new or have changed. */
+  files: File[];
+  /** Null if it has not changed, or if an editor holds the text. */
+  job: JobState | null;
   rows: Row[];
   checking: Checking;
   /** Unsaved changes whose segments are no longer in the file. */
@@ -158,8 +192,105 @@ export interface Update {
   memory: string | null;
 }
 
+export interface Dismissal {
+  id: string;
+  key: string;
+}
+
+/** A rule in a translator's words. */
+export interface Rule {
+  title: string;
+  explanation: string;
+}
+
+/** From a reference memory. */
+export interface Match {
+  source: Text;
+  target: Text;
+  file: string;
+  /** From 0 to 1. */
+  likeness: number;
+}
+
+export interface Context {
+  terms: { words: string; approved: string[]; forbidden: string[] }[];
+  matches: Match[];
+  hasGlossary: boolean;
+  hasReference: boolean;
+}
+
+export interface Lesson {
+  key: string;
+  source: string;
+  mt: string;
+  target: string;
+}
+
+export interface RecentJob {
+  path: string;
+  name: string;
+  folder: string;
+  watch: boolean;
+  sourceLang: string | null;
+  targetLang: string | null;
+}
+
+export interface Entry {
+  name: string;
+  path: string;
+  isFolder: boolean;
+}
+
+export interface Folder {
+  path: string;
+  parent: string | null;
+  entries: Entry[];
+  places: Entry[];
+  /** The path that was asked for, if that is a file. */
+  file: string | null;
+}
+
+export interface Need {
+  kind: "model" | "dictionary";
+  /** `none`: there is none to be had. */
+  state: "ready" | "missing" | "downloading" | "failed" | "none" | "off";
+  size?: string;
+  percent?: number;
+  message?: string;
+}
+
+export interface Columns {
+  source: string;
+  target: string;
+  firstRow: number;
+  sheet: string;
+}
+
+/** An empty one is not set. */
+export interface Choices {
+  sourceLang: string;
+  targetLang: string;
+  onlyLang: string;
+  columns: Columns | null;
+  glossary: string[];
+  tm: string[];
+  memory: string;
+}
+
+export interface Setup extends Choices {
+  /** Where the choices are kept. */
+  file: string;
+  folder: string;
+  /** The named memories on this computer. */
+  clients: string[];
+  /** The first rows of a table, by their numbers. */
+  sheets: { name: string; rows: [number, string[]][] }[];
+  /** The settings that flags have fixed. */
+  fixed: string[];
+}
+
 export interface Notifications {
-  /** Every row, in file order. */
+  /** Every row of the one file in `files`, in order. */
   "apeqe/bilingual/document": Update;
   /** The rows that changed. */
   "apeqe/bilingual/rows": Update;
@@ -169,7 +300,8 @@ type Nothing = Record<string, never>;
 
 /** Whatever a request changes is notified before the request is answered. */
 export interface Requests {
-  "apeqe/bilingual/open": { params: LeftOver; result: { recovered: number } };
+  /** Answers once there are rows, or with `whole`, once every file has been read. */
+  "apeqe/bilingual/open": { params: LeftOver & { whole: boolean }; result: { recovered: number } };
   /** Also takes up the unsaved changes of tabs that have been closed. */
   "apeqe/bilingual/recover": { params: LeftOver; result: { recovered: number } };
   /** Keeps the draft, a rival, or with null the file's version, which the user has `seen`. */
@@ -185,12 +317,53 @@ export interface Requests {
   /** The translator is done with a segment, though that does not change its status. */
   "apeqe/bilingual/finish": { params: { id: string }; result: null };
   "apeqe/bilingual/dismiss": {
-    params: { id: string; key: string; dismissed: boolean };
+    params: { findings: Dismissal[]; dismissed: boolean };
     result: null;
   };
   "apeqe/bilingual/sensitivity": { params: { sensitivity: Sensitivity }; result: null };
-  /** These two are kept in the job's settings. */
+  /** These three are kept in the job's settings. */
   "apeqe/bilingual/rule": { params: { rule: string; on: boolean }; result: null };
   "apeqe/bilingual/word": { params: { word: string }; result: null };
+  "apeqe/bilingual/term": {
+    params: { id: string; source: string; target: string; forbidden: string };
+    result: null;
+  };
   "apeqe/bilingual/download": { params: Nothing; result: null };
+  "apeqe/bilingual/rules": { params: Nothing; result: Record<string, Rule> };
+  "apeqe/bilingual/context": { params: { id: string }; result: Context };
+  "apeqe/bilingual/concordance": { params: { id: string; words: string }; result: Match[] };
+  /** The machine translations that the memory knows to lie behind saved texts. */
+  "apeqe/bilingual/originals": { params: Nothing; result: [id: string, mt: string][] };
+  /** The latest of those that mention `search`. */
+  "apeqe/bilingual/lessons": {
+    params: { search: string };
+    result: { lessons: Lesson[]; total: number; dismissals: number };
+  };
+  "apeqe/bilingual/forget": { params: { key: string; forgotten: boolean }; result: null };
+
+  // Only `apeqe edit` serves these.
+  "apeqe/workbench/recent": { params: Nothing; result: RecentJob[] };
+  "apeqe/workbench/forget": { params: { path: string }; result: null };
+  "apeqe/workbench/browse": {
+    params: { path: string; kind: "job" | "glossary" | "tm" };
+    result: Folder;
+  };
+  /** These two answer with the id by which the job is opened. */
+  "apeqe/workbench/choose": { params: { path: string; watch: boolean }; result: string };
+  "apeqe/workbench/example": { params: Nothing; result: string };
+  /** `fetch` starts a download. */
+  "apeqe/workbench/needs": {
+    params: { sourceLang: string; targetLang: string; fetch: Need["kind"] | "" };
+    result: Need[];
+  };
+  /** Of the job, or of the file with this name in it. `values` are those of `apeqe.toml` to keep. */
+  "apeqe/workbench/setup": {
+    params: { name: string; values: Record<string, unknown> };
+    result: Setup;
+  };
+  "apeqe/workbench/report": {
+    params: { format: "html" | "xlsx" };
+    result: { name: string; base64: string };
+  };
+  "apeqe/workbench/quit": { params: Nothing; result: null };
 }

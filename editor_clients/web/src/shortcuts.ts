@@ -1,5 +1,7 @@
 import type { Host } from "./host";
 import type { Workbench } from "./state/workbench";
+import { words } from "./text";
+import { selectedWords } from "./view/copying";
 
 export const IS_MAC = navigator.userAgent.includes("Mac");
 
@@ -31,6 +33,33 @@ function toggleConfirmed(bench: Workbench) {
   if (segment) bench.setConfirmed(segment, !segment.confirmed);
 }
 
+/** Between the translation and the side panel. */
+function switchPane(bench: Workbench) {
+  if (document.activeElement?.closest(".side")) bench.cursor.focus();
+  else document.querySelector<HTMLElement>(".rail [tabindex='0']")?.focus();
+}
+
+function targetWords({ cursor }: Workbench): string {
+  const { start, end } = cursor.selection.value;
+  return words(cursor.segment.value?.target.text.slice(start, end) ?? "");
+}
+
+/** The source's side is what is selected there, or else the words behind the finding. */
+export function addTerm(bench: Workbench) {
+  const segment = bench.cursor.segment.value;
+  if (!segment) return;
+  const behind = bench.cursor.finding.value?.sourceSpans.map(({ start, end }) =>
+    segment.source.text.slice(start, end),
+  );
+  const source = selectedWords(".source") || words(behind?.join(" ") ?? "");
+  bench.panels.dialog.value = { kind: "term", segment, source, target: targetWords(bench) };
+}
+
+export function findAndReplace(bench: Workbench) {
+  const find = targetWords(bench) || bench.listing.criteria.value.search;
+  if (!bench.job.isWatched.value) bench.panels.dialog.value = { kind: "replace", find };
+}
+
 function backToTarget({ cursor }: Workbench) {
   cursor.hide();
   cursor.focus();
@@ -54,6 +83,7 @@ export const SHORTCUTS: Record<string, Shortcut[]> = {
   Segments: [
     { keys: ["Mod+Enter"], name: "Confirm and go on", run: (b) => b.confirmAndGoOn() },
     { keys: ["Mod+Shift+Enter"], name: "Confirm or unconfirm", run: toggleConfirmed },
+    { keys: ["Alt+Enter"], name: "Change the repetitions too", run: (b) => b.reviewRepeats() },
     { keys: ["Enter"], name: "Go on without confirming", scope: "target", run: (b) => b.goOn() },
     { keys: ["Alt+ArrowDown"], name: "Next segment", scope: "target", run: (b) => b.cursor.step(1) },
     { keys: ["Alt+ArrowUp"], name: "Previous segment", scope: "target", run: (b) => b.cursor.step(-1) },
@@ -64,12 +94,16 @@ export const SHORTCUTS: Record<string, Shortcut[]> = {
     { keys: ["Mod+,"], name: "Insert the next missing tag", scope: "target", run: (b) => b.insertTag() },
     { keys: ["Mod+I"], name: "Replace with the source", scope: "target", run: (b) => b.copySource() },
     { keys: ["Shift+Enter"], name: "Line break" },
+    { keys: IS_MAC ? ["Mod+Shift+H"] : ["Mod+H"], name: "Find and replace", run: findAndReplace },
     { keys: ["Mod+Z"], name: "Undo", run: (b) => b.travel("undo") },
     { keys: ["Mod+Shift+Z", "Mod+Y"], name: "Redo", run: (b) => b.travel("redo") },
   ],
   Job: [
     { keys: ["Mod+S"], name: "Save", run: (b) => b.save() },
     { keys: ["Mod+F"], name: "Search, or go to #number", run: focusSearch },
+    { keys: ["Mod+K"], name: "Look up the selected words", run: (b) => b.panels.lookUp(selectedWords(".text")) },
+    { keys: ["Mod+E"], name: "Add the selected words as a term", run: addTerm },
+    { keys: ["F6"], name: "To the side panel, and back", run: switchPane },
     { keys: ["Tab"], name: "From search to filter, order, sensitivity" },
     { keys: HELP_KEYS, name: "This list", run: openHelp },
   ],
@@ -104,10 +138,10 @@ function chord(event: KeyboardEvent): string {
 export function handleKey(bench: Workbench, event: KeyboardEvent) {
   // Safari ends a composition before the key that ends it, and marks that key by its code alone.
   // eslint-disable-next-line @typescript-eslint/no-deprecated
-  if (event.isComposing || event.keyCode === 229 || help()?.open) return;
+  if (event.isComposing || event.keyCode === 229 || document.querySelector("dialog[open]")) return;
   const keys = chord(event);
   const element = event.target as Element;
-  if (element.id === "search" && /Z$|Y$/.test(keys)) return;
+  if (element.matches("input[type=search]") && /Z$|Y$/.test(keys)) return;
   const inTarget = element.closest(".cm-content") !== null;
   const scopes = { target: inTarget, suggestions: inTarget && !!bench.cursor.shown.value };
   const shortcut = Object.values(SHORTCUTS)

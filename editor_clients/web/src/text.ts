@@ -81,3 +81,8 @@ export function fromWire(row: Row): Row {
   }));
   return { ...row, findings };
 }
+
+/** A text to look up or to list: on one line, and without its tags. */
+export const words = (text: string) => text.replaceAll(OBJECT, "").replace(/\s+/g, " ").trim();
+
+export const plainText = (text: string): Text => ({ text: text.replaceAll(OBJECT, ""), tags: [] });

@@ -5,8 +5,8 @@ import { Unsent } from "./unsent";
 
 const RETRY_MS = 1000;
 const ADVICE = {
-  lost: "Your typing is kept. If apeqe has stopped, run “apeqe edit” on this file again.",
-  refused: "Open the address that “apeqe edit” printed when it last started.",
+  lost: "Your typing is kept. If apeqe has stopped, start it and open this job again.",
+  refused: "Start apeqe again, or open the address that it printed when it last started.",
   movedOn: "Your typing has moved to a newer tab. You can close this one.",
 };
 
@@ -55,6 +55,13 @@ export class SocketHost implements Host {
   async request<M extends keyof Requests>(method: M, params: Requests[M]["params"]) {
     return (await this.rpc.request(method, { ...params, uri: this.uri })) as Requests[M]["result"];
   }
+
+  navigate = (job: string | null) => {
+    const address = new URLSearchParams({ token: this.token });
+    if (job) address.set("file", job);
+    if (location.hash === `#${address}`) location.reload();
+    else location.hash = address.toString();
+  };
 
   async apply(changes: Change[]) {
     await this.request("apeqe/bilingual/change", { changes });

@@ -1,7 +1,8 @@
 import { batch, computed, signal } from "@preact/signals";
 import type { Finding, Span } from "../protocol";
-import { isOpen, isUnchecked, type Job, type Segment } from "./job";
+import type { Job, Segment } from "./job";
 import { EVERYTHING, type Criteria, type Listing } from "./listing";
+import { isOpen, isUnchecked } from "./tally";
 
 export interface Point {
   x: number;
@@ -29,12 +30,12 @@ export class Cursor {
   readonly segment = computed(() => {
     const ids = this.listing.ids.value;
     const id = this.id.value;
-    if (id !== null && ids.includes(id)) return this.job.get(id);
+    if (this.listing.indexOf(id) >= 0) return this.job.get(id);
     // A job opens where work on it left off.
     const resumed = id === null ? this.job.segments.value.find(isOpen) : undefined;
     return resumed ?? this.job.get(ids[0] ?? null);
   });
-  readonly index = computed(() => this.listing.ids.value.indexOf(this.segment.value?.id ?? ""));
+  readonly index = computed(() => this.listing.indexOf(this.segment.value?.id));
   readonly shown = computed(() =>
     this.segment.value?.findings.find((finding) => finding.key === this.shownKey.value),
   );
@@ -53,7 +54,7 @@ export class Cursor {
   /** Opens a segment, lifting the filter if that hides it. */
   open(segment: Segment, caret: Caret = caretAt(0)) {
     batch(() => {
-      if (!this.listing.ids.value.includes(segment.id)) this.listing.set(EVERYTHING);
+      if (this.listing.indexOf(segment.id) < 0) this.listing.set(EVERYTHING);
       this.hold(segment);
       this.hide();
       this.wish.value = { caret, focus: true };
@@ -102,6 +103,17 @@ export class Cursor {
     });
   }
 
+  /** Lists one rule's findings, and shows the first. */
+  walk(rule: string) {
+    batch(() => {
+      this.listing.set({ ...EVERYTHING, rule });
+      const first = this.job.get(this.listing.ids.value[0] ?? null);
+      const [finding] = first ? this.listing.findingsOf(first) : [];
+      if (first && finding) this.select(first, finding);
+      this.wish.value = { ...this.wish.value, focus: false };
+    });
+  }
+
   step(distance: number) {
     const ids = this.listing.ids.value;
     const index = Math.max(0, Math.min(ids.length - 1, this.index.value + distance));
@@ -139,11 +151,12 @@ export class Cursor {
     let unchecked = 0;
     const flagged = (segment: Segment) => {
       if (!segment.findings.length && isUnchecked(segment)) unchecked++;
-      return segment.findings.length > 0;
+      return this.listing.findingsOf(segment).length > 0;
     };
     const here = this.findingHere(direction);
     const segment = here ? this.segment.value : this.seek(flagged, direction);
-    const finding = here ?? segment?.findings.at(direction > 0 ? 0 : -1);
+    const finding =
+      here ?? (segment && this.listing.findingsOf(segment).at(direction > 0 ? 0 : -1));
     if (!segment || !finding) return undefined;
     this.select(segment, finding);
     return unchecked;
@@ -166,8 +179,9 @@ export class Cursor {
   }
 
   private findingHere(direction: 1 | -1): Finding | undefined {
-    const findings = this.segment.value?.findings ?? [];
-    if (this.shown.value) return findings[findings.indexOf(this.shown.value) + direction];
+    const findings = this.segment.value ? this.listing.findingsOf(this.segment.value) : [];
+    const shown = this.shown.value ? findings.indexOf(this.shown.value) : -1;
+    if (shown >= 0) return findings[shown + direction];
     const { start, end } = this.selection.value;
     return direction > 0
       ? findings.find((finding) => finding.end > end || finding.start >= end)

@@ -1,4 +1,4 @@
-import type { Content, Span } from "../protocol";
+import type { Content, Dismissal, Span } from "../protocol";
 
 interface Place {
   id: string;
@@ -21,7 +21,12 @@ export interface Edit extends Place {
   stroke?: Stroke | undefined;
 }
 
-export type Step = Edit | (Place & { dismissed: string });
+/** What changes no text, and so is never a host's to undo. */
+export type Choice = { dismissed: Dismissal[] } | { rule: string; on: boolean };
+
+export type Step = Edit | { edits: Edit[] } | Choice;
+
+export const isChoice = (step: Step): step is Choice => "dismissed" in step || "rule" in step;
 
 function continues(last: Edit, next: Edit): boolean {
   const [earlier, later] = [last.stroke, next.stroke];

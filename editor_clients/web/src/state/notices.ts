@@ -13,6 +13,8 @@ export class Notices {
   readonly banner = signal<Notice | null>(null);
   /** Goes by itself. */
   readonly hint = signal("");
+  /** Whether the hint is about a step that is worth an Undo button. */
+  readonly hintUndoes = signal(false);
   /** For screen readers alone. */
   readonly spoken = signal("");
   private timer = 0;
@@ -22,15 +24,19 @@ export class Notices {
   }
 
   fail(error: unknown) {
-    this.show("error", error instanceof Error ? error.message : String(error));
+    this.show("error", messageOf(error));
   }
 
-  flash(text: string) {
+  flash(text: string, canUndo = false) {
+    this.hintUndoes.value = canUndo;
     this.hint.value = text;
     clearTimeout(this.timer);
-    this.timer = window.setTimeout(() => (this.hint.value = ""), HINT_MS);
+    this.timer = window.setTimeout(() => (this.hint.value = ""), HINT_MS * (canUndo ? 2 : 1));
   }
 }
+
+export const messageOf = (error: unknown) =>
+  error instanceof Error ? error.message : String(error);
 
 export const figure = (value: number) => value.toLocaleString("en");
 

@@ -18,7 +18,20 @@ const fold = (text: string) =>
     .replace(/[‘’]/g, "'")
     .replace(/[\u2010\u2011]/g, "-");
 
-const folded = new WeakMap<Text, string>();
+const spaced = (text: string) => text.replace(/\s+/g, " ");
+
+/** Most texts have no tag or mark to read past, and so need no pattern. */
+const folded = new WeakMap<Text, { text: string; isPlain: boolean }>();
+
+/** Folds a text once. Done as rows arrive, it spares a large job's first search the wait. */
+export function prepared(text: Text) {
+  let known = folded.get(text);
+  if (!known) {
+    const own = spaced(fold(text.text));
+    folded.set(text, (known = { text: own, isPlain: !/[\ufffc_&~]/.test(own) }));
+  }
+  return known;
+}
 
 function patternOf(search: string): RegExp {
   const literal = (letter: string) => letter.replace(/[\\^$.*+?()[\]{}|]/, "\\$&");
@@ -28,10 +41,10 @@ function patternOf(search: string): RegExp {
 
 /** A test for the texts that contain `search`. */
 export function matcher(search: string): (text: Text) => boolean {
-  const pattern = patternOf(search);
-  return (text) => {
-    if (!folded.has(text)) folded.set(text, fold(text.text));
-    return (folded.get(text) ?? "").search(pattern) >= 0;
+  const [pattern, words] = [patternOf(search), spaced(fold(search))];
+  return (each) => {
+    const { text, isPlain } = prepared(each);
+    return isPlain ? text.includes(words) : text.search(pattern) >= 0;
   };
 }
 

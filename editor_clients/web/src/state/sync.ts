@@ -1,6 +1,15 @@
 import { effect, signal } from "@preact/signals";
 import type { Host, Listener } from "../host";
-import type { Change, Content, LeftOver, Notifications, Requests, Sensitivity } from "../protocol";
+import type {
+  Change,
+  Content,
+  Dismissal,
+  LeftOver,
+  Notifications,
+  Requests,
+  Rule,
+  Sensitivity,
+} from "../protocol";
 import type { Job, Segment } from "./job";
 import { counted, type Notices } from "./notices";
 
@@ -18,6 +27,8 @@ export class Sync implements Listener {
   readonly blocked = signal(false);
   /** A choice that the server has yet to take. Reports that are under way have the old one. */
   readonly chosenSensitivity = signal<Sensitivity | null>(null);
+  /** The rules in a translator's words, by name. */
+  readonly rules = signal<Record<string, Rule>>({});
   private isOpen = false;
   private queue = Promise.resolve();
 
@@ -66,6 +77,11 @@ export class Sync implements Listener {
     });
   }
 
+  /** Resolves once the server has taken all that was sent so far. */
+  settled(): Promise<void> {
+    return this.queue;
+  }
+
   save() {
     if (this.link.value !== "connected") {
       this.notices.flash("Cannot save while apeqe is not connected");
@@ -87,13 +103,13 @@ export class Sync implements Listener {
     });
   }
 
-  /** The finding goes at once, and comes back if the server does not hear of it. */
-  setDismissed(id: string, key: string, dismissed: boolean) {
-    this.job.setHidden(id, key, dismissed);
+  /** The findings go at once, and come back if the server does not hear of it. */
+  setDismissed(findings: Dismissal[], dismissed: boolean) {
+    this.job.setHidden(findings, dismissed);
     this.afterTyping(async () => {
-      await this.host.request("apeqe/bilingual/dismiss", { id, key, dismissed });
+      await this.host.request("apeqe/bilingual/dismiss", { findings, dismissed });
     });
-    this.queue = this.queue.then(() => this.job.setHidden(id, key, false));
+    this.queue = this.queue.then(() => this.job.setHidden(findings, false));
   }
 
   setSensitivity(sensitivity: Sensitivity) {
@@ -130,7 +146,13 @@ export class Sync implements Listener {
     const first = this.job.outline.value === null;
     const own = this.host.commands ? [] : this.job.unsaved();
     const send = (left: LeftOver) =>
-      this.host.request("apeqe/bilingual/open", { ...left, changes: [...left.changes, ...own] });
+      this.job.reopening(() =>
+        this.host.request("apeqe/bilingual/open", {
+          ...left,
+          changes: [...left.changes, ...own],
+          whole: !first,
+        }),
+      );
     const { recovered } = await (this.host.unsent?.handOver?.(send, "all") ??
       send({ changes: [] }));
     this.isOpen = true;
@@ -140,6 +162,7 @@ export class Sync implements Listener {
     const news = notes.filter((note) => !refusal?.includes(note)).map((note) => `File: ${note}.`);
     if (recovered) news.push(restored(recovered));
     if (first && news.length) this.notices.show("info", news.join(" "));
+    if (first) this.rules.value = await this.host.request("apeqe/bilingual/rules", {});
   }
 
   private acknowledge(changes: Change[]) {

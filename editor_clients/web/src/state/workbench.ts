@@ -1,13 +1,18 @@
-import { batch, computed, effect, untracked } from "@preact/signals";
+import { batch, computed, effect, signal, untracked } from "@preact/signals";
 import type { Host } from "../host";
-import type { Content, Requests, Span, Tag, Text } from "../protocol";
+import type { Content, Dismissal, Requests, Span, Tag, Text } from "../protocol";
 import { difference, missingTags, OBJECT, replace, sameContent } from "../text";
 import { caretAt, Cursor } from "./cursor";
-import { History, type Step, type Stroke } from "./history";
-import { isOpen, Job, type Segment } from "./job";
+import { History, isChoice, type Edit, type Step, type Stroke } from "./history";
+import { Job, type Segment } from "./job";
 import { Listing } from "./listing";
 import { counted, Notices } from "./notices";
+import { Panels } from "./panels";
+import { repetitions, type Proposal } from "./proposals";
 import { Sync } from "./sync";
+import { isOpen } from "./tally";
+
+const WATCHED = "This job is only watched. Make the change in your own tool, and save there.";
 
 const statusOf = ({ number }: Segment, confirmed: boolean) =>
   `Segment ${number} is ${confirmed ? "confirmed" : "no longer confirmed"}`;
@@ -23,7 +28,10 @@ export class Workbench {
   readonly notices = new Notices();
   readonly listing = new Listing(this.job);
   readonly cursor = new Cursor(this.job, this.listing);
+  readonly panels = new Panels(this.job);
   readonly sync: Sync;
+  /** The repetitions of the last confirmed segment that still have another translation. */
+  readonly repeats = signal<{ from: Segment; proposals: Proposal[] } | null>(null);
   private readonly history = new History();
   /** The segments that lost their confirmation only by being emptied. New text brings it back. */
   private readonly emptied = new Set<string>();
@@ -82,7 +90,7 @@ export class Workbench {
   /** Goes to the next segment that can be edited. */
   goOn() {
     const next = this.cursor.seek((segment) => segment.editable);
-    const isAhead = next && this.listing.ids.value.indexOf(next.id) > this.cursor.index.value;
+    const isAhead = next && this.listing.indexOf(next.id) > this.cursor.index.value;
     if (isAhead) this.cursor.open(next);
   }
 
@@ -90,6 +98,7 @@ export class Workbench {
     const suggestion = this.cursor.shown.value?.suggestions[choice];
     this.cursor.hide();
     if (!suggestion) return;
+    if (this.job.isWatched.value) return this.copy(suggestion.replacement);
     this.write(suggestion, suggestion.replacement);
     this.notices.spoken.value = "Suggestion accepted";
   }
@@ -98,16 +107,79 @@ export class Workbench {
     const segment = this.cursor.segment.value;
     const finding = this.cursor.finding.value;
     if (!segment || !finding) return;
+    batch(() => {
+      if (!this.dismissAll([{ id: segment.id, key: finding.key }])) return;
+      this.cursor.open(segment, caretAt(finding.end));
+      this.notices.spoken.value = "Finding dismissed";
+    });
+  }
+
+  /** As one step of the history. */
+  dismissAll(dismissed: Dismissal[]): boolean {
     if (this.sync.link.value !== "connected") {
       this.notices.flash("Cannot dismiss while apeqe is not connected");
-      return;
+      return false;
     }
-    this.history.record({ id: segment.id, source: segment.source.text, dismissed: finding.key });
-    batch(() => {
-      this.cursor.open(segment, caretAt(finding.end));
-      this.sync.setDismissed(segment.id, finding.key, true);
+    this.notices.hintUndoes.value = false;
+    this.history.record({ dismissed });
+    this.sync.setDismissed(dismissed, true);
+    return true;
+  }
+
+  /** As one step of the history. A segment that has changed since it was proposed is left out. */
+  changeAll(proposals: Proposal[]) {
+    if (this.isCutOff) return this.notices.flash("Cannot edit while apeqe is not connected");
+    const edits: Edit[] = [];
+    this.job.together(() => {
+      for (const { segment: proposed, target, confirms } of proposals) {
+        const segment = this.job.get(proposed.id);
+        if (!segment?.editable || !sameContent(segment, proposed)) continue;
+        const before = { target: segment.target, confirmed: segment.confirmed };
+        const confirmed =
+          !!target.text && (before.confirmed || (!!confirms && segment.confirmable));
+        edits.push({
+          id: segment.id,
+          source: segment.source.text,
+          before,
+          after: { target, confirmed },
+        });
+        this.job.change(segment, { target, confirmed });
+      }
     });
-    this.notices.spoken.value = "Finding dismissed";
+    this.repeats.value = null;
+    if (!edits.length) return this.notices.flash("Nothing was changed");
+    this.history.record({ edits });
+    this.host.commands?.startStep();
+    this.sync.send();
+    this.notices.flash(`Changed ${counted(edits.length, "segment")}`, true);
+  }
+
+  reviewRepeats() {
+    const repeats = this.repeats.value;
+    if (!repeats) return this.notices.flash("No repetition is waiting for a change");
+    const title = `Repetitions of segment ${repeats.from.number}`;
+    this.panels.dialog.value = { kind: "preview", title, proposals: repeats.proposals };
+  }
+
+  /** Puts a text in the place of the selection, or of the whole translation. */
+  insert(text: Text, where: "selection" | "whole") {
+    const whole = { start: 0, end: this.cursor.segment.value?.target.text.length ?? 0 };
+    if (this.job.isWatched.value) this.copy(text);
+    else this.write(where === "whole" ? whole : this.cursor.selection.value, text);
+  }
+
+  showChanges(shown: boolean) {
+    this.panels.showsChanges.value = shown;
+    if (!shown && this.listing.criteria.value.filter === "changed")
+      this.cursor.list({ filter: "all" });
+    if (!shown) return;
+    this.sync.afterTyping(async () => {
+      this.job.setOriginals(await this.host.request("apeqe/bilingual/originals", {}));
+    });
+  }
+
+  titleOf(rule: string): string {
+    return this.sync.rules.value[rule]?.title ?? rule;
   }
 
   addWord() {
@@ -124,9 +196,11 @@ export class Workbench {
     if (finding) this.switchRule(finding.rule, false);
   }
 
-  switchRule(rule: string, on: boolean) {
-    const outcome = `The rule ${rule} is ${on ? "on again" : "off for this job"}`;
-    this.keepChoice(outcome, "apeqe/bilingual/rule", { rule, on });
+  switchRule(rule: string, on: boolean, isReplayed = false) {
+    const outcome = `“${this.titleOf(rule)}” is ${on ? "checked again" : "no longer checked"}`;
+    if (!this.keepChoice(outcome, "apeqe/bilingual/rule", { rule, on }, !isReplayed)) return;
+    if (!isReplayed) this.history.record({ rule, on });
+    if (!on && this.listing.criteria.value.rule === rule) this.cursor.list({ rule: null });
   }
 
   /** Inserts a tag of the source: without one given, the first that the target lacks. */
@@ -146,6 +220,7 @@ export class Workbench {
     const segment = this.cursor.segment.value;
     if (!segment) return;
     if (isOpen(segment) && !this.setConfirmed(segment, true)) return;
+    if (!isOpen(segment) && segment.editable) this.offerRepeats(segment);
     if (!isOpen(segment)) this.sync.tell("apeqe/bilingual/finish", { id: segment.id });
     const next = isOpen(segment) ? this.cursor.seek(isOpen) : undefined;
     if (next) this.cursor.open(next);
@@ -164,6 +239,7 @@ export class Workbench {
       return false;
     }
     this.change(segment, { confirmed });
+    if (confirmed) this.offerRepeats(segment);
     const missing = confirmed ? missingTags(segment.source, segment.target).length : 0;
     const outcome = statusOf(segment, confirmed);
     if (missing) this.notices.flash(`${outcome}, with ${counted(missing, "tag")} missing`);
@@ -171,20 +247,23 @@ export class Workbench {
     return true;
   }
 
-  /** Undoes or redoes. A host that has a history gets every step but a dismissal. */
+  /** Undoes or redoes. A host that has a history gets every change of a segment. */
   travel(way: "undo" | "redo") {
     if (this.isCutOff) return this.notices.flash(`Cannot ${way} while apeqe is not connected`);
     const step = this.history[way]();
+    this.repeats.value = null;
     const { commands } = this.host;
-    if (commands && !(step && "dismissed" in step)) {
+    if (commands && !(step && isChoice(step))) {
       this.sync.afterTyping(() => this.follow(() => commands[way]()));
     } else if (step) this.replay(step, way === "redo");
     else this.notices.flash(`Nothing to ${way}`);
   }
 
   /** Says why, if the answer is no. */
-  canEdit({ editable, skipped }: Segment): boolean {
-    const refusal = this.job.outline.value?.refusal;
+  canEdit({ editable, skipped, file }: Segment): boolean {
+    const refusal = this.job.isWatched.value
+      ? WATCHED
+      : this.job.files.value.get(file)?.outline.refusal;
     if (!editable)
       this.notices.flash(refusal ?? `This segment is read-only (${skipped ?? "locked"})`);
     else if (this.isCutOff) this.notices.flash("Cannot edit while apeqe is not connected");
@@ -195,16 +274,30 @@ export class Workbench {
     outcome: string,
     method: M,
     params: Requests[M]["params"],
-  ) {
+    canUndo = false,
+  ): boolean {
     if (this.sync.link.value !== "connected") {
       this.notices.flash("Cannot change the settings while apeqe is not connected");
-      return;
+      return false;
     }
     this.cursor.hide();
     this.sync.afterTyping(async () => {
       await this.host.request(method, params);
-      this.notices.flash(outcome);
+      this.notices.flash(outcome, canUndo);
     });
+    return true;
+  }
+
+  private offerRepeats(from: Segment) {
+    const proposals = repetitions(this.job.segments.value, from);
+    this.repeats.value = proposals.length ? { from, proposals } : null;
+  }
+
+  private copy(text: Text) {
+    navigator.clipboard.writeText(text.text.replaceAll(OBJECT, "")).then(
+      () => this.notices.flash("Copied, to paste in your own tool"),
+      (error: unknown) => this.notices.fail(error),
+    );
   }
 
   /** Runs a command of the host, and opens the segment that it changed. */
@@ -221,13 +314,32 @@ export class Workbench {
   }
 
   private replay(step: Step, forwards: boolean) {
+    if ("rule" in step) this.switchRule(step.rule, step.on === forwards, true);
+    else if ("dismissed" in step) {
+      const first = this.job.get(step.dismissed[0]?.id ?? null);
+      batch(() => {
+        this.sync.setDismissed(step.dismissed, forwards);
+        if (first) this.cursor.open(first);
+      });
+    } else if ("edits" in step) this.replayAll(step.edits, forwards);
+    else this.replayEdit(step, forwards);
+  }
+
+  private replayAll(edits: Edit[], forwards: boolean) {
+    this.job.together(() => {
+      for (const { id, source, before, after } of edits) {
+        const segment = this.job.get(id);
+        if (segment?.source.text !== source) continue;
+        this.job.revert(segment, forwards ? before : after, forwards ? after : before);
+      }
+    });
+    this.sync.send();
+    this.notices.flash(`${forwards ? "Redone" : "Undone"} in ${counted(edits.length, "segment")}`);
+  }
+
+  private replayEdit(step: Edit, forwards: boolean) {
     const segment = this.job.get(step.id);
     if (segment?.source.text !== step.source) return;
-    if ("dismissed" in step) {
-      this.cursor.open(segment);
-      this.sync.setDismissed(step.id, step.dismissed, forwards);
-      return;
-    }
     const content = forwards ? step.after : step.before;
     if (content.confirmed !== segment.confirmed)
       this.notices.flash(statusOf(segment, content.confirmed));
@@ -258,6 +370,8 @@ export class Workbench {
       this.emptied.add(segment.id);
       after.confirmed = false;
     }
+    this.notices.hintUndoes.value = false;
+    if (this.repeats.peek()?.from.id === segment.id) this.repeats.value = null;
     const step = { id: segment.id, source: segment.source.text, before, after, stroke };
     if (this.history.record(step)) this.host.commands?.startStep();
     this.job.change(segment, after);

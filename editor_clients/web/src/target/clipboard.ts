@@ -16,7 +16,7 @@ export function copy(segment: string, text: Text): string {
 }
 
 /** Each tag becomes the source's tag of that name. One that the source lacks is left out. */
-function withTagsOf(source: Text, { text, tags }: Text): Text {
+export function withTagsOf(source: Text, { text, tags }: Text): Text {
   const free = [...source.tags];
   const kept: Tag[] = [];
   let next = 0;

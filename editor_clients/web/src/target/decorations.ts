@@ -1,6 +1,7 @@
 import { StateEffect, StateField, type Extension, type Range } from "@codemirror/state";
 import { Decoration, EditorView, WidgetType, type DecorationSet } from "@codemirror/view";
 import type { Tag } from "../protocol";
+import { invisibles, markOf } from "../view/invisibles";
 import type { Mark } from "../view/marks";
 import type { Alphabet } from "./alphabet";
 
@@ -49,6 +50,15 @@ export const lineBreaks = EditorView.decorations.compute(["doc"], (state) =>
     Array.from(state.doc.toString().matchAll(/\n/g), ({ index }) => lineBreak.range(index)),
   ),
 );
+
+export const invisibleCharacters = (all: boolean) =>
+  EditorView.decorations.compute(["doc"], (state) =>
+    Decoration.set(
+      Array.from(state.doc.toString().matchAll(invisibles(all)), ({ 0: character, index }) =>
+        Decoration.mark({ attributes: markOf(character) }).range(index, index + 1),
+      ),
+    ),
+  );
 
 export const setMarks = StateEffect.define<Mark[]>();
 

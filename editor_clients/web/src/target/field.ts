@@ -10,7 +10,7 @@ import type { Mark } from "../view/marks";
 import { Alphabet } from "./alphabet";
 import { adoptSelection, isOnOuterLine, offsetAt, textAreaKeymap } from "./caret";
 import { clipboard } from "./clipboard";
-import { chips, lineBreaks, marks, setMarks } from "./decorations";
+import { chips, invisibleCharacters, lineBreaks, marks, setMarks } from "./decorations";
 
 export interface FieldEvents {
   /** What an input method is still composing is no part of `target`. */
@@ -123,10 +123,14 @@ export class TargetField {
     });
   }
 
-  configure(label: string, readOnly: boolean) {
+  configure(label: string, readOnly: boolean, showsSpaces: boolean) {
     const named = EditorView.contentAttributes.of({ "aria-label": label });
     this.view.dispatch({
-      effects: options.reconfigure([named, EditorState.readOnly.of(readOnly)]),
+      effects: options.reconfigure([
+        named,
+        EditorState.readOnly.of(readOnly),
+        invisibleCharacters(showsSpaces),
+      ]),
     });
   }
 

@@ -1,9 +1,9 @@
 import type { Segment } from "../state/job";
 import { OBJECT } from "../text";
 
-/** A key, a cell or a package's file says where a text belongs. A number or a hash does not. */
+/** A key or a cell says where a text belongs. A number or a hash does not. */
 const isTelling = (label: string) =>
-  /\p{L}{2}|!/u.test(label) && !/[0-9a-f]{8}|_dc\d/iu.test(label);
+  /\p{L}{2}|!/u.test(label) && !/[0-9a-f]{8}|_dc\d|_x0020_/iu.test(label);
 
 function Length({ segment: { limit, target } }: { segment: Segment }) {
   if (!limit) return null;
@@ -16,10 +16,21 @@ function Length({ segment: { limit, target } }: { segment: Segment }) {
   );
 }
 
+/** The server sends the first four numbers. */
+function form({ plural }: Segment): string | false {
+  if (!plural) return false;
+  const { category, counts } = plural;
+  const samples = counts.join(", ") + (counts.length > 3 ? "…" : "");
+  if (!category) return samples ? `Plural form for ${samples}` : "Plural form";
+  return `Plural form “${category}”${samples && `, for ${samples}`}`;
+}
+
 /** What the file says of a segment. It always shows, so that opening a row moves no other. */
 export function About({ segment, language }: { segment: Segment; language: string | null }) {
-  const { label, context, note, limit } = segment;
-  const places = [language, isTelling(label) && label, context].filter(Boolean).join(" · ");
+  const { member, context, note, limit } = segment;
+  const label = segment.label.slice(member ? member.length + 1 : 0);
+  const key = isTelling(label) && label !== context && label;
+  const places = [language, key, context, form(segment)].filter(Boolean).join(" · ");
   if (!places && !note && !limit) return null;
   return (
     <div class="about" role="gridcell">

@@ -1,19 +1,57 @@
-import { useSignalEffect } from "@preact/signals";
+import { useComputed, useSignalEffect } from "@preact/signals";
 import { useMemo } from "preact/hooks";
+import { Dialogs } from "../dialogs/Dialogs";
+import { Side } from "../side/Side";
+import { counted } from "../state/notices";
 import type { Workbench } from "../state/workbench";
 import { Banners } from "./Banners";
 import { Footer } from "./Footer";
 import { Grid } from "./Grid";
 import { Header } from "./Header";
 import { Help } from "./Help";
+import { Icon } from "./Icon";
+import { Keys } from "./Keys";
 import { language } from "./languages";
+import { plain } from "./plain";
 import { Toolbar } from "./Toolbar";
 
 function Messages({ bench }: { bench: Workbench }) {
   const hint = bench.notices.hint.value;
+  const repeats = bench.repeats.value;
+  const leave = () => {
+    bench.repeats.value = null;
+    bench.cursor.focus();
+  };
+  const undo = () => {
+    bench.notices.hint.value = "";
+    bench.travel("undo");
+  };
   return (
     <>
-      <div role="status">{hint && <div class="hint">{hint}</div>}</div>
+      <div class="toasts" role="status">
+        {repeats && (
+          <div class="offer">
+            Segment {repeats.from.number} has {counted(repeats.proposals.length, "repetition")} with
+            another translation.
+            <button class="primary" onClick={() => bench.reviewRepeats()}>
+              Change {repeats.proposals.length > 1 ? "them" : "it"} too… <Keys keys="Alt+Enter" />
+            </button>
+            <button class="quiet" aria-label="Leave the repetitions" onClick={leave}>
+              <Icon name="close" />
+            </button>
+          </div>
+        )}
+        {hint && (
+          <div class="hint">
+            {plain(bench.host, hint)}
+            {bench.notices.hintUndoes.value && (
+              <button class="link" onClick={undo}>
+                Undo <Keys keys="Mod+Z" />
+              </button>
+            )}
+          </div>
+        )}
+      </div>
       <div class="spoken" aria-live="polite">
         {bench.notices.spoken.value}
       </div>
@@ -23,6 +61,7 @@ function Messages({ bench }: { bench: Workbench }) {
 
 export function App({ bench }: { bench: Workbench }) {
   const outline = bench.job.outline.value;
+  const hasRows = useComputed(() => bench.job.totals.value.all > 0).value;
   const languages = useMemo(
     () => ({ source: language(outline?.sourceLang), target: language(outline?.targetLang) }),
     [outline],
@@ -34,14 +73,20 @@ export function App({ bench }: { bench: Workbench }) {
   return (
     <div class="app" translate={false}>
       {outline && <Header bench={bench} outline={outline} />}
-      {outline && <Toolbar bench={bench} />}
+      {hasRows && <Toolbar bench={bench} />}
       <Banners bench={bench} />
       {outline ? (
-        <Grid bench={bench} languages={languages} />
+        <div class="middle">
+          <Grid bench={bench} languages={languages} />
+          <Side bench={bench} />
+        </div>
       ) : (
-        <p class="empty grid">{bench.sync.link.value !== "lost" && "Opening…"}</p>
+        <main class="segments">
+          <p class="empty">{bench.sync.link.value !== "lost" && "Opening…"}</p>
+        </main>
       )}
-      {outline && <Footer bench={bench} />}
+      {hasRows && <Footer bench={bench} />}
+      <Dialogs bench={bench} />
       <Help host={bench.host} />
       <Messages bench={bench} />
     </div>

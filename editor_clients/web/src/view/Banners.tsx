@@ -1,9 +1,10 @@
-import { useSignal } from "@preact/signals";
+import { useComputed, useSignal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
 import type { Segment } from "../state/job";
 import { counted, figure, type Notice } from "../state/notices";
 import type { Workbench } from "../state/workbench";
 import { Icon } from "./Icon";
+import { plain } from "./plain";
 import { RichText } from "./RichText";
 
 interface BannerProps {
@@ -33,6 +34,8 @@ function Connection({ bench }: { bench: Workbench }) {
 
 function Model({ bench }: { bench: Workbench }) {
   const { state, message } = bench.job.checking.value ?? {};
+  if (state === "downloading")
+    return <Banner tone="info">{message}. You can go on working.</Banner>;
   if (state !== "modelMissing" && state !== "modelFailed") return null;
   const missing = state === "modelMissing";
   const download = () => bench.sync.tell("apeqe/bilingual/download", {});
@@ -108,7 +111,7 @@ function Troubles({ bench }: { bench: Workbench }) {
     <>
       {troubles.map((trouble) => (
         <Banner tone="warning" action={["Close", close(trouble)]}>
-          {trouble}
+          {plain(bench.host, trouble)}
         </Banner>
       ))}
     </>
@@ -118,22 +121,31 @@ function Troubles({ bench }: { bench: Workbench }) {
 export function Banners({ bench }: { bench: Workbench }) {
   const notice = bench.notices.banner.value;
   const warning = bench.job.warning.value;
-  const { problem, refusal } = bench.job.outline.value ?? {};
+  const file = useComputed(() =>
+    bench.job.files.value.get(bench.cursor.segment.value?.file ?? ""),
+  ).value;
+  const { problem, refusal } = file?.outline ?? {};
+  const settings = () => (bench.panels.dialog.value = { kind: "settings", name: file?.name ?? "" });
   const close = () => {
     bench.notices.banner.value = null;
     bench.cursor.focus();
   };
   return (
-    <div class="banners">
+    <section class="banners" aria-label="Notices">
       <Connection bench={bench} />
       {notice && (
         <Banner tone={notice.tone} action={["Close", close]}>
-          {notice.text}
+          {plain(bench.host, notice.text)}
         </Banner>
       )}
-      {refusal && (
-        <Banner tone="warning">
-          <strong>Read-only:</strong> {refusal}.
+      {refusal && !bench.job.isWatched.value && (
+        <Banner
+          tone="warning"
+          action={
+            bench.host.navigate && refusal.includes("guess") ? ["Settings", settings] : undefined
+          }
+        >
+          <strong>Read-only:</strong> {plain(bench.host, refusal)}.
         </Banner>
       )}
       <Blocked bench={bench} />
@@ -148,6 +160,6 @@ export function Banners({ bench }: { bench: Workbench }) {
       )}
       <Troubles bench={bench} />
       <Model bench={bench} />
-    </div>
+    </section>
   );
 }

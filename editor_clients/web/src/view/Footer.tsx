@@ -3,6 +3,7 @@ import type { Workbench } from "../state/workbench";
 import { HELP_KEYS, keysIn, openHelp } from "../shortcuts";
 import { Icon } from "./Icon";
 import { Keys } from "./Keys";
+import { capitalised, plain } from "./plain";
 
 function Checking({ bench }: { bench: Workbench }) {
   const checking = bench.job.checking.value;
@@ -14,7 +15,15 @@ function Checking({ bench }: { bench: Workbench }) {
     const busy = checking.state === "loading" || checking.state === "downloading";
     return (
       <span class={busy ? "checking busy" : "checking"}>
-        {checking.message.replace(/^./, (first) => first.toUpperCase())}
+        {capitalised(plain(bench.host, checking.message))}{" "}
+        {bench.host.navigate && checking.message.includes("apeqe models install") && (
+          <button
+            class="link"
+            onClick={() => (bench.panels.dialog.value = { kind: "settings", name: "" })}
+          >
+            Get a model…
+          </button>
+        )}
       </span>
     );
   }
@@ -50,7 +59,7 @@ function IgnoredRules({ bench }: { bench: Workbench }) {
       <option value="">{counted(ignored.length, "rule")} off</option>
       {ignored.map((rule) => (
         <option key={rule} value={rule}>
-          Switch on {rule}
+          Switch on: {bench.titleOf(rule)}
         </option>
       ))}
     </select>
@@ -67,9 +76,11 @@ export function Footer({ bench }: { bench: Workbench }) {
       <span class="tip">
         <Keys keys="F8" /> Next finding
       </span>
-      <span class="tip">
-        <Keys keys="Mod+Enter" /> Confirm and go on
-      </span>
+      {!bench.job.isWatched.value && (
+        <span class="tip">
+          <Keys keys="Mod+Enter" /> Confirm and go on
+        </span>
+      )}
       <button class="quiet" onClick={openHelp}>
         <Icon name="keyboard" /> All keys <Keys keys={keysIn(bench.host, HELP_KEYS)[0] ?? ""} />
       </button>

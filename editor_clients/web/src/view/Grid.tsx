@@ -1,22 +1,39 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { Unread } from "../side/Files";
 import { EVERYTHING } from "../state/listing";
 import type { Workbench } from "../state/workbench";
 import { About } from "./About";
 import { copyFromCell } from "./copying";
+import { Icon } from "./Icon";
 import { languagesOf, type Languages } from "./languages";
 import { SegmentRow } from "./SegmentRow";
+import { Scope } from "./Toolbar";
 import { useVirtualList } from "./useVirtualList";
 
 /** Heights of a row, as shares of the list's. */
 const ROW_SHARE = { tall: 0.35, fills: 0.75 };
 
 function Empty({ bench }: { bench: Workbench }) {
-  if (!bench.job.totals.value.all) return <p class="empty">This file has no segments.</p>;
+  const state = bench.job.state.value;
+  if (bench.job.totals.value.all) {
+    return (
+      <p class="empty">
+        No segment matches.
+        <button onClick={() => bench.cursor.widen(EVERYTHING)}>Show all segments</button>
+      </p>
+    );
+  }
+  if (state?.pending) return <p class="empty">Opening…</p>;
+  const isRead = !state?.isFolder && !state?.unread.length;
   return (
-    <p class="empty">
-      No segment matches.
-      <button onClick={() => bench.cursor.widen(EVERYTHING)}>Show all segments</button>
-    </p>
+    <div class="empty">
+      {isRead
+        ? "This file has no segments."
+        : state.isFolder
+          ? "No translation was found in this folder."
+          : "This file could not be read as a translation."}
+      <Unread bench={bench} />
+    </div>
   );
 }
 
@@ -26,6 +43,8 @@ export function Grid({ bench, languages }: { bench: Workbench; languages: Langua
   const open = bench.cursor.index.value;
   const list = useVirtualList(scroller, ids, open);
   const rulesOnly = bench.job.rulesOnly.value;
+
+  const isWatched = bench.job.isWatched.value;
 
   const wish = bench.cursor.wish.value;
   const wasInSight = useRef(true);
@@ -52,60 +71,78 @@ export function Grid({ bench, languages }: { bench: Workbench; languages: Langua
   });
 
   return (
-    <main class="grid" role="grid" aria-label="Segments" aria-rowcount={ids.length + 1}>
-      <div class="row heading" role="row" aria-rowindex={1}>
-        <div class="number" role="columnheader" aria-label="Number">
-          #
-        </div>
-        <div role="columnheader">
-          Source <span>{languages.source.name}</span>
-        </div>
-        <div role="columnheader">
-          Translation <span>{languages.target.name}</span>
-        </div>
-        <div class="check" role="columnheader">
-          Check <span>Risk</span>
-        </div>
-        <div class="status" role="columnheader">
-          Done
-        </div>
-      </div>
+    <main class="segments">
+      <Scope bench={bench} />
+      {!ids.length && <Empty bench={bench} />}
       <div
-        class="scroller"
-        ref={scroller}
-        tabIndex={-1}
-        onCopy={(event) => copyFromCell(bench.job, event.clipboardData) && event.preventDefault()}
-        onDragStart={(event) => copyFromCell(bench.job, event.dataTransfer)}
+        class="grid"
+        hidden={!ids.length}
+        role="grid"
+        aria-label="Segments"
+        aria-rowcount={ids.length + 1}
       >
-        {!ids.length && <Empty bench={bench} />}
-        <div class="rows" role="rowgroup" style={{ height: list.getTotalSize() }}>
-          {list.getVirtualItems().map(({ index, key, start }) => {
-            const segment = bench.job.get(ids[index] ?? null);
-            if (!segment) return null;
-            const own = languagesOf(languages, segment.targetLang);
-            return (
-              <div
-                key={key}
-                ref={list.measureElement}
-                class={segment.editable ? "row" : "row read-only"}
-                style={{ top: start }}
-                role="row"
-                aria-rowindex={index + 2}
-                aria-selected={index === open}
-                data-index={index}
-                data-number={segment.number}
-              >
-                <SegmentRow
-                  bench={bench}
-                  segment={segment}
-                  languages={own}
-                  open={index === open}
-                  rulesOnly={rulesOnly}
-                />
-                <About segment={segment} language={own === languages ? null : own.target.name} />
-              </div>
-            );
-          })}
+        <div class="row heading" role="row" aria-rowindex={1}>
+          <div class="number" role="columnheader">
+            No.
+          </div>
+          <div role="columnheader">
+            Source <span>{languages.source.name}</span>
+          </div>
+          <div role="columnheader">
+            Translation <span>{languages.target.name}</span>
+          </div>
+          <div class="check" role="columnheader">
+            Check
+          </div>
+          <div class="status" role="columnheader">
+            Done
+          </div>
+        </div>
+        <div
+          class="scroller"
+          ref={scroller}
+          role="rowgroup"
+          tabIndex={-1}
+          onCopy={(event) => copyFromCell(bench.job, event.clipboardData) && event.preventDefault()}
+          onDragStart={(event) => copyFromCell(bench.job, event.dataTransfer)}
+        >
+          <div class="rows" style={{ height: list.getTotalSize() }}>
+            {list.getVirtualItems().map(({ index, key, start }) => {
+              const segment = bench.job.get(ids[index] ?? null);
+              if (!segment) return null;
+              const own = languagesOf(languages, segment.targetLang);
+              return (
+                <div
+                  key={key}
+                  ref={list.measureElement}
+                  class={
+                    segment.editable || (isWatched && !segment.locked) ? "row" : "row read-only"
+                  }
+                  style={{ top: start }}
+                  role="row"
+                  aria-rowindex={index + 2}
+                  aria-selected={index === open}
+                  data-index={index}
+                  data-id={segment.id}
+                  data-number={segment.number}
+                >
+                  {segment.path && segment.path !== bench.job.get(ids[index - 1] ?? null)?.path && (
+                    <div class="file-name" role="gridcell">
+                      <Icon name="file" /> <bdi>{segment.path}</bdi>
+                    </div>
+                  )}
+                  <SegmentRow
+                    bench={bench}
+                    segment={segment}
+                    languages={own}
+                    open={index === open}
+                    rulesOnly={rulesOnly}
+                  />
+                  <About segment={segment} language={own === languages ? null : own.target.name} />
+                </div>
+              );
+            })}
+          </div>
         </div>
       </div>
     </main>

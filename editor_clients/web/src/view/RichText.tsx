@@ -1,5 +1,6 @@
 import type { Tag, Text } from "../protocol";
 import { OBJECT, slice } from "../text";
+import { invisibles, markOf } from "./invisibles";
 import type { Mark } from "./marks";
 
 interface Props {
@@ -8,14 +9,23 @@ interface Props {
   /** Tags to draw as missing from the other side. */
   missing?: Tag[];
   onPick?: (tag: Tag) => void;
+  showsSpaces?: boolean;
 }
 
-function Run({ text, missing, onPick }: Props) {
+const PATTERNS = { usual: invisibles(false), all: invisibles(true) };
+
+function Run({ text, missing, onPick, showsSpaces }: Props) {
+  const marked = (line: string) =>
+    line
+      .split(PATTERNS[showsSpaces ? "all" : "usual"])
+      .map((piece, index) => (index % 2 ? <span {...markOf(piece)}>{piece}</span> : piece));
   return text.text.split(OBJECT).map((words, index) => {
     const tag = text.tags[index];
     const absent = tag && missing?.includes(tag);
     return [
-      words.split(/(?=\n)/).map((line) => [line.startsWith("\n") && <span class="break" />, line]),
+      words
+        .split(/(?=\n)/)
+        .map((line) => [line.startsWith("\n") && <span class="break" />, marked(line)]),
       tag && (
         <span
           class={absent ? "chip missing" : "chip"}

@@ -1,6 +1,7 @@
 import type { Segment } from "../state/job";
 import type { Workbench } from "../state/workbench";
 import { missingTags } from "../text";
+import { Changes } from "./Changes";
 import { Conflict } from "./Conflict";
 import { Icon } from "./Icon";
 import type { Languages } from "./languages";
@@ -18,7 +19,22 @@ interface Props {
   rulesOnly: boolean;
 }
 
+/** As CAT tools shorten them. A match goes by its rate. */
+const ORIGINS: Record<string, string> = {
+  "Machine translation": "MT",
+  "Context match": "CM",
+  "Perfect match": "PM",
+  Repetition: "Rep.",
+};
+
 function Status({ bench, segment }: Pick<Props, "bench" | "segment">) {
+  if (bench.job.isWatched.value && !segment.locked) {
+    return segment.confirmed ? (
+      <span class="ticked" role="img" aria-label="Confirmed" title="Confirmed">
+        <Icon name="check" />
+      </span>
+    ) : null;
+  }
   if (!segment.editable) {
     return (
       <span class="locked" role="img" aria-label="Read-only" title="Read-only">
@@ -66,6 +82,8 @@ export function SegmentRow({ bench, segment, languages, open, rulesOnly }: Props
   const { cursor } = bench;
   const { source, target } = segment;
   const { search } = bench.listing.criteria.value;
+  const showsSpaces = bench.panels.showsSpaces.value;
+  const original = bench.panels.showsChanges.value ? segment.original : null;
   const shown = open ? cursor.shown.value : undefined;
   const onClick = (event: MouseEvent) => {
     const onControl = (event.target as Element).closest("button, .missing, .suggestions, .cm-line");
@@ -89,6 +107,7 @@ export function SegmentRow({ bench, segment, languages, open, rulesOnly }: Props
       >
         <RichText
           text={source}
+          showsSpaces={showsSpaces}
           marks={[...searchHits(source.text, search), ...(open ? lit(cursor.finding.value) : [])]}
           missing={open && segment.editable ? missingTags(source, target) : []}
           onPick={(tag) => bench.insertTag(tag)}
@@ -107,10 +126,16 @@ export function SegmentRow({ bench, segment, languages, open, rulesOnly }: Props
           ) : (
             <RichText
               text={target}
+              showsSpaces={showsSpaces}
               marks={[...searchHits(target.text, search), ...underlines(segment.findings)]}
             />
           )}
         </div>
+        {original !== null && (
+          <p class="changes original">
+            <Changes before={original} after={target.text} />
+          </p>
+        )}
         <Trouble bench={bench} segment={segment} languages={languages} />
         {shown && (
           <Suggestions bench={bench} segment={segment} finding={shown} languages={languages} />
@@ -121,6 +146,14 @@ export function SegmentRow({ bench, segment, languages, open, rulesOnly }: Props
       </div>
       <div class="status" role="gridcell">
         <Status bench={bench} segment={segment} />
+        {segment.origin && (
+          <span class="origin" title={segment.origin}>
+            <span aria-hidden="true">
+              {ORIGINS[segment.origin] ?? segment.origin.split(" ")[0]}
+            </span>
+            <span class="spoken">{segment.origin}</span>
+          </span>
+        )}
       </div>
     </>
   );

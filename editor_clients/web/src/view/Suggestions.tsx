@@ -22,6 +22,7 @@ const KINDS: Record<Finding["kind"], string> = {
   verbatim: "Address or code",
   length: "Length",
 };
+const CERTAINTIES = { high: "Probably wrong", medium: "Worth a look", low: "May be fine" };
 const MARGIN = 8;
 
 /** A suggestion as a difference, with a little of the text around it. */
@@ -54,13 +55,16 @@ function describe(target: Text, { start, end, replacement }: Suggestion): string
 }
 
 /** What to do about a finding that has no suggestion. */
-function advice({ source, target, stage }: Segment, { kind, sourceSpans }: Finding): string {
+function advice(
+  { source, target, stage, editable }: Segment,
+  { kind, sourceSpans }: Finding,
+): string {
   const aboutTag = sourceSpans.some((span) => slice(source, span.start, span.end).tags.length);
-  if (kind === "placeholder" && aboutTag && missingTags(source, target).length) {
+  if (editable && kind === "placeholder" && aboutTag && missingTags(source, target).length) {
     return `Move to where the tag belongs and press ${keyNames("Mod+,")}`;
   }
   if (stage === "underlines") return "Looking for suggestions…";
-  return "No suggestion. Type your own correction.";
+  return editable ? "No suggestion. Type your own correction." : "No suggestion.";
 }
 
 /** Puts the card in line with the finding, and over the text only if the cell leaves no room. */
@@ -122,26 +126,35 @@ export function Suggestions({ bench, segment, finding, languages }: Props) {
       <div class="suggestions-head">
         <strong>{KINDS[finding.kind]}</strong>
         <span>
-          {finding.severity === "error"
-            ? "Error"
-            : `${Math.round(finding.confidence * 100)}% confidence`}
+          {finding.severity === "error" ? "Must be mended" : CERTAINTIES[certainty(finding)]}
         </span>
       </div>
-      <p>{finding.message}</p>
+      <p>
+        {finding.message} <small>{bench.sync.rules.value[finding.rule]?.explanation}</small>
+      </p>
       {chosen ? (
         <ul role="listbox" aria-label="Corrections">
           {suggestions.map((suggestion, index) => (
             <li
               role="option"
-              aria-label={describe(segment.target, suggestion)}
               aria-selected={index === choice}
               onMouseMove={() => (bench.cursor.choice.value = index)}
               onClick={() => bench.accept(index)}
             >
-              <span class="difference" lang={languages.target.tag} dir={languages.target.dir}>
+              <span class="spoken">{describe(segment.target, suggestion)}</span>
+              <span
+                class="difference"
+                aria-hidden="true"
+                lang={languages.target.tag}
+                dir={languages.target.dir}
+              >
                 <Difference target={segment.target} suggestion={suggestion} />
               </span>
-              {suggestion.preferred && <span class="badge">Preferred</span>}
+              {suggestion.preferred && (
+                <span class="badge" aria-hidden="true">
+                  {suggestion.safe ? "Safe" : "Best guess"}
+                </span>
+              )}
             </li>
           ))}
         </ul>
@@ -155,13 +168,13 @@ export function Suggestions({ bench, segment, finding, languages }: Props) {
           </button>
         )}
         <button class="link" tabIndex={-1} onClick={() => bench.switchOffRule()}>
-          Switch off {finding.rule} for this job
+          Stop checking “{bench.titleOf(finding.rule)}”
         </button>
       </div>
       <div class="suggestions-foot">
         {chosen && (
           <button class="primary" tabIndex={-1} onClick={() => bench.accept()}>
-            Accept <Keys keys="Enter" />
+            {bench.job.isWatched.value ? "Copy" : "Accept"} <Keys keys="Enter" />
           </button>
         )}
         <button tabIndex={-1} onClick={() => bench.dismiss()}>

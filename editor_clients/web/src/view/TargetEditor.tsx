@@ -18,6 +18,7 @@ export function TargetEditor({ bench, segment }: Props) {
   const wish = cursor.wish.value;
   const current = cursor.finding.value;
   const readOnly = !segment.editable || bench.isCutOff;
+  const showsSpaces = bench.panels.showsSpaces.value;
   const showFindingAt = ({ x, y }: Point) => {
     const { start, end } = cursor.selection.value;
     const key = document.elementFromPoint(x, y)?.closest<HTMLElement>("[data-finding]")
@@ -45,8 +46,9 @@ export function TargetEditor({ bench, segment }: Props) {
   }, [segment.id]);
 
   useLayoutEffect(
-    () => field.current?.configure(`Translation of segment ${segment.number}`, readOnly),
-    [segment.id, segment.number, readOnly],
+    () =>
+      field.current?.configure(`Translation of segment ${segment.number}`, readOnly, showsSpaces),
+    [segment.id, segment.number, readOnly, showsSpaces],
   );
 
   useLayoutEffect(() => {

@@ -31,7 +31,7 @@ function Switch<T extends string>({ label, value, options, onChange }: SwitchPro
   );
 }
 
-const SEGMENT_NUMBER = /^#\d*$/;
+const SEGMENT_NUMBER = /^#(\d+[a-z]?)?$/;
 const LONGEST_SEARCH = 500;
 
 function Search({ bench }: { bench: Workbench }) {
@@ -49,7 +49,11 @@ function Search({ bench }: { bench: Workbench }) {
     if (event.key !== "Enter" || event.isComposing) return;
     event.preventDefault();
     if (!SEGMENT_NUMBER.test(typed.value)) return cursor.focus();
-    const segment = bench.job.segments.value[Number(typed.value.slice(1)) - 1];
+    const number = typed.value.replace(/^#0*/, "");
+    const numbered = bench.job.segments.value.filter((each) => each.number === number);
+    const { path, file } = cursor.segment.value ?? {};
+    const segment =
+      numbered.find((each) => each.path === path) ?? numbered.find((each) => each.file === file);
     if (!segment) return bench.notices.flash("There is no such segment");
     set("");
     cursor.open(segment);
@@ -89,8 +93,10 @@ export function Toolbar({ bench }: { bench: Workbench }) {
     ["all", "All", totals.all],
     ["flagged", "With findings", totals.flagged],
   ];
-  if (totals.confirmable) filters.push(["open", "Unconfirmed", totals.open]);
-  if (!bench.host.commands) filters.push(["unsaved", "Unsaved", totals.unsaved]);
+  const isWatched = bench.job.isWatched.value;
+  if (totals.confirmable && !isWatched) filters.push(["open", "Unconfirmed", totals.open]);
+  if (bench.panels.showsChanges.value) filters.push(["changed", "Changed", totals.changed]);
+  if (!bench.host.commands && !isWatched) filters.push(["unsaved", "Unsaved", totals.unsaved]);
   return (
     <nav class="toolbar" aria-label="List options">
       <Search bench={bench} />
@@ -127,5 +133,27 @@ export function Toolbar({ bench }: { bench: Workbench }) {
         />
       </span>
     </nav>
+  );
+}
+
+/** Says that the list is narrowed to a file or a rule, which holds with the side panel closed. */
+export function Scope({ bench }: { bench: Workbench }) {
+  const { path, rule } = bench.listing.criteria.value;
+  if (path === null && rule === null) return null;
+  return (
+    <p class="scope">
+      <span>
+        Only {rule !== null && <strong>{bench.titleOf(rule)}</strong>}
+        {rule !== null && path !== null && " in "}
+        {path !== null && (
+          <strong>
+            <bdi>{path}</bdi>
+          </strong>
+        )}
+      </span>
+      <button class="link" onClick={() => bench.cursor.widen({ path: null, rule: null })}>
+        Show the whole job
+      </button>
+    </p>
   );
 }

@@ -1,7 +1,7 @@
 import type { Tag, Text } from "../protocol";
 import type { Job } from "../state/job";
 import { copy } from "../target/clipboard";
-import { OBJECT } from "../text";
+import { OBJECT, words } from "../text";
 
 const around = (node: Node, selector: string) =>
   (node instanceof Element ? node : node.parentElement)?.closest<HTMLElement>(selector);
@@ -27,8 +27,7 @@ export function copyFromCell(job: Job, transfer: DataTransfer | null): boolean {
   if (!transfer || !selection || selection.isCollapsed) return false;
   const range = selection.getRangeAt(0).cloneRange();
   const cell = around(range.startContainer, ".text");
-  const number = around(range.startContainer, "[data-number]")?.dataset.number;
-  const segment = job.segments.value[Number(number) - 1];
+  const segment = job.get(around(range.startContainer, "[data-id]")?.dataset.id ?? null);
   if (!cell || !segment || cell.querySelector(".cm-editor")) return false;
   // A triple click reaches the start of the next cell, but takes no text there.
   const beyond = range.cloneRange();
@@ -36,4 +35,12 @@ export function copyFromCell(job: Job, transfer: DataTransfer | null): boolean {
   if (beyond.toString()) return false;
   transfer.setData("text/plain", copy(segment.id, textIn(range)));
   return true;
+}
+
+/** The words that are selected on the page within `selector`, without their tags. */
+export function selectedWords(selector: string): string {
+  const selection = getSelection();
+  if (!selection || selection.isCollapsed) return "";
+  const range = selection.getRangeAt(0).cloneRange();
+  return around(range.startContainer, selector) ? words(textIn(range).text) : "";
 }

@@ -31,3 +31,16 @@ export function languagesOf(job: Languages, targetCode: string | null): Language
   const target = language(targetCode);
   return target.tag === job.target.tag ? job : { ...job, target };
 }
+
+const COMMON =
+  `af sq am ar hy az eu be bn bs bg ca zh-Hans zh-Hant hr cs da nl nl-BE en en-GB en-US et fil
+  fi fr fr-CA gl ka de de-AT de-CH el gu he hi hu is id ga it ja kn kk km ko lv lt mk ms ml mt mr mn ne
+  nb nn fa pl pt pt-BR pt-PT pa ro ru sr-Cyrl sr-Latn sk sl es es-419 es-MX sw sv ta te th tr uk ur uz vi
+  cy zu`.split(/\s+/);
+
+/** For a menu: these codes and the common ones, by their names. */
+export const languageOptions = (codes: string[], others = COMMON) =>
+  [...new Set([...codes, ...others])]
+    .filter(Boolean)
+    .map((code): [string, string] => [code, language(code).name])
+    .sort((a, b) => a[1].localeCompare(b[1], "en"));
