@@ -38,7 +38,8 @@ install_windows_packages() {
     uv pip install --quiet --system-certs --python "$(command -v python)" --python-platform windows \
         --python-version 3.13 --target "$windows_python/Lib/site-packages" \
         --requirements "$root/pyproject.toml" --extra test "torch==$torch_version" pip editables &&
-        wine "$windows_python/python.exe" -m pip install --quiet --no-index --no-deps --no-build-isolation --editable "Z:$root"
+        wine "$windows_python/python.exe" -m pip install --quiet --no-index --no-deps --no-build-isolation \
+            --no-warn-script-location --editable "Z:$root"
 }
 
 need_windows() {

@@ -25,6 +25,7 @@ NOT_ON_WINDOWS = NOT_ON_MACOS | {
     "formats/test_files.py::test_permissions_and_symbolic": "it has no modes, and Wine no links",
     "formats/test_files.py::test_a_write_that_fails_half_way": "it has no limit on a file's size",
     "memory/test_storage.py::test_a_file_that_is_deleted_while_open": "it deletes no open database",
+    "server/documents/test_memory.py::test_saving_and_quitting*signal": "it has no SIGTERM",
     "terminal/test_console.py::test_a_terminal_gets_colour": "it has no POSIX pseudo-terminals",
 }
 

@@ -1,5 +1,9 @@
 """Progress bars on standard error. They show only on a terminal, and leave nothing behind."""
 
+import ctypes
+import os
+import sys
+import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
@@ -11,6 +15,9 @@ from apeqe_core.models import download_backbone, missing_bytes
 from apeqe_core.models.catalogue import Bundle
 from apeqe_core.models.downloads import Progress
 from editor_clients.terminal.console import Terminal, visible
+from editor_clients.terminal.exits import Exit
+
+_GRACE_SECONDS = 2
 
 
 @contextmanager
@@ -39,8 +46,33 @@ def watch_download(terminal: Terminal, what: str, size: int) -> Iterator[Progres
     notice = f"Downloading {what}" + (f" ({decimal(size)}). This happens once." if size else "")
     terminal.err.print(Text(visible(notice)))
     counters = progress.DownloadColumn(), progress.TransferSpeedColumn()
-    with progress_bar(terminal, "Downloading", *counters) as advance:
+    with _ending_at_ctrl_c(terminal), progress_bar(terminal, "Downloading", *counters) as advance:
         yield lambda done, total: advance(done, total or done)
+
+
+@contextmanager
+def _ending_at_ctrl_c(terminal: Terminal) -> Iterator[None]:
+    """On Windows, Ctrl+C does not break a wait for the network. A download may end anywhere."""
+    if sys.platform == "win32":
+
+        def end() -> None:
+            terminal.err.show_cursor()
+            os._exit(Exit.INTERRUPTED)
+
+        def end_soon(_event: int) -> bool:
+            timer = threading.Timer(_GRACE_SECONDS, end)
+            timer.daemon = True
+            timer.start()
+            return False
+
+        handler = ctypes.WINFUNCTYPE(ctypes.c_int, ctypes.c_ulong)(end_soon)
+        ctypes.windll.kernel32.SetConsoleCtrlHandler(handler, True)
+        try:
+            yield
+        finally:
+            ctypes.windll.kernel32.SetConsoleCtrlHandler(handler, False)
+    else:
+        yield
 
 
 def download_with_progress(terminal: Terminal, bundle: Bundle) -> None:

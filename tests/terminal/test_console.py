@@ -5,6 +5,7 @@ import json
 import os
 import subprocess
 
+from tests.platforms import WINDOWS
 from tests.terminal.command import SCRIPTED, TIMEOUT, environment, po, run, write
 
 
@@ -26,7 +27,7 @@ def test_a_terminal_gets_colour_and_a_progress_bar(tmp_path):
 
 def test_text_from_a_file_cannot_drive_the_terminal(tmp_path):
     text = "Sparen \x1b[2J \x9b \u202e [bold]x[/bold] :smile:"
-    path = write(tmp_path / "a\x1b[31m.po", po((text, text)))
+    path = write(tmp_path / ("a\x9b31m.po" if WINDOWS else "a\x1b[31m.po"), po((text, text)))
     for arguments in (
         ["check", path, tmp_path / "b\x1b.po"],
         ["fix", path, "--diff", "--unsafe-fixes"],

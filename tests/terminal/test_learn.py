@@ -55,7 +55,7 @@ def test_a_remembered_fix_and_a_rule_s_are_applied_in_one_segment(tmp_path):
     source = "No drive for 30 days"
     path = write(tmp_path / "de.po", po((source, "Ohne Fahrt für 13 Tage")))
     assert run("fix", path, "--interactive", answers="y\ny\n").returncode == 0
-    assert path.read_text() == po((source, "Ohne Laufwerk für 30 Tage"))
+    assert path.read_text("utf-8") == po((source, "Ohne Laufwerk für 30 Tage"))
 
 
 def test_what_is_learnt_without_languages_is_not_offered_in_a_known_one(tmp_path):

@@ -94,7 +94,7 @@ def test_ctrl_c_during_a_download(hub, tmp_path):
     ) as process:
         assert hub.hanging.wait(TIMEOUT)
         press_ctrl_c(process)
-        _, stderr = process.communicate(timeout=TIMEOUT)
+        _, stderr = process.communicate(timeout=30)
     assert process.returncode == 130
     assert b"Traceback" not in stderr
     assert not backbone_folder(BACKBONE).exists()

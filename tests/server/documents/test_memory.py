@@ -2,12 +2,12 @@
 
 import sqlite3
 import subprocess
-import sys
 from contextlib import closing
 from pathlib import Path
 
 import pytest
 
+from tests.forking import installed
 from tests.memory.teaching import memory_of
 from tests.server.client import PATIENCE, ResponseError
 from tests.server.texts import long_po, po, unit, xliff
@@ -221,7 +221,7 @@ def test_a_dismissal_never_reaches_the_unit_with_the_same_id_in_another_file(cli
 def test_the_command_line_obeys_an_editors_dismissal(client, tmp_path):
     path = tmp_path / "Auftrag 1.po"
     path.write_text(po(("3 doors", "4 ovea"), language="fi"))
-    check = [Path(sys.executable).with_name("apeqe"), "check", path]
+    check = [installed("apeqe"), "check", path]
     assert subprocess.run(check, capture_output=True).returncode == 1
     buffer = client.open(path.read_text(), path.as_uri())
     buffer.status("noModel")
