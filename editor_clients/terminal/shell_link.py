@@ -22,7 +22,9 @@ def write_shell_link(
 
         def call(instance: ctypes.c_void_p, index: int, *values: object) -> None:
             table = ctypes.cast(instance, ctypes.POINTER(ctypes.POINTER(ctypes.c_void_p)))[0]
-            ctypes.WINFUNCTYPE(ctypes.HRESULT)(table[index])(instance, *values)
+            # Each argument is a pointer, a text or a small number, and so fits a pointer.
+            kinds = [ctypes.c_void_p] * (len(values) + 1)
+            ctypes.WINFUNCTYPE(ctypes.HRESULT, *kinds)(table[index])(instance, *values)
 
         kind, linking, saving = (
             uuid.UUID(name).bytes_le for name in (_SHELL_LINK, _I_SHELL_LINK, _I_PERSIST_FILE)
