@@ -22,7 +22,6 @@ make_random_library() {
 
 install_windows_python() {
     say "installing Windows Python under Wine into $windows"
-    has micromamba || die "Windows Python comes from conda-forge: install micromamba"
     mkdir -p "$windows"
     conda_install "$root/scripts/windows-programs.txt" "$windows_python" --platform win-64 &&
         rm "$windows_python/DLLs/_wmi.pyd" && # It crashes under Wine, and Python does without.
@@ -35,7 +34,7 @@ install_windows_python() {
 
 install_windows_packages() {
     # Unlike pip, uv reads the dependencies' conditions as another platform would.
-    uv pip install --quiet --system-certs --python "$(command -v python)" --python-platform windows \
+    uv pip install --quiet --system-certs --python "$(command -v python3)" --python-platform windows \
         --python-version 3.13 --target "$windows_python/Lib/site-packages" \
         --requirements "$root/pyproject.toml" --extra test "torch==$torch_version" pip editables &&
         wine "$windows_python/python.exe" -m pip install --quiet --no-index --no-deps --no-build-isolation \
@@ -43,6 +42,7 @@ install_windows_packages() {
 }
 
 need_windows() {
+    has micromamba && has uv || die "this needs micromamba and uv, for Windows Python and its packages"
     has wine || apt_install wine wine64
     once "$windows/installed-python" "$root/scripts/windows-programs.txt" install_windows_python
     once "$windows_python/installed" "$root/pyproject.toml" install_windows_packages
