@@ -3,8 +3,9 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import NamedTuple, Self, cast
 
+from apeqe_core import alternatives
 from apeqe_core.cache import NeedsModel
 from apeqe_core.consistency import Job, Reference, members_of, with_job
 from apeqe_core.errors import ApeqeError, ModelError
@@ -21,7 +22,7 @@ from apeqe_core.pairs import Languages, Pair
 from apeqe_core.pipeline import check_pairs
 from apeqe_core.project import project_settings
 from apeqe_core.resources import Model, Resources
-from apeqe_core.reviewer import Device, ReviewOptions, ShouldStop, never
+from apeqe_core.reviewer import Device, ReviewOptions, Rewriter, ShouldStop, TermWriter, never
 from apeqe_core.risk import with_findings
 from apeqe_core.rules.copying.untranslated import EMPTY
 from apeqe_core.rules.options import RuleOptions
@@ -29,6 +30,7 @@ from apeqe_core.rules.registry import RULES, limitations, rule_of
 from apeqe_core.rules.selection import enabled_rules
 from apeqe_core.rules.spelling.suggestions import SpellingSuggestions
 from apeqe_core.settings import Settings
+from apeqe_core.spans import Edit, Span, apply_edits
 from apeqe_core.word_lists import read_words
 
 _PAIRS_PER_STEP = 64
@@ -187,6 +189,20 @@ class Checker:
         reviews = check_pairs(pairs, reviewer, options, should_stop, self.glossary, self.rules)
         return list(map(self._as_chosen, reviews))
 
+    def wordings(
+        self, pair: Pair, span: Span, model: Model, should_stop: ShouldStop = never
+    ) -> list[Edit]:
+        """Other ways to write any words of the target, the best first. It loads the model."""
+        rewriter = self._rewriter(model)
+        found = alternatives.wordings(pair, span, rewriter, should_stop) if rewriter else []
+        return self._within_glossary(pair, found)
+
+    def post_edit(self, pair: Pair, model: Model, should_stop: ShouldStop = never) -> list[Edit]:
+        """All that the model would change in the target, however unsure it is."""
+        rewriter = self._rewriter(model)
+        found = alternatives.post_edit(pair, rewriter, should_stop) if rewriter else []
+        return self._within_glossary(pair, found)
+
     def advise(self, pair: Pair, review: Review, place: str = "") -> Review:
         """Lays the memory over a review, which runs no model. Raises `StoreError`."""
         memory = self._resources.memory(self.settings.memory)
@@ -195,6 +211,22 @@ class Checker:
         advised = memory.advise(pair, review, place, self.glossary)
         kept = (f for f in advised.findings if rule_of(f).name in self.rules.enabled)
         return self._as_chosen(with_findings(advised, kept))
+
+    def _rewriter(self, model: Model) -> Rewriter | None:
+        is_able = self._load(model) and isinstance(model.reviewer, Rewriter)
+        return cast(Rewriter, model.reviewer) if is_able else None
+
+    def _within_glossary(self, pair: Pair, edits: Sequence[Edit]) -> list[Edit]:
+        """Less those that would undo an approved term, or write a forbidden one."""
+
+        def faults(target: str) -> int:
+            [review] = self.review([replace(pair, target=target)], suggest=False)
+            return sum(finding.kind is Kind.TERM for finding in review.findings)
+
+        if not (edits and self.glossary):
+            return list(edits)
+        most = faults(pair.target)
+        return [edit for edit in edits if faults(apply_edits(pair.target, [edit])) <= most]
 
     def _untranslated(self, opened: OpenedFile) -> Iterator[tuple[str, Checked]]:
         """The empty targets that should have a text. No other rule has anything to say there."""

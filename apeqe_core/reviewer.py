@@ -89,6 +89,8 @@ class Demand:
     """Whether the one place is known to be right."""
     wordings: Callable[[Span], Sequence[Edit]]
     """All ways to write the term at one of those places, or in a gap between words."""
+    agrees: bool = False
+    """Whether those already change the words that agree with the term."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -105,4 +107,21 @@ class TermWriter(Protocol):
         self, demands: Sequence[Demand], options: ReviewOptions, should_stop: ShouldStop = never
     ) -> list[Placement]:
         """For each demand, the words that render the term, and the best of its wordings."""
+        ...
+
+
+@runtime_checkable
+class Rewriter(Protocol):
+    """A reviewer that also writes where it doubts nothing."""
+
+    def wordings(
+        self, passage: Passage, place: Span, options: ReviewOptions, should_stop: ShouldStop = never
+    ) -> list[Edit]:
+        """Other ways to write the target's words there, the best first."""
+        ...
+
+    def post_edit(
+        self, passage: Passage, options: ReviewOptions, should_stop: ShouldStop = never
+    ) -> list[Edit]:
+        """All that it would change."""
         ...

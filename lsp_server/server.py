@@ -12,7 +12,7 @@ from lsp_server.bilingual import features as bilingual
 from lsp_server.checking.configuration import Launch
 from lsp_server.checking.engine import Engine
 from lsp_server.documents.conversions import to_offset
-from lsp_server.features import requests
+from lsp_server.features import requests, rewrites
 from lsp_server.features.actions import FixParams
 from lsp_server.features.capabilities import read_capabilities
 from lsp_server.features.session import Session
@@ -83,7 +83,7 @@ def _register_lifecycle(server: Server) -> None:
         encoding = server.workspace.position_encoding or lsp.PositionEncodingKind.Utf16
         server.session.start(read_capabilities(params.capabilities, encoding))
         if server.session.capabilities.action_literals:  # Only then may the kinds be named.
-            options = lsp.CodeActionOptions(code_action_kinds=[lsp.CodeActionKind.QuickFix])
+            options = lsp.CodeActionOptions([lsp.CodeActionKind.QuickFix, rewrites.KIND])
             server.protocol.fm.feature_options[lsp.TEXT_DOCUMENT_CODE_ACTION] = options
         _configure(server, params.initialization_options)
 

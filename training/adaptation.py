@@ -24,7 +24,7 @@ from apeqe_core.neural.qe.estimator import Estimator
 from apeqe_core.neural.qe.network import network_file
 from apeqe_core.reviewer import Device, ReviewOptions, Sensitivity
 from training.ape.run import Run
-from training.bundling import write_bundle
+from training.bundling import calibrating, write_bundle
 from training.data.corpora import Triple
 from training.evaluation.reviews import review_all, score_reviews
 from training.member_qe.run import make_member_bundle
@@ -136,11 +136,13 @@ def _make_bundle(base: Bundle, name: str, parts: Split, output: Path, device: De
     draft = replace(manifest, **_heading(manifest, name), estimator=spec, training_data=credits)
     writers = {network_file(n): partial(shutil.copyfile, file) for n, file in enumerate(files)}
     if not manifest.members:
-        write_bundle(draft, writers, output, device)
+        write_bundle(draft, writers, output)
         return
     members = Run(_recipe(manifest, name, train), [train], work, device, base).train(parts.tune)
     draft = members.added_to(draft, MEMBERS)
-    write_bundle(draft, {**writers, **members.writers}, output, device, members.fit_reranker)
+    write_bundle(
+        draft, {**writers, **members.writers}, output, calibrating(members.fit_reranker, device)
+    )
 
 
 def _heading(base: Manifest, name: str) -> dict[str, Any]:

@@ -4,6 +4,7 @@ import shutil
 import tempfile
 from collections.abc import Callable, Mapping
 from dataclasses import replace
+from operator import attrgetter
 from pathlib import Path
 
 from apeqe_core.errors import ApeqeError
@@ -13,6 +14,7 @@ from apeqe_core.models.manifest import MANIFEST_NAME, Manifest, RemoteFile, writ
 from apeqe_core.neural.assembly import load_model
 from apeqe_core.neural.model import Model
 from apeqe_core.reviewer import Device
+from training import ranks
 
 Writers = Mapping[str, Callable[[Path], object]]
 """For each of a bundle's files by name, what writes it to a path."""
@@ -29,22 +31,30 @@ def write_bundle(
     draft: Manifest,
     writers: Writers,
     output: Path,
-    device: Device,
-    calibrate: Callable[[Model], None] | None = None,
+    finish: Callable[[Bundle], Manifest] = attrgetter("manifest"),
 ) -> None:
-    """`calibrate` changes the loaded model's manifest. `output` is left alone until all is done."""
+    """`finish` tries the bundle out. `output` is left alone until all is done."""
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         for name, write in writers.items():
             write(folder / name)
         weights = sorted(folder.iterdir())
         files = tuple(RemoteFile(p.name, p.stat().st_size, sha256_of(p)) for p in weights)
-        manifest = replace(draft, files=files)
-        if calibrate:
-            model = load_model(Bundle(folder, manifest), device)
-            calibrate(model)
-            manifest = model.manifest
+        manifest = finish(Bundle(folder, replace(draft, files=files)))
+        if not ranks.is_leader():
+            return
         output.mkdir(parents=True, exist_ok=True)
-        for path in weights:
-            shutil.copyfile(path, output / path.name)
+        for file in manifest.files:
+            shutil.copyfile(folder / file.name, output / file.name)
         write_manifest(output, manifest)
+
+
+def calibrating(calibrate: Callable[[Model], None], device: Device) -> Callable[[Bundle], Manifest]:
+    """`calibrate` changes the loaded model's manifest."""
+
+    def finish(bundle: Bundle) -> Manifest:
+        model = load_model(bundle, device)
+        calibrate(model)
+        return model.manifest
+
+    return finish

@@ -42,7 +42,7 @@ def cli() -> None:
 @click.option("--work", type=_FOLDER, help="Holds finished stages.  [default: runs/NAME]")
 @click.option("--output", type=_FOLDER, help="The bundle to write.  [default: WORK/bundle]")
 @click.option("--go-on-from", metavar="BUNDLE", help="Train an earlier run's members further.")
-@click.option("--keep-members", metavar="BUNDLE", help="Take its members, and train all else.")
+@click.option("--keep-estimator", metavar="BUNDLE", help="Take its estimator, and train all else.")
 @_device_option
 def run(
     recipe_name: str,
@@ -50,7 +50,7 @@ def run(
     work: Path | None,
     output: Path | None,
     go_on_from: str | None,
-    keep_members: str | None,
+    keep_estimator: str | None,
     device: Device,
 ) -> None:
     """Trains a bundle from RECIPE, a TOML file or the name of a shipped one.
@@ -66,7 +66,7 @@ def run(
     work = work or Path("runs", recipe.name)
     output = output or work / "bundle"
     refuse_other_content(output)
-    earlier, kept = (open_bundle(name) if name else None for name in (go_on_from, keep_members))
+    earlier, kept = (open_bundle(name) if name else None for name in (go_on_from, keep_estimator))
     with ranks.joined(choose_device(device)):
         make_bundle(recipe, data, work, output, device, earlier, kept)
         if ranks.is_leader():

@@ -1,4 +1,4 @@
-"""A bundle's recipe from start to end: the estimator, then any ensemble and its reranker."""
+"""A bundle's recipe from start to end: the estimator, any ensemble, and the verifier."""
 
 import shutil
 from collections.abc import Sequence
@@ -20,9 +20,8 @@ from apeqe_core.models.manifest import DataCredit, Manifest, RerankerSpec
 from apeqe_core.neural.qe.network import network_file
 from apeqe_core.neural.runtime.devices import choose_device
 from apeqe_core.reviewer import Device
-from training import ranks
-from training.ape.run import Run, kept_members
-from training.bundling import write_bundle
+from training.ape.run import Run
+from training.bundling import Writers, write_bundle
 from training.data.corpora import Triple
 from training.data.mixing import gather
 from training.data.synthesis import Synthesiser
@@ -32,6 +31,7 @@ from training.qe.calibration import Judged, calibrate
 from training.qe.stages import train_estimator
 from training.recipes.bundle import BundleRecipe
 from training.recipes.members import Recipe
+from training.suggestions.stages import with_verifier
 
 
 def make_bundle(
@@ -43,32 +43,38 @@ def make_bundle(
     earlier: Bundle | None = None,
     kept: Bundle | None = None,
 ) -> None:
-    """Members go on from those of an `earlier` run, or are those of the bundle that is `kept`."""
-    if kept and (earlier or isinstance(recipe, Recipe) or not recipe.ensemble):
-        raise ApeqeError(
-            "members can be kept only by a recipe that names an ensemble, and as they are"
-        )
+    """Members go on from those of an `earlier` run. The estimator may be `kept` from a bundle."""
     if isinstance(recipe, Recipe):
+        if kept:
+            raise ApeqeError("an estimator that reads the members cannot be kept")
         make_member_bundle(*_run_of(recipe, data, work, device, earlier), output)
         return
     own, members = recipe.estimator, None
-    if (ensemble := recipe.ensemble) and kept:
-        fetch_backbones([ensemble.backbone])
-        members = kept_members(ensemble, kept, data, Synthesiser(ensemble, work, device))
-    elif ensemble:
-        run, dev = _run_of(ensemble, data, work, device, earlier)
+    if kept:
+        spec, files = _kept_estimator(recipe, kept)
+    if recipe.ensemble:
+        run, dev = _run_of(recipe.ensemble, data, work, device, earlier)
         members = run.train(dev)
     fetch_backbones(filter(None, [own.encoder, own.translator]))
-    trained = train_estimator(own, data, work, choose_device(device))
-    if not ranks.is_leader():
-        return
-    draft = _draft(recipe, trained.held_out)
-    writers = {network_file(n): partial(shutil.copyfile, f) for n, f in enumerate(trained.files)}
-    if members is None:
-        write_bundle(draft, writers, output, device)
-    else:
-        draft = members.added_to(draft, MEMBERS)
-        write_bundle(draft, {**writers, **members.writers}, output, device, members.fit_reranker)
+    if not kept:
+        trained = train_estimator(own, data, work, choose_device(device))
+        spec, files = _calibrated(recipe, trained.held_out), trained.files
+    draft = _draft(recipe, spec)
+    writers: Writers = {network_file(n): partial(shutil.copyfile, f) for n, f in enumerate(files)}
+    if members:
+        draft, writers = members.added_to(draft, MEMBERS), {**writers, **members.writers}
+    finish = partial(with_verifier, recipe=recipe.verifier, data=data, work=work, device=device)
+    write_bundle(draft, writers, output, finish)
+
+
+def _kept_estimator(recipe: BundleRecipe, kept: Bundle) -> tuple[EstimatorSpec, Sequence[Path]]:
+    manifest, spec = kept.manifest, kept.manifest.estimator
+    read = {name: one for name, one in manifest.backbones.items() if name != MEMBERS}
+    languages = [(one.source_lang, one.target_lang) for one in (recipe, manifest)]
+    if spec is None or read != _draft(recipe, spec).backbones or languages[0] != languages[1]:
+        raise ApeqeError(f"{kept.name} has no estimator for this recipe's pair and backbones")
+    count = spec.networks + len(spec.specialists)
+    return spec, [kept.folder / network_file(n) for n in range(count)]
 
 
 def _run_of(
@@ -79,7 +85,7 @@ def _run_of(
     return Run(recipe, gathered.corpora, work, device, earlier=earlier), gathered.dev
 
 
-def _draft(recipe: BundleRecipe, held_out: Sequence[Judged]) -> Manifest:
+def _calibrated(recipe: BundleRecipe, held_out: Sequence[Judged]) -> EstimatorSpec:
     own, translator = recipe.estimator, recipe.estimator.translator
     spec = EstimatorSpec(
         own.layers,
@@ -93,6 +99,11 @@ def _draft(recipe: BundleRecipe, held_out: Sequence[Judged]) -> Manifest:
     if recipe.target_lang != ANY_LANGUAGE:
         pair = f"{recipe.source_lang}-{recipe.target_lang}"
         spec = replace(spec, thresholds={ANY_LANGUAGE: spec.thresholds_for(pair)})
+    return spec
+
+
+def _draft(recipe: BundleRecipe, spec: EstimatorSpec) -> Manifest:
+    own, translator = recipe.estimator, recipe.estimator.translator
     credits = dict.fromkeys(DataCredit(one.name, one.terms, one.credit) for one in own.sources)
     return Manifest(
         name=recipe.name,

@@ -48,6 +48,7 @@ class Fault:
             tuple(moved(place, -self._shift) for place in places if _holds(within, place)),
             self._known is not None,
             lambda place: self._wordings(place, within),
+            self._grammar.knows_agreement,
         )
 
     def finding(

@@ -10,7 +10,7 @@ from apeqe_core.models.estimators import ENCODER
 from apeqe_core.models.manifest import Manifest, read_manifest
 from apeqe_core.models.samples import has_sample
 
-_BASE = "en-ro"
+_BASE, _BASE_BACKWARDS = "en-ro", "ro-en"
 _RULES_ONLY = "only the rules run"
 
 
@@ -25,9 +25,9 @@ class Offer:
         return f"{self.name} ({'; '.join(filter(None, (self.size, self.quality)))})"
 
 
-def base_bundle() -> Bundle:
+def base_bundle(is_backwards: bool = False) -> Bundle:
     """The shipped one whose networks and encoder serve every installed translator."""
-    folder = SHIPPED_BUNDLES / _BASE
+    folder = SHIPPED_BUNDLES / (_BASE_BACKWARDS if is_backwards else _BASE)
     bundle = Bundle(folder, read_manifest(folder))
     if bundle.manifest.estimator is None:
         raise ModelError(f"{folder} is damaged: install apeqe anew")

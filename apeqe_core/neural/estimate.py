@@ -57,6 +57,9 @@ class Estimate:
     """These two are as in a `Review`."""
     beam: Sequence[Tags] = ()
     """The tags by each of the tagging ensemble's post-edits, if it has run, the best first."""
+    doubts: Sequence[float] = ()
+    """Of an error of meaning in each word of the source and then of the target, if known."""
+    surprisal: float = 0.0
 
 
 class QualityEstimator(Protocol):
@@ -94,7 +97,7 @@ def describe(
         missed = _quote(passage.source, sources) if sources else "Something"
         kind, message = Kind.OMISSION, f"{missed} may be missing here."
     else:
-        sources = _linked_sources(highlight, sentence, links)
+        sources = linked_sources(highlight, sentence, links)
         kind, words = Kind.WORD, _quote(passage.target, [place])
         doubt = "may need rewording" if highlight.rule == LIKELY_EDIT else "may be wrong"
         rendered = _quote(passage.source, sources)
@@ -109,7 +112,7 @@ def is_nameable(word: str) -> bool:
     return word[0].isalnum() and OBJECT not in word
 
 
-def _linked_sources(highlight: Highlight, sentence: Sentence, links: Tensor) -> tuple[Span, ...]:
+def linked_sources(highlight: Highlight, sentence: Sentence, links: Tensor) -> tuple[Span, ...]:
     source = sentence.passage.source
     is_linked = (links[highlight.words.start : highlight.words.end] >= _LINKED_FROM).any(0)
     spans: list[Span] = []

@@ -6,20 +6,31 @@ from functools import partial
 
 import torch
 
-from apeqe_core.errors import ModelError, Stopped
+from apeqe_core.errors import ModelError
 from apeqe_core.findings import Review
 from apeqe_core.models.manifest import Manifest
-from apeqe_core.neural.ape.candidates import Query
-from apeqe_core.neural.ape.ensemble import Encoded
-from apeqe_core.neural.ape.post_editor import PostEditor
-from apeqe_core.neural.ape.reranker import CandidateFeatures, candidate_features, rerank
-from apeqe_core.neural.ape.terms import place_term
-from apeqe_core.neural.estimate import Estimate, Highlight, QualityEstimator, describe, highlights
-from apeqe_core.neural.runtime.batching import BATCH_PIECES, batches_by_length
+from apeqe_core.neural.ape.edits import cut_into_edits
+from apeqe_core.neural.ape.post_editor import PostEditor, tags_of
+from apeqe_core.neural.ape.reranker import rerank
+from apeqe_core.neural.estimate import Estimate, QualityEstimator, describe, highlights
+from apeqe_core.neural.member_qe.candidates import member_candidates
 from apeqe_core.neural.runtime.parallel import map_in_batches
-from apeqe_core.neural.sentence import Sentence, prepare, retokenise
-from apeqe_core.reviewer import Demand, Passage, Placement, ReviewOptions, ShouldStop, Tagger, never
-from apeqe_core.spans import Edit
+from apeqe_core.neural.sentence import Sentence, retokenise
+from apeqe_core.neural.suggestions.search import find_whole
+from apeqe_core.neural.suggestions.suggester import Candidates, Suggester
+from apeqe_core.neural.suggestions.terms import place_term
+from apeqe_core.neural.suggestions.writer import Writer
+from apeqe_core.reviewer import (
+    Demand,
+    Passage,
+    Placement,
+    ReviewOptions,
+    Sensitivity,
+    ShouldStop,
+    Tagger,
+    never,
+)
+from apeqe_core.spans import Edit, Span
 
 
 @dataclass(frozen=True)
@@ -27,17 +38,19 @@ class Analysis:
     """All that a model makes of a passage, before the reranker has chosen among the edits."""
 
     estimate: Estimate
-    candidates: dict[Highlight, list[tuple[Edit, CandidateFeatures]]]
+    candidates: Candidates
 
 
 @dataclass
 class Model:
-    """An estimator, which underlines; and perhaps a post-editor, which corrects."""
+    """An estimator, which underlines, and a suggester, which corrects."""
 
     manifest: Manifest
     device: torch.device
     estimator: QualityEstimator
-    editor: PostEditor | None
+    suggester: Suggester
+    editor: PostEditor | None = None
+    """That of a member estimator, whose reranker knows the edits of these members alone."""
 
     @property
     def name(self) -> str:
@@ -61,28 +74,44 @@ class Model:
         self, demands: Sequence[Demand], options: ReviewOptions, should_stop: ShouldStop = never
     ) -> list[Placement]:
         placements = [Placement()] * len(demands)
-        if self.editor is None:
-            return placements
-        ensemble, plain = self.editor.correcting, replace(options, tagger=Tagger.ESTIMATOR)
-        sentences = [self.estimator.prepare(demand.passage) for demand in demands]
-        for batch in batches_by_length([sentence.length for sentence in sentences], BATCH_PIECES):
-            if should_stop():
-                raise Stopped
-            own = [sentences[n] for n in batch]
-            estimates, encoded = self.estimator.estimate(own, plain, should_stop)
-            for row, (n, estimate) in enumerate(zip(batch, estimates, strict=True)):
-                sentence = retokenise(sentences[n], ensemble.tokeniser)
-                read = sentence, estimate.links, self._select(encoded, [row])
-                placements[n] = place_term(
-                    ensemble, demands[n], *read, options.suggest, should_stop
-                )
+        if writer := self.suggester.writer:
+            plain = replace(options, tagger=Tagger.ESTIMATOR, suggest=False)
+            for n, analysis in self.analyse([one.passage for one in demands], plain, should_stop):
+                estimate = analysis.estimate
+                reading = writer.read(estimate.sentence, should_stop) if options.suggest else None
+                placements[n] = place_term(demands[n], estimate, reading, self.manifest.target_lang)
         return placements
+
+    @torch.inference_mode()
+    def wordings(
+        self, passage: Passage, place: Span, options: ReviewOptions, should_stop: ShouldStop = never
+    ) -> list[Edit]:
+        [(_, analysis)] = self.analyse([passage], replace(options, suggest=False), should_stop)
+        if not (analysis.estimate.sentence.words and analysis.estimate.sentence.source_words):
+            return []
+        return self.suggester.wordings(analysis.estimate, place, options, should_stop)
+
+    @torch.inference_mode()
+    def post_edit(
+        self, passage: Passage, options: ReviewOptions, should_stop: ShouldStop = never
+    ) -> list[Edit]:
+        if writer := self.suggester.writer:
+            return _post_edit(writer, self.estimator.prepare(passage), should_stop)
+        [review] = self.review(
+            [passage], replace(options, sensitivity=Sensitivity.HIGH), should_stop
+        )
+        best = (
+            replace(f, suggestions=(replace(s, preferred=True),))
+            for f in review.findings
+            for s in f.suggestions[:1]
+        )
+        return [Edit(one.start, one.end, one.text) for one in Review(tuple(best)).preferred_fixes()]
 
     def analyse(
         self, passages: Sequence[Passage], options: ReviewOptions, should_stop: ShouldStop = never
     ) -> Iterator[tuple[int, Analysis]]:
         """Each passage's index and analysis, the shortest first."""
-        if options.tagger is Tagger.APE and self.editor is None:
+        if options.tagger is Tagger.APE and self.suggester.writer is None:
             raise ModelError(f"{self.name} writes no post-edit, which the tagger ape needs")
         work = partial(self._analyse, options=options, should_stop=should_stop)
         return map_in_batches(work, list(map(self.estimator.prepare, passages)), self.device)
@@ -91,18 +120,15 @@ class Model:
         self, sentences: Sequence[Sentence], options: ReviewOptions, should_stop: ShouldStop
     ) -> list[Analysis]:
         estimates, encoded = self.estimator.estimate(sentences, options, should_stop)
-        if self.editor and options.tagger is Tagger.APE and not estimates[0].beam:
-            estimates = _tagged_by_post_edits(self.editor, estimates, should_stop)
-        analyses = [Analysis(one, {h: [] for h in one.highlights}) for one in estimates]
-        rows = [row for row, analysis in enumerate(analyses) if analysis.candidates]
-        if self.editor and options.suggest and rows:
-            doubted = [analyses[row] for row in rows]
-            _add_candidates(self.editor, doubted, self._select(encoded, rows), should_stop)
-        return analyses
-
-    def _select(self, encoded: Encoded, rows: list[int]) -> Encoded:
-        kept = torch.tensor(rows, device=self.device)
-        return [(member, encoding.select(kept)) for member, encoding in encoded]
+        writer = self.suggester.writer
+        if writer and options.tagger is Tagger.APE and not self.editor:
+            estimates = [_tagged_by_post_edit(writer, one, should_stop) for one in estimates]
+        found = [Candidates({highlight: [] for highlight in one.highlights}) for one in estimates]
+        if options.suggest and self.editor:
+            found = member_candidates(self.editor, estimates, encoded, should_stop)
+        elif options.suggest and self.manifest.estimator:
+            found = [self.suggester.candidates(one, options, should_stop) for one in estimates]
+        return list(map(Analysis, estimates, found))
 
     def _conclude(self, analysis: Analysis) -> Review:
         manifest, estimate = self.manifest, analysis.estimate
@@ -117,30 +143,13 @@ class Model:
         return Review(tuple(findings), estimate.score, risk=estimate.risk)
 
 
-def _tagged_by_post_edits(
-    editor: PostEditor, estimates: Sequence[Estimate], should_stop: ShouldStop
-) -> list[Estimate]:
-    sentences = [retokenise(one.sentence, editor.tagging.tokeniser) for one in estimates]
-    return [
-        replace(one, highlights=highlights(one.probabilities, beam[0]), beam=beam)
-        for one, beam in zip(estimates, editor.tags((), sentences, should_stop), strict=True)
-    ]
+def _post_edit(writer: Writer, sentence: Sentence, should_stop: ShouldStop) -> list[Edit]:
+    reading = writer.read(sentence, should_stop)
+    most = max(len(sentence.source.ids), len(reading.written)) * 3 // 2 + 10
+    [best, *_] = find_whole(reading, most)
+    return cut_into_edits(retokenise(sentence, writer.tokeniser), best, writer.tokeniser)
 
 
-def _add_candidates(
-    editor: PostEditor, analyses: Sequence[Analysis], encoded: Encoded, should_stop: ShouldStop
-) -> None:
-    tokeniser, estimates = editor.correcting.tokeniser, [one.estimate for one in analyses]
-    sentences = [
-        replace(prepare(one.sentence.passage, tokeniser), peaks=one.sentence.peaks)
-        for one in estimates
-    ]
-    asked = [(row, found) for row, one in enumerate(analyses) for found in one.candidates]
-    queries = [Query(n, sentences[n], found.place(estimates[n].sentence)) for n, found in asked]
-    answers = editor.candidates(encoded, sentences, queries, should_stop)
-    for (row, highlight), rivals in zip(asked, answers, strict=True):
-        own = estimates[row]
-        known = own.sentence, own.probabilities.words, own.probabilities.gaps
-        analyses[row].candidates[highlight] = [
-            (one.edit, candidate_features(one, rivals, *known, editor.specs)) for one in rivals
-        ]
+def _tagged_by_post_edit(writer: Writer, estimate: Estimate, should_stop: ShouldStop) -> Estimate:
+    tags = tags_of(estimate.sentence, _post_edit(writer, estimate.sentence, should_stop))
+    return replace(estimate, highlights=highlights(estimate.probabilities, tags), beam=[tags])

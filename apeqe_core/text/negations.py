@@ -22,3 +22,15 @@ IMPLIED_IN_GERMAN = re.compile(
     r"\b(?:un(?!d\b|s\b|ser|te[nr])|deaktiv|inaktiv|nein\b)|los(?:e[mnrs]?)?\b|fehl(?!er)",
     re.IGNORECASE,
 )
+
+
+def negation_gap(source: str, target: str, languages: tuple[str, str]) -> int:
+    """By how many negations the two differ. 0 where that cannot be told from a list."""
+    other = languages[0] if languages[1] == "en" else languages[1]
+    if "en" not in languages or other not in NEGATIONS:
+        return 0
+    english, foreign = (source, target) if languages[0] == "en" else (target, source)
+    ours, theirs = (len(NEGATIONS[other].findall(text)) for text in (english, foreign))
+    if theirs > ours:
+        return max(theirs - ours - len(IMPLIED_IN_ENGLISH.findall(english)), 0)
+    return max(ours - theirs - len(IMPLIED_IN_GERMAN.findall(foreign)) * (other == "de"), 0)

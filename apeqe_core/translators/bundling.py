@@ -27,7 +27,7 @@ def draft_bundle(
     manifest = replace(
         base.manifest,
         name=model_name(*languages),
-        description=f"{source} to {target}: underlines, by a Marian translator{how} "
+        description=f"{source} to {target}, by a Marian translator{how} "
         f"under the estimator of {base.name}.",
         source_lang=languages[0],
         target_lang=languages[1],
@@ -36,6 +36,7 @@ def draft_bundle(
         estimator=replace(
             _spec(base.manifest), is_backwards=is_backwards, reads_decoder_states=False
         ),
+        reranker=base_bundle(is_backwards).manifest.reranker,
         scores={},
     )
     return Bundle(base.folder, manifest)

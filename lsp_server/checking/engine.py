@@ -12,9 +12,10 @@ from apeqe_core.checker import Checker
 from apeqe_core.findings import MODEL_KINDS, Kind, Review
 from apeqe_core.resources import ModelLibrary, Resources
 from apeqe_core.reviewer import ShouldStop, Tagger
+from apeqe_core.spans import Edit, Span
 from lsp_server.checking.checks import Answer, Request, Stage
 from lsp_server.checking.memories import MemoryPool
-from lsp_server.checking.models import ModelPool
+from lsp_server.checking.models import ModelPool, ModelState
 from lsp_server.worker import Priority, Worker, run_aside
 
 _WORTH_A_SEARCH = MODEL_KINDS | {Kind.TERM}
@@ -67,6 +68,17 @@ class Engine:
             self._last_urgent = time.monotonic()
         work = partial(self._answer, checker, requests, stage, priority)
         return await self._worker.run(work, priority)
+
+    async def rewrite(self, checker: Checker, request: Request, span: Span | None) -> list[Edit]:
+        """Other wordings for the span, or else the whole post-edit, if the model is ready."""
+        model = request.slot.model
+        if model is None or request.slot.state is not ModelState.READY:
+            return []
+        asked = partial(checker.post_edit, request.pair, model)
+        if span is not None:
+            asked = partial(checker.wordings, request.pair, span, model)
+        self._last_urgent = time.monotonic()
+        return await self._worker.run(asked, Priority.URGENT)
 
     def _answer(
         self,

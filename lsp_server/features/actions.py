@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import attrs
 from lsprotocol import types as lsp
 
-from apeqe_core.findings import Finding, Kind, Suggestion
+from apeqe_core.findings import Finding, Kind
 from apeqe_core.formats import Document, EditError, Segment
 from apeqe_core.preferences import bare_word
 from apeqe_core.rules.registry import rule_of
-from apeqe_core.spans import Span
+from apeqe_core.spans import Edit, Span
 from lsp_server.checking.checklist import Checklist
 from lsp_server.checking.checks import Check
 from lsp_server.checking.dismissals import finding_key
@@ -37,14 +37,18 @@ class FixParams:
 
 
 @dataclass(frozen=True)
-class _Fixer:
+class Fixer:
     snapshot: Snapshot
     document: Document
     segment: Segment
     versioned: bool
 
     def action(
-        self, title: str, fixes: Sequence[Suggestion], findings: Sequence[Finding]
+        self,
+        title: str,
+        fixes: Sequence[Edit],
+        findings: Sequence[Finding],
+        kind: lsp.CodeActionKind = lsp.CodeActionKind.QuickFix,
     ) -> lsp.CodeAction | None:
         """None if the file cannot hold the fix, such as a character outside its charset."""
         try:
@@ -54,7 +58,7 @@ class _Fixer:
         lines = self.snapshot.lines
         return lsp.CodeAction(
             title=title,
-            kind=lsp.CodeActionKind.QuickFix,
+            kind=kind,
             diagnostics=[to_diagnostic(lines, self.document, self.segment, f) for f in findings],
             edit=self._workspace_edit(to_text_edits(lines, edits)),
         )
@@ -83,7 +87,7 @@ def quick_fixes(
     commands: list[lsp.CodeAction] = []
     choices: dict[str, lsp.CodeAction] = {}
     for segment in segments:
-        fixer, check = _Fixer(snapshot, document, segment, versioned), checklist.checks[segment.id]
+        fixer, check = Fixer(snapshot, document, segment, versioned), checklist.checks[segment.id]
         for finding in check.shown.review.findings:
             if document.file_span(segment, finding).touches(place):
                 fixes += _finding_actions(fixer, finding)
@@ -117,14 +121,14 @@ def _segments(document: Document, place: Span) -> list[Segment]:
     return [document.segments[i] for i in range(found[0], found[-1] + 1)[:_MOST_SEGMENTS]]
 
 
-def _finding_actions(fixer: _Fixer, finding: Finding) -> Iterator[lsp.CodeAction]:
+def _finding_actions(fixer: Fixer, finding: Finding) -> Iterator[lsp.CodeAction]:
     for fix in finding.suggestions:
         if action := fixer.action(fix_title(fix, fixer.segment.pair.target), [fix], [finding]):
             action.is_preferred = fix.preferred
             yield action
 
 
-def _dismissal(fixer: _Fixer, finding: Finding) -> lsp.CodeAction:
+def _dismissal(fixer: Fixer, finding: Finding) -> lsp.CodeAction:
     pair = fixer.segment.pair
     title = dismissal_title(finding, pair.target)
     return fixer.command(
@@ -132,7 +136,7 @@ def _dismissal(fixer: _Fixer, finding: Finding) -> lsp.CodeAction:
     )
 
 
-def _choices(fixer: _Fixer, finding: Finding) -> Iterator[lsp.CodeAction]:
+def _choices(fixer: Fixer, finding: Finding) -> Iterator[lsp.CodeAction]:
     """Those that hold for the whole job."""
     if fixer.snapshot.configuration.preferences is None:
         return
@@ -143,7 +147,7 @@ def _choices(fixer: _Fixer, finding: Finding) -> Iterator[lsp.CodeAction]:
     yield fixer.command(f"Switch off the rule {rule} for this job", IGNORE_RULE, rule=rule)
 
 
-def _segment_action(fixer: _Fixer, check: Check) -> lsp.CodeAction | None:
+def _segment_action(fixer: Fixer, check: Check) -> lsp.CodeAction | None:
     if not (fixes := check.shown.review.safe_fixes()):
         return None
     return fixer.action(FIX_SEGMENT_TITLE, fixes, [])

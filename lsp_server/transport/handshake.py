@@ -70,7 +70,9 @@ def _offer(client: dict[str, Any]) -> dict[str, object]:
         "positionEncoding": next((one for one in wanted if one in list(Encoding)), Encoding.UTF16),
         "textDocumentSync": {"openClose": True, "change": 2, "save": True, **will_save},
         "hoverProvider": True,
-        "codeActionProvider": {"codeActionKinds": ["quickfix"]} if has_literals else True,
+        "codeActionProvider": {"codeActionKinds": ["quickfix", "refactor.rewrite"]}
+        if has_literals
+        else True,
         "executeCommandProvider": {
             "commands": [DOWNLOAD_MODEL, DISMISS, RESTORE, APPLY_FIX, ADD_WORD, IGNORE_RULE]
         },

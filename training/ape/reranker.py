@@ -26,23 +26,30 @@ LabelledCandidates = Sequence[Sequence[tuple[CandidateFeatures, int]]]
 
 
 def fit_reranker(findings: LabelledCandidates, extra: LabelledCandidates = ()) -> RerankerSpec:
-    cases = [case for finding in (*findings, *extra) for case in finding]
+    spec = fit_models([*findings, *extra])
+    best = [max((merit(spec, facts), step) for facts, step in found) for found in findings]
+    least = least_safe_merit(best, PREFERRED_PRECISION, PREFERRED_HARM)
+    return replace(spec, prefer_from=max(PREFER_FROM, least))
+
+
+def fit_models(findings: LabelledCandidates) -> RerankerSpec:
+    """One that prefers nothing yet."""
+    cases = [case for finding in findings for case in finding]
     if not cases:
         raise ApeqeError("the model proposes no edit on the held-out triples: more are needed")
     names = list(cases[0][0])
     x = torch.tensor([[facts[name] for name in names] for facts, _ in cases], dtype=torch.float64)
     steps = x.new_tensor([step for _, step in cases])
     helps, harms = (dict(zip(names, regress(x, y), strict=True)) for y in (steps > 0, steps < 0))
-    spec = RerankerSpec(helps, OFFER_FROM, 1.0, harms if (steps < 0).any() else {})
-    best = [max((merit(spec, facts), step) for facts, step in found) for found in findings]
-    return replace(spec, prefer_from=max(PREFER_FROM, _least_safe_merit(best)))
+    return RerankerSpec(helps, OFFER_FROM, 1.0, harms if (steps < 0).any() else {})
 
 
-def _least_safe_merit(edits: Sequence[tuple[float, int]]) -> float:
+def least_safe_merit(edits: Sequence[tuple[float, int]], helpful: float, harmful: float) -> float:
+    """From which at least the one share of the edits helps, and at most the other harms."""
     least, helped, harmed, count = _UNPROVEN, 0, 0, 0
     for own, equals in groupby(sorted(edits, reverse=True), lambda edit: edit[0]):
         for _, step in equals:
             helped, harmed, count = helped + (step > 0), harmed + (step < 0), count + 1
-        is_safe = helped >= PREFERRED_PRECISION * count and harmed <= PREFERRED_HARM * count
+        is_safe = helped >= helpful * count and harmed <= harmful * count
         least = own if is_safe and count >= _FEWEST else least
     return least

@@ -4,7 +4,6 @@ Each member is trained once for each fold, without that fold's sentences, and th
 the mean of these. A run may start from a base bundle, whose members are kept whole and gain ranks.
 """
 
-import shutil
 import zlib
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -32,8 +31,7 @@ from training.ape.stages import MemberData, MemberStages
 from training.ape.tuning import Tuner
 from training.bundling import Writers
 from training.data.corpora import Triple
-from training.data.mixing import by_stage, gather
-from training.data.synthesis import Synthesiser
+from training.data.mixing import by_stage
 from training.recipes.members import Recipe
 
 
@@ -102,7 +100,8 @@ class Run:
         }
         if shortlist:
             writers[SHORTLIST_FILE] = partial(save_shortlist, shortlist.pieces)
-        fit = _reranker_stage(recipe, [own for _, own in self.corpora], dev)
+        extra = [t for corpus, triples in self.corpora if corpus.teaches_judge for t in triples]
+        fit = partial(calibrate_reranker, real=edited[: recipe.judge_sentences], extra=extra)
         return TrainedMembers(recipe, learned, ensembles, writers, fit)
 
     def train_members(self, fold: int, dev: Sequence[Triple]) -> MemberStages:
@@ -141,34 +140,6 @@ class Run:
         if self.recipe.folds > 1:
             return number % self.recipe.folds
         return 0 if number / 2**32 < self.recipe.estimator_split else None
-
-
-def kept_members(
-    recipe: Recipe, bundle: Bundle, data: Sequence[Path], synthesiser: Synthesiser
-) -> TrainedMembers:
-    """The bundle's, unchanged. Only the corpora that the reranker needs are read."""
-    manifest = bundle.manifest
-    if manifest.members != recipe.all_members or manifest.members_backbone != recipe.backbone:
-        raise ApeqeError(f"{bundle.name} does not have this recipe's members")
-    gathered = gather(recipe, data, synthesiser, lambda one: one.teaches_judge or one.held_out > 0)
-    names = {SHORTLIST_FILE, *(adapter_file(member.name) for member in manifest.members)}
-    writers = {
-        file.name: partial(shutil.copyfile, bundle.folder / file.name)
-        for file in manifest.files
-        if file.name in names
-    }
-    fit = _reranker_stage(recipe, gathered.corpora, gathered.dev)
-    recipe = replace(recipe, parser=manifest.parser)
-    return TrainedMembers(recipe, [], manifest.ensembles, writers, fit)
-
-
-def _reranker_stage(
-    recipe: Recipe, corpora: Sequence[Sequence[Triple]], dev: Sequence[Triple]
-) -> Callable[[Model], None]:
-    real = [triple for triple in dev if triple.pe][: recipe.judge_sentences]
-    own = zip(recipe.corpora, corpora, strict=True)
-    extra = [triple for corpus, triples in own if corpus.teaches_judge for triple in triples]
-    return partial(calibrate_reranker, real=real, extra=extra)
 
 
 def _starts(recipe: Recipe, earlier: Bundle) -> dict[str, Path]:

@@ -1,7 +1,7 @@
 """The triples that one of a recipe's corpora contributes."""
 
 import random
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -12,6 +12,7 @@ from apeqe_core.spans import OBJECT
 from training.data import planting
 from training.data.annotations import read_annotations
 from training.data.catalogues import read_catalogues
+from training.data.contrasts import read_contrasts
 from training.data.corpora import Triple, make_triple, read_triples, recased, tokenised
 from training.data.manuals import read_manual
 from training.data.parallel_text import read_parallel_text
@@ -42,18 +43,13 @@ class TrainingData:
     dev: list[Triple]
 
 
-def gather(
-    recipe: Recipe,
-    folders: Sequence[Path],
-    synthesiser: Synthesiser,
-    is_needed: Callable[[CorpusRecipe], bool] = lambda corpus: True,
-) -> TrainingData:
+def gather(recipe: Recipe, folders: Sequence[Path], synthesiser: Synthesiser) -> TrainingData:
     """All files are read before a model translates anything."""
     dev: list[Triple] = []
     if recipe.dev:
         path, languages = find_corpus(recipe.dev, folders), (recipe.source_lang, recipe.target_lang)
         dev = read_triples(path, *languages, stays_tokenised=recipe.is_research)
-    contents = {one: _read(one, recipe, folders) for one in recipe.corpora if is_needed(one)}
+    contents = {one: _read(one, recipe, folders) for one in recipe.corpora}
     corpora = {}
     for corpus, (real, correct) in contents.items():
         triples = real + _made_up(corpus, recipe, correct, folders, synthesiser)
@@ -61,7 +57,7 @@ def gather(
         dev += held
     if not dev:
         raise ApeqeError("the recipe names no dev corpus, and no corpus holds anything out")
-    return TrainingData([corpora.get(corpus, []) for corpus in recipe.corpora], dev)
+    return TrainingData([corpora[corpus] for corpus in recipe.corpora], dev)
 
 
 def _read(
@@ -78,6 +74,8 @@ def _read(
     path = find_corpus(corpus.path, folders, languages[0])
     if corpus.format in _PARALLEL_TEXT:
         return [], _PARALLEL_TEXT[corpus.format](path, *languages)
+    if corpus.format is CorpusFormat.CONTRASTS:
+        return read_contrasts(path), []
     if corpus.format is CorpusFormat.MQM:
         triples = read_annotations(path)
         return triples, [triple.passage for triple in triples if not any(triple.tags.words)]

@@ -17,7 +17,7 @@ from apeqe_core.neural.member_qe.network import network_file, save_network
 from apeqe_core.neural.model import Model
 from training import ranks
 from training.ape.run import Run
-from training.bundling import write_bundle
+from training.bundling import calibrating, write_bundle
 from training.data.corpora import Triple
 from training.member_qe.calibration import calibrate
 from training.member_qe.stages import EstimatorStages, Fold
@@ -59,4 +59,4 @@ def make_member_bundle(run: Run, dev: Sequence[Triple], output: Path) -> None:
 
     writers = {network_file(n): partial(save_network, one) for n, one in enumerate(networks)}
     draft = members.added_to(draft, ONLY_BACKBONE)
-    write_bundle(draft, {**writers, **members.writers}, output, run.device, finish)
+    write_bundle(draft, {**writers, **members.writers}, output, calibrating(finish, run.device))

@@ -114,5 +114,8 @@ def _read(path: Path) -> Iterator[tuple[Passage, Stored]]:
         links = {name: tensor.view(w, v) for name, tensor in both.items()}
         yield (
             Passage(source, target),
-            Stored(PairFeatures(Side(**one), Side(**other), **links), *words),
+            Stored(
+                PairFeatures(Side(**one), Side(**other), links["links"], links.get("attention")),
+                *words,
+            ),
         )

@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from apeqe_core.errors import ApeqeError
-from apeqe_core.models.estimators import ANY_LANGUAGE
 from apeqe_core.records import parse_record
 from training.recipes.estimator import EstimatorRecipe
 from training.recipes.members import Recipe
+from training.recipes.verifier import VerifierRecipe
 
 RECIPES = Path(__file__).parent
 
@@ -28,6 +28,7 @@ class _Heading:
 @dataclass(frozen=True)
 class _Written(_Heading):
     estimator: str
+    verifier: str
     ensemble: str | None = None
     """Each is a shipped recipe's name, or a file beside this one."""
 
@@ -35,8 +36,9 @@ class _Written(_Heading):
 @dataclass(frozen=True)
 class BundleRecipe(_Heading):
     estimator: EstimatorRecipe
+    verifier: VerifierRecipe
     ensemble: Recipe | None = None
-    """Without one, the bundle only underlines."""
+    """Members that may join the translator's search."""
 
     @property
     def is_backwards(self) -> bool:
@@ -48,8 +50,8 @@ class BundleRecipe(_Heading):
             "en" in languages and languages & set(self.estimator.translated_langs)
         ):
             raise ValueError("the estimator's translator does not know this pair")
-        if self.ensemble and ANY_LANGUAGE in languages:
-            raise ValueError("an ensemble is for one pair")
+        if self.ensemble and (self.is_backwards or not self.estimator.translator):
+            raise ValueError("an ensemble needs a translator that writes the target language")
 
 
 def read_recipe(name_or_path: str) -> BundleRecipe | Recipe:
@@ -59,14 +61,16 @@ def read_recipe(name_or_path: str) -> BundleRecipe | Recipe:
     if "members" in table:
         return _parsed(Recipe, table, path)
     written = _parsed(_Written, table, path)
-    heading = {key: table[key] for key in table.keys() - {"estimator", "ensemble"}}
+    heading = {key: table[key] for key in table.keys() - {"estimator", "verifier", "ensemble"}}
     own = _find(written.estimator, RECIPES / "estimators", path.parent)
     estimator, ensemble = _parsed(EstimatorRecipe, _table(own), own), None
+    own = _find(written.verifier, RECIPES / "verifiers", path.parent)
+    verifier = _parsed(VerifierRecipe, _table(own), own)
     if written.ensemble:
         own = _find(written.ensemble, RECIPES / "ensembles", path.parent)
         ensemble = _parsed(Recipe, heading | _table(own), own)
     try:
-        return BundleRecipe(**heading, estimator=estimator, ensemble=ensemble)
+        return BundleRecipe(**heading, estimator=estimator, verifier=verifier, ensemble=ensemble)
     except ValueError as error:
         raise ApeqeError(f"{path}: {error}") from error
 

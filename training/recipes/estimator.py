@@ -24,7 +24,7 @@ class Labels(StrEnum):
     RATINGS = "ratings"
     """MQM's, as JSON Lines."""
     PARALLEL = "parallel"
-    """Correct translations from English: JSON Lines, a bilingual file or a folder of `.mo` files."""
+    """Correct translations from English: JSON Lines, a bilingual file, or `.mo` files."""
     WRITTEN = "written"
     """The model-written errors that come with this package."""
 

@@ -94,6 +94,7 @@ class CorpusFormat(StrEnum):
     CATALOGUES = "catalogues"
     MANUAL = "manual"
     MQM = "mqm"
+    CONTRASTS = "contrasts"
     PARALLEL = "parallel"
     WRITTEN = "written"
 

@@ -23,6 +23,8 @@ _SURE_LENGTH = 6
 
 
 class German(Grammar):
+    knows_agreement = True
+
     def bases(self, word: str) -> set[str]:
         return set(_bases(word))
 

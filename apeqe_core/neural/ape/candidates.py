@@ -134,7 +134,7 @@ def _search(
             for edit in _alone_and_paired(
                 cut_into_edits(sentence, prefix + hypothesis.pieces, tokeniser), sentence
             )
-            if answers(edit, query.place) and _is_presentable(edit, sentence.target.view)
+            if answers(edit, query.place) and is_presentable(edit, sentence.target.view)
         ]
         found.append(edits)
     return found
@@ -149,9 +149,9 @@ def _alone_and_paired(edits: Sequence[Edit], sentence: Sentence) -> Iterator[Edi
             yield Edit(first.start, second.end, first.text + between + second.text)
 
 
-def _is_presentable(edit: Edit, view: str) -> bool:
+def is_presentable(edit: Edit, view: str, longest: int = _LONGEST_EDIT) -> bool:
     """Short, and not one of the stutters or changes of case with which a beam fills up."""
-    is_short = max(len(edit.text.split()), len(edit.of(view).split())) <= _LONGEST_EDIT
+    is_short = max(len(edit.text.split()), len(edit.of(view).split())) <= longest
     edited = apply_edits(view, [edit])
     stutters = len(_STUTTER.findall(edited)) > len(_STUTTER.findall(view))
     loses_capital = view[:1].isupper() and edited[:1].islower()

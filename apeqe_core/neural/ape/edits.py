@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from apeqe_core.alignment import Change, changes
-from apeqe_core.neural.backbones.protocols import TranslatorTokeniser
+from apeqe_core.neural.backbones.protocols import OutputTokeniser
 from apeqe_core.neural.sentence import STAND_IN, Sentence
 from apeqe_core.spans import OBJECT, Edit, Span
 
@@ -26,7 +26,7 @@ class _Chunk(Span):
 
 
 def cut_into_edits(
-    sentence: Sentence, pieces: Sequence[int], tokeniser: TranslatorTokeniser
+    sentence: Sentence, pieces: Sequence[int], tokeniser: OutputTokeniser
 ) -> list[Edit]:
     """The hypothesis `pieces` starts where the target does, and need not be complete."""
     is_complete = tokeniser.end in pieces
@@ -42,12 +42,13 @@ def cut_into_edits(
     for change in changes([chunk.spelling for chunk in old], [chunk.spelling for chunk in new]):
         if is_complete or change.new.end < len(new):
             edit = _as_edit(change, old, new, target.view, hypothesis)
-            if _is_safe(edit, sentence, tokeniser):
-                edits.append(_with_apostrophes_of(sentence.passage.target, edit))
+            digits = [re.findall(r"\d", text) for text in (edit.of(target.view), edit.text)]
+            if digits[0] == digits[1] and is_seen_as_written(edit, sentence, tokeniser):
+                edits.append(with_apostrophes_of(sentence.passage.target, edit))
     return edits
 
 
-def _with_apostrophes_of(target: str, edit: Edit) -> Edit:
+def with_apostrophes_of(target: str, edit: Edit) -> Edit:
     """The model reads and writes only straight ones."""
     return replace(edit, text=edit.text.replace("'", "’")) if _CURLY.search(target) else edit
 
@@ -99,7 +100,7 @@ def _between_neighbours(run: Span, chunks: Sequence[_Chunk]) -> Span:
     return Span(start, chunks[run.end].start if run.end < len(chunks) else chunks[-1].end)
 
 
-def _is_safe(edit: Edit, sentence: Sentence, tokeniser: TranslatorTokeniser) -> bool:
+def is_seen_as_written(edit: Edit, sentence: Sentence, tokeniser: OutputTokeniser) -> bool:
     """Leaves alone what the model does not see as it is written, and invents none of it."""
     old = _CURLY.sub("'", edit.of(sentence.passage.target))
     if old != edit.of(sentence.target.view) or not tokeniser.can_read(old.replace(" ", "")):
@@ -108,5 +109,4 @@ def _is_safe(edit: Edit, sentence: Sentence, tokeniser: TranslatorTokeniser) -> 
     is_invented = (
         OBJECT in edit.text or '"' in edit.text or (has_stand_ins and STAND_IN in edit.text)
     )
-    keeps_digits = [c for c in old if c.isdigit()] == [c for c in edit.text if c.isdigit()]
-    return old != edit.text and keeps_digits and not is_invented
+    return old != edit.text and not is_invented

@@ -65,9 +65,7 @@ class PostEditor:
     ) -> list[list[Tags]]:
         """For each sentence, the tags by each of the tagging ensemble's post-edits."""
         beams = self.post_edits(self.tagging, encoded, sentences, should_stop)
-        return [
-            [_tags_of(s, one) for one in beam] for s, beam in zip(sentences, beams, strict=True)
-        ]
+        return [[tags_of(s, one) for one in beam] for s, beam in zip(sentences, beams, strict=True)]
 
     def candidates(
         self,
@@ -82,7 +80,7 @@ class PostEditor:
         )
 
 
-def _tags_of(sentence: Sentence, edits: Sequence[Edit]) -> Tags:
+def tags_of(sentence: Sentence, edits: Sequence[Edit]) -> Tags:
     """The paper's way: align the whole post-edit with the target."""
     view = sentence.target.view
     edited = apply_edits(view, edits)

@@ -47,9 +47,9 @@ def candidate_features(
             f"cost {m.name}": math.log(cost + 0.02)
             for m, cost in zip(members, candidate.costs, strict=True)
         },
-        **{f"gain {m.name}": _squash(g) for m, g in zip(members, candidate.gains, strict=True)},
-        "lag": _squash(max(map(total, rivals)) - total(candidate)),
-        "lead": _squash(total(candidate) - runner_up),
+        **{f"gain {m.name}": squash(g) for m, g in zip(members, candidate.gains, strict=True)},
+        "lag": squash(max(map(total, rivals)) - total(candidate)),
+        "lead": squash(total(candidate) - runner_up),
         "least doubt": min(replaced, default=gap),
         "most doubt": math.log(doubt / (1 - doubt)),
         "expected gain": sum(p - 0.5 for p in replaced),
@@ -62,7 +62,7 @@ def candidate_features(
     }
 
 
-def _squash(nats: float) -> float:
+def squash(nats: float) -> float:
     return math.copysign(math.log1p(abs(nats)), nats)
 
 

@@ -6,6 +6,7 @@ Shapes: B sentences, S pieces, D width of the model, H heads.
 import itertools
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import torch
 from torch import Tensor
@@ -15,13 +16,15 @@ from apeqe_core.errors import Stopped
 from apeqe_core.neural.backbones.bert_tokenisers import SentencePieces, WordPieces
 from apeqe_core.neural.backbones.checkpoint import Checkpoint
 from apeqe_core.neural.backbones.lora import Adapter
+from apeqe_core.neural.backbones.protocols import EncoderTokeniser
 from apeqe_core.neural.runtime.batching import pad
 from apeqe_core.neural.runtime.quantisation import product
-from apeqe_core.neural.sentence import Pieces, Sentence, Tokeniser
+from apeqe_core.neural.sentence import Pieces, Sentence
 from apeqe_core.reviewer import ShouldStop, never
 
 _VARIANTS = {"bert": ("", 0), "xlm-roberta": ("roberta.", 2)}
 """What the names of their weights begin with, and their first position."""
+_ROWS_AT_ONCE = 2048
 _AFTER_NORM = "qkv", "feed.in"
 _LINEARS = {
     "qkv": ("attention.self.query", "attention.self.key", "attention.self.value"),
@@ -62,10 +65,11 @@ class Bert:
         config, self.device = checkpoint.config, checkpoint.device
         has_word_pieces = (checkpoint.folder / WordPieces.FILE).exists()
         self._marks = (WordPieces if has_word_pieces else SentencePieces)(checkpoint.folder)
-        self.tokeniser: Tokeniser = self._marks
+        self.tokeniser: EncoderTokeniser = self._marks
         self.heads, self.epsilon = config["num_attention_heads"], config["layer_norm_eps"]
         # Only the rows in use take memory.
-        self.embedding = checkpoint.mapped(f"{prefix}embeddings.word_embeddings.weight")
+        self._map_table = partial(checkpoint.mapped, f"{prefix}embeddings.word_embeddings.weight")
+        self.embedding = self._map_table()
         self.positions = take("embeddings.position_embeddings.weight")[first_position:]
         self.positions += take("embeddings.token_type_embeddings.weight")[0]
         layers = config["num_hidden_layers"]
@@ -89,6 +93,12 @@ class Bert:
         self.linears = {
             n: w for n, w in self._weights.items() if int(n.split(".")[0]) >= layers // 3
         }
+
+    def table_rows(self, pieces: Sequence[int]) -> Tensor:
+        """Many are read through mappings of their own, or the table would stay resident."""
+        parts = torch.tensor(pieces).split(_ROWS_AT_ONCE)
+        rows = [(self._map_table() if parts[1:] else self.embedding)[part] for part in parts]
+        return self._standardise(torch.cat(rows).float())
 
     def encode_pairs(
         self,

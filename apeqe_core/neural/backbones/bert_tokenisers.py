@@ -28,6 +28,11 @@ class SentencePieces(_Tokeniser):
     def __init__(self, backbone_folder: Path) -> None:
         model = (backbone_folder / "sentencepiece.bpe.model").read_bytes()
         self._processor = SentencePieceProcessor(model_proto=model)
+        self.size: int = self._processor.get_piece_size() + 1
+
+    def whole_word(self, piece: int) -> str:
+        text: str = self._processor.id_to_piece(piece - 1) if piece > self.unknown else ""
+        return text[1:] if text.startswith("▁") and text[1:].isalpha() else ""
 
     def encode(self, text: str) -> Pieces:
         view = _view(text)
@@ -48,6 +53,11 @@ class WordPieces(_Tokeniser):
         self.start, self.pad, self.end, self.unknown = marks
         # A user's "[PAD]" is text.
         self._pieces._tokenizer.encode_special_tokens = True
+        self.size: int = self._pieces.get_vocab_size()
+
+    def whole_word(self, piece: int) -> str:
+        text: str = self._pieces.id_to_token(piece) or ""
+        return text if text.isalpha() else ""
 
     def encode(self, text: str) -> Pieces:
         view = _view(text)

@@ -1,6 +1,6 @@
 """Text to a Marian model's pieces, with each piece's place in the original text."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from sentencepiece import SentencePieceProcessor
@@ -27,6 +27,10 @@ class MarianTokeniser:
         is_covered = 2 * len(own.keys() & vocabulary.keys()) >= len(own)
         self._ids = vocabulary if is_covered else own
         self._unknown = self._ids["<unk>"]
+        self.end = self._ids["</s>"]
+        self._spellings = {
+            number: piece.replace("▁", " ") for piece, number in self._ids.items() if piece in own
+        } | dict.fromkeys((self._unknown, self.end), OBJECT)
         self._most = most
         self._read_as = dict(_PLAIN)
 
@@ -44,6 +48,12 @@ class MarianTokeniser:
         is_announced = own.start > 0 and not pieces.spans[own.start - 1].of(pieces.view).strip()
         is_open = self._unknown not in pieces.ids[own.start : own.end]
         return Word(span.start, span.end, Span(own.start - is_announced, own.end), is_open)
+
+    def spell(self, ids: Sequence[int]) -> list[str]:
+        return [self._spellings.get(piece, OBJECT) for piece in ids]
+
+    def can_read(self, word: str) -> bool:
+        return all(map(self._has_piece, word))
 
     def _as_read(self, character: str) -> str:
         if character not in self._read_as:

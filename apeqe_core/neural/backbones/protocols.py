@@ -9,11 +9,24 @@ from torch import Tensor
 from apeqe_core.neural.backbones.lora import Adaptable, Adapter
 from apeqe_core.neural.decoding.cache import EncoderOutput
 from apeqe_core.neural.decoding.decoder import Decoder, OutputLayer, Shape, SpecialPieces
+from apeqe_core.neural.decoding.tree import PrefixTree
 from apeqe_core.neural.sentence import Pieces, Sentence, Tokeniser
 from apeqe_core.reviewer import ShouldStop, never
 
 
-class TranslatorTokeniser(Tokeniser, SpecialPieces, Protocol):
+class OutputTokeniser(Tokeniser, Protocol):
+    """For the language that a translator writes."""
+
+    end: int
+
+    def spell(self, ids: Sequence[int]) -> list[str]:
+        """Each piece's text, with its leading space. A piece that has none gives `OBJECT`."""
+        ...
+
+    def can_read(self, word: str) -> bool: ...
+
+
+class TranslatorTokeniser(OutputTokeniser, SpecialPieces, Protocol):
     """For one language pair."""
 
     prompt: tuple[int, ...]
@@ -24,11 +37,13 @@ class TranslatorTokeniser(Tokeniser, SpecialPieces, Protocol):
     """Those that it writes as its unknown piece."""
     unknown: int
 
-    def spell(self, ids: Sequence[int]) -> list[str]:
-        """Each piece's text, with its leading space. A piece that has none gives `OBJECT`."""
-        ...
 
-    def can_read(self, word: str) -> bool: ...
+class EncoderTokeniser(Tokeniser, Protocol):
+    size: int
+
+    def whole_word(self, piece: int) -> str:
+        """Its letters, if it can be a word by itself. Else empty."""
+        ...
 
 
 class Stack(Decoder, Protocol):
@@ -63,10 +78,10 @@ def aligning_layers(layers: int) -> range:
 
 
 class Scorer(Protocol):
-    """A translator for one language pair, as far as the estimator needs it."""
+    """A translator for one language pair, as far as the estimator and a search need it."""
 
     input_tokeniser: Tokeniser
-    output_tokeniser: Tokeniser
+    output_tokeniser: OutputTokeniser
     output_embedding: Tensor  # [vocabulary, D]
 
     def force(
@@ -74,6 +89,8 @@ class Scorer(Protocol):
     ) -> Iterable[ForcedDecoding]:
         """For each input and its output, in their order. An input may have no pieces."""
         ...
+
+    def prefix_tree(self, given: Pieces, should_stop: ShouldStop = never) -> PrefixTree: ...
 
 
 class Translator(Adaptable, Protocol):
@@ -90,7 +107,11 @@ class Translator(Adaptable, Protocol):
 class Encoder(Adaptable, Protocol):
     """Reads text in many languages."""
 
-    tokeniser: Tokeniser
+    tokeniser: EncoderTokeniser
+
+    def table_rows(self, pieces: Sequence[int]) -> Tensor:
+        """[pieces, D], standardised and on the CPU."""
+        ...
 
     def encode_texts(
         self, texts: Sequence[Pieces], layers: Sequence[int], should_stop: ShouldStop = never

@@ -11,7 +11,8 @@ from torch.nn.utils.rnn import pad_sequence
 
 from apeqe_core.errors import Stopped
 from apeqe_core.neural.backbones.checkpoint import Checkpoint
-from apeqe_core.neural.backbones.protocols import ForcedDecoding, aligning_layers
+from apeqe_core.neural.backbones.protocols import ForcedDecoding, OutputTokeniser, aligning_layers
+from apeqe_core.neural.decoding.tree import Prefix, PrefixTree
 from apeqe_core.neural.runtime.batching import pad
 from apeqe_core.neural.runtime.quantisation import as_weight, product
 from apeqe_core.neural.sentence import Pieces, Tokeniser
@@ -26,7 +27,11 @@ _NEVER = -1e4
 
 class Seq2SeqScorer:
     def __init__(
-        self, checkpoint: Checkpoint, reads: Tokeniser, writes: Tokeniser, prompt: Sequence[int]
+        self,
+        checkpoint: Checkpoint,
+        reads: Tokeniser,
+        writes: OutputTokeniser,
+        prompt: Sequence[int],
     ) -> None:
         self.input_tokeniser, self.output_tokeniser = reads, writes
         self._network = _load(checkpoint)
@@ -68,6 +73,9 @@ class Seq2SeqScorer:
                 decoded.decoder_hidden_states[-1][row, :length],
             )
 
+    def prefix_tree(self, given: Pieces, should_stop: ShouldStop = never) -> PrefixTree:
+        return _PlainPrefixTree(self._network, self._encode([given.ids])[0], should_stop)
+
     def _encode(self, inputs: Sequence[tuple[int, ...]]) -> list[Tensor]:
         """An [S, D] for each. A source is not read again while its target is typed."""
         config = self._network.config
@@ -85,6 +93,42 @@ class Seq2SeqScorer:
 
     def _mask(self, rows: Sequence[Sequence[int] | Tensor]) -> Tensor:
         return pad([[1] * len(row) for row in rows], self._device, 0)
+
+
+class _PlainPrefixTree:
+    """The library's cache cannot branch, so a new prefix is read from its start."""
+
+    def __init__(self, network: Any, encoding: Tensor, should_stop: ShouldStop) -> None:
+        self._network, self._encoding, self._should_stop = network, encoding, should_stop
+        self._outputs: dict[Prefix, Tensor] = {}
+
+    @torch.no_grad()
+    def prepare(self, prefixes: Sequence[Prefix]) -> None:
+        new = set(prefixes) - self._outputs.keys()
+        if not (longest := sorted(new - {one[:-1] for one in new if one})):
+            return
+        if self._should_stop():
+            raise Stopped
+        config = self._network.config
+        rows = [[config.decoder_start_token_id, *one] for one in longest]
+        states = self._network.get_decoder()(
+            pad(rows, self._encoding.device, config.pad_token_id),
+            encoder_hidden_states=self._encoding.expand(len(rows), -1, -1),
+            use_cache=False,
+        ).last_hidden_state
+        for prefix, own in zip(longest, states, strict=True):
+            self._outputs |= {prefix[:n]: own[n] for n in range(len(prefix) + 1)}
+
+    @torch.no_grad()
+    def log_probs(self, prefixes: Sequence[Prefix]) -> Tensor:
+        self.prepare(prefixes)
+        network, outputs = self._network, torch.stack([self._outputs[one] for one in prefixes])
+        if getattr(network.config, "scale_decoder_outputs", False):
+            outputs = outputs * network.config.d_model**-0.5
+        logits: Tensor = network.get_output_embeddings()(outputs)
+        logits += getattr(network, "final_logits_bias", 0)
+        logits[:, network.config.pad_token_id] = _NEVER
+        return logits.log_softmax(1)[None]
 
 
 def _load(checkpoint: Checkpoint) -> Any:

@@ -109,6 +109,8 @@ def decide(
         sorted(found, key=lambda highlight: highlight.words),
         score,
         risk,
+        doubts=answers.doubts.tolist(),
+        surprisal=features.surprisal,
     )
 
 

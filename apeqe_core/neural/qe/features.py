@@ -36,10 +36,12 @@ class PairFeatures:
     target: Side
     links: Tensor  # [W, V]: by the encoder
     attention: Tensor | None = None  # [W, V]: by the translator, whichever side it wrote
+    surprisal: float = 0.0
+    """The translator's at all of that side, in nats. No network reads it."""
 
     def swapped(self) -> "PairFeatures":
         attention = None if self.attention is None else self.attention.T
-        return PairFeatures(self.target, self.source, self.links.T, attention)
+        return PairFeatures(self.target, self.source, self.links.T, attention, self.surprisal)
 
     def without_translator(self) -> "PairFeatures":
         sides = (Side(side.signals, side.states) for side in (self.source, self.target))
@@ -64,18 +66,20 @@ class FeatureExtractor:
         is_backwards: bool = False,
     ) -> None:
         """A translator that `is_backwards` reads the target, and is made to write the source."""
-        self._encoder, self._layers = encoder, layers
-        self._translator, self._is_backwards = translator, is_backwards
+        self.encoder, self._layers = encoder, layers
+        self.translator, self._is_backwards = translator, is_backwards
         self._centre = translator.output_embedding.mean(0) if translator else torch.zeros(0)
         self._kept: LRUCache[str, EncodedText] = LRUCache(_KEPT_TEXTS)
         self._lock = Lock()
+        self._last: tuple[Sentence, PairFeatures] | None = None
+        """An editor asks for a passage's underlines, and at once for its suggestions."""
 
     def prepare(self, passage: Passage) -> Sentence:
         """In the encoder's pieces. A word that the translator cannot spell may not be doubted."""
-        sentence = prepare(passage, self._encoder.tokeniser)
-        if self._translator is None:
+        sentence = prepare(passage, self.encoder.tokeniser)
+        if self.translator is None:
             return sentence
-        tokenisers = self._translator.input_tokeniser, self._translator.output_tokeniser
+        tokenisers = self.translator.input_tokeniser, self.translator.output_tokeniser
         for_source, for_target = tokenisers[::-1] if self._is_backwards else tokenisers
 
         def closed(words: Sequence[Word], text: str, tokeniser: Tokeniser) -> tuple[Word, ...]:
@@ -92,10 +96,16 @@ class FeatureExtractor:
         self, sentences: Sequence[Sentence], should_stop: ShouldStop = never
     ) -> list[PairFeatures]:
         """Each side of each sentence must have a word."""
+        last = self._last
+        if last and [last[0]] == sentences:
+            return [last[1]]
         if self._is_backwards:
             read = self._extract([one.swapped() for one in sentences], should_stop)
-            return [features.swapped() for features in read]
-        return self._extract(sentences, should_stop)
+            found = [features.swapped() for features in read]
+        else:
+            found = self._extract(sentences, should_stop)
+        self._last = sentences[0], found[0]
+        return found
 
     def _extract(
         self, sentences: Sequence[Sentence], should_stop: ShouldStop
@@ -124,7 +134,7 @@ class FeatureExtractor:
         with self._lock:
             known = {p.view: own for p, _ in texts if (own := self._kept.get(p.view))}
         if new := list({p.view: (p, words) for p, words in texts if p.view not in known}.values()):
-            states = self._encoder.encode_texts([p for p, _ in new], self._layers, should_stop)
+            states = self.encoder.encode_texts([p for p, _ in new], self._layers, should_stop)
             for (pieces, words), read in zip(new, states, strict=True):
                 known[pieces.view] = encoded_text(words, read)
             with self._lock:
@@ -134,7 +144,7 @@ class FeatureExtractor:
     def _translate(
         self, sentences: Sequence[Sentence], should_stop: ShouldStop
     ) -> Iterator[Surprisal | None]:
-        if (translator := self._translator) is None:
+        if (translator := self.translator) is None:
             yield from [None] * len(sentences)
             return
         reads, writes = translator.input_tokeniser, translator.output_tokeniser
@@ -168,4 +178,5 @@ def _with_translator(features: PairFeatures, read: Surprisal, cosines: Tensor) -
         replace(features.target, as_output=as_output, decoder_states=read.states),
         features.links,
         read.links,
+        read.total,
     )

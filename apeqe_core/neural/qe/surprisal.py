@@ -11,7 +11,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from apeqe_core.neural.backbones.protocols import ForcedDecoding
-from apeqe_core.neural.runtime.batching import membership
+from apeqe_core.neural.runtime.batching import membership, top_pieces
 from apeqe_core.neural.sentence import Word
 
 _RIVALS = 4
@@ -25,6 +25,8 @@ class Surprisal:
     of_input: Tensor  # [V, few]
     links: Tensor  # [W, V]: the attention with which a word is written
     states: Tensor  # [W, D]
+    total: float
+    """Of the whole output, in nats."""
 
 
 def read_surprisal(
@@ -59,7 +61,8 @@ def read_surprisal(
         (shares[..., None] * by_piece[:, None]).amax(0),
     ]
     states = functional.layer_norm(mean @ decoding.states, decoding.states.shape[1:])
-    return Surprisal(torch.cat(of_output, 1), torch.cat(of_input, 1), mean @ shares, states)
+    nats = -float(decoding.log_probs.gather(1, decoding.written[:, None]).sum())
+    return Surprisal(torch.cat(of_output, 1), torch.cat(of_input, 1), mean @ shares, states, nats)
 
 
 def _by_piece(decoding: ForcedDecoding, embedding: Tensor, centre: Tensor) -> Tensor:
@@ -68,7 +71,7 @@ def _by_piece(decoding: ForcedDecoding, embedding: Tensor, centre: Tensor) -> Te
     everywhere = log_probs[:, written]  # [places, pieces]
     surprisal = -everywhere.diagonal()
     entropy = -torch.linalg.vecdot(chances, log_probs)
-    rivals, rival_pieces = _top(chances)
+    rivals, rival_pieces = top_pieces(chances, _RIVALS)
     rank = (log_probs > -surprisal[:, None]).sum(1)
 
     # A free translation has the expected words in other places, or words that are like them.
@@ -97,16 +100,6 @@ def _by_piece(decoding: ForcedDecoding, embedding: Tensor, centre: Tensor) -> Te
         unmet * (1 - expected.amax(1)),
     ]
     return torch.stack(signals, 1)
-
-
-def _top(chances: Tensor) -> tuple[Tensor, Tensor]:
-    """The likeliest pieces. Finding their blocks first is several times as fast as `topk`."""
-    block = 128
-    padded = functional.pad(chances, (0, -chances.shape[1] % block + block * _RIVALS))
-    blocks = padded.view(len(chances), -1, block).amax(2).topk(_RIVALS).indices
-    pieces = (blocks[..., None] * block + torch.arange(block, device=blocks.device)).flatten(1)
-    best, places = padded.gather(1, pieces).topk(_RIVALS)
-    return best, pieces.gather(1, places).clamp(max=chances.shape[1] - 1)
 
 
 def _squash(nats: Tensor) -> Tensor:

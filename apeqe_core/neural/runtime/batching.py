@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import torch
 from torch import Tensor
+from torch.nn import functional
 
 from apeqe_core.spans import Span
 
@@ -30,6 +31,17 @@ def membership(spans: Sequence[Span], length: int, device: torch.device) -> Tens
     bounds = torch.tensor([(s.start, s.end) for s in spans], device=device).view(-1, 2, 1)
     places = torch.arange(length, device=device)
     return ((bounds[:, 0] <= places) & (places < bounds[:, 1])).float()
+
+
+def top_pieces(scores: Tensor, count: int) -> tuple[Tensor, Tensor]:
+    """As `topk` over [rows, vocabulary]. Finding their blocks first is several times as fast."""
+    block = 128
+    filler = -scores.shape[1] % block + block * count
+    padded = functional.pad(scores, (0, filler), value=-1e4)
+    blocks = padded.view(len(scores), -1, block).amax(2).topk(count).indices
+    pieces = (blocks[..., None] * block + torch.arange(block, device=blocks.device)).flatten(1)
+    best, places = padded.gather(1, pieces).topk(count)
+    return best, pieces.gather(1, places).clamp(max=scores.shape[1] - 1)
 
 
 def batches_by_length(lengths: Sequence[int], budget: int) -> list[list[int]]:

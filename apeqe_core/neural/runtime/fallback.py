@@ -15,17 +15,19 @@ from apeqe_core.reviewer import (
     Placement,
     Reviewer,
     ReviewOptions,
+    Rewriter,
     ShouldStop,
     TermWriter,
     never,
 )
+from apeqe_core.spans import Edit, Span
 
 Result = TypeVar("Result")
 
 _log = logging.getLogger("apeqe")
 
 
-class _Model(Reviewer, TermWriter, Protocol): ...
+class _Model(Reviewer, TermWriter, Rewriter, Protocol): ...
 
 
 class Fallback:
@@ -53,6 +55,16 @@ class Fallback:
         self, demands: Sequence[Demand], options: ReviewOptions, should_stop: ShouldStop = never
     ) -> list[Placement]:
         return self._attempt(lambda model: model.write_terms(demands, options, should_stop))
+
+    def wordings(
+        self, passage: Passage, place: Span, options: ReviewOptions, should_stop: ShouldStop = never
+    ) -> list[Edit]:
+        return self._attempt(lambda model: model.wordings(passage, place, options, should_stop))
+
+    def post_edit(
+        self, passage: Passage, options: ReviewOptions, should_stop: ShouldStop = never
+    ) -> list[Edit]:
+        return self._attempt(lambda model: model.post_edit(passage, options, should_stop))
 
     def _attempt(self, work: Callable[[_Model], Result]) -> Result:
         try:

@@ -7,8 +7,14 @@ import torch
 from cachetools import LRUCache
 
 from apeqe_core.neural.backbones.lora import new_adapter
-from apeqe_core.neural.backbones.protocols import ForcedDecoding, Translator, aligning_layers
+from apeqe_core.neural.backbones.protocols import (
+    ForcedDecoding,
+    OutputTokeniser,
+    Translator,
+    aligning_layers,
+)
 from apeqe_core.neural.decoding.cache import EncoderOutput
+from apeqe_core.neural.decoding.tree import CachedPrefixTree, PrefixTree
 from apeqe_core.neural.runtime.batching import pad
 from apeqe_core.neural.sentence import Pieces, Tokeniser
 from apeqe_core.reviewer import ShouldStop, never
@@ -22,7 +28,7 @@ class T5Scorer:
         self._translator = translator
         self._stack = translator.stack([new_adapter(translator, 0)])
         self.input_tokeniser: Tokeniser = translator.tokeniser
-        self.output_tokeniser: Tokeniser = translator.tokeniser
+        self.output_tokeniser: OutputTokeniser = translator.tokeniser
         self.output_embedding = translator.embedding
         self._kept: LRUCache[tuple[int, ...], EncoderOutput] = LRUCache(_KEPT_INPUTS)
         self._lock = Lock()
@@ -45,6 +51,10 @@ class T5Scorer:
                 attention[row, : len(states), first : first + len(given.ids)],
                 states,
             )
+
+    def prefix_tree(self, given: Pieces, should_stop: ShouldStop = never) -> PrefixTree:
+        encoding, start = self._encode([given.ids], should_stop), self._translator.tokeniser.start
+        return CachedPrefixTree(self._stack, [encoding], start, should_stop)
 
     def _encode(self, inputs: Sequence[tuple[int, ...]], should_stop: ShouldStop) -> EncoderOutput:
         """Equal inputs are read once."""

@@ -1,19 +1,20 @@
-"""Decoding that must write a term: attention says where it may go, and the ensemble in what form.
+"""Decoding that must write a term: the links say where it may go, and the writer in what form.
 
 The constraint leaves a few dozen outputs, so each is scored in full and no beam can lose one.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+import torch
 from torch import Tensor
 
 from apeqe_core.findings import Suggestion
-from apeqe_core.neural.ape.ensemble import Encoded, Ensemble
-from apeqe_core.neural.decoding.cache import EncoderOutput
-from apeqe_core.neural.runtime.batching import shared_length
+from apeqe_core.neural.estimate import Estimate
 from apeqe_core.neural.sentence import Sentence
-from apeqe_core.reviewer import Demand, Placement, ShouldStop
+from apeqe_core.neural.suggestions.agreement import with_agreement
+from apeqe_core.neural.suggestions.writer import Reading, Weighing
+from apeqe_core.reviewer import Demand, Placement
 from apeqe_core.spans import Edit, Span, apply_edits
 
 _MOST_PLACES = 3
@@ -21,8 +22,6 @@ _MOST_WORDINGS = 24
 _MOST_SUGGESTIONS = 3
 # Shares of a word's attention that rest on the source's term.
 _TRIED_FROM, _LINKED_FROM, _SURELY_LINKED_FROM = 0.05, 0.25, 0.45
-_LOOK_AHEAD = 16
-"""Code points after the last wording whose probability counts."""
 _OFFER_FROM = 0.03
 _PREFER_FROM = 0.8
 
@@ -35,20 +34,16 @@ class _Option:
 
 
 def place_term(
-    ensemble: Ensemble,
-    demand: Demand,
-    sentence: Sentence,
-    links: Tensor,
-    encoded: Encoded,
-    suggest: bool,
-    should_stop: ShouldStop,
+    demand: Demand, estimate: Estimate, reading: Reading | None, language: str
 ) -> Placement:
-    """`links` has each target word's attention on each source word."""
-    places = _places(demand, sentence, links)
-    if suggest and (options := _options(demand, places)):
-        own = ensemble.encode([sentence], should_stop, encoded)
-        gains = _gains(ensemble, own, sentence, options, should_stop)
-        return _chosen(options, gains, ensemble.weights.cpu())
+    """Without a `reading`, only the place."""
+    places = _places(demand, estimate.sentence, estimate.links)
+    if reading and (options := _options(demand, places)):
+        found = _chosen(options, reading.weigh([option.edit for option in options]))
+        if demand.agrees:
+            return found
+        fixes = (with_agreement(reading, fix, language) for fix in found.suggestions)
+        return replace(found, suggestions=tuple(fixes))
     words = (p for p, link in places.items() if p.start < p.end and link >= _LINKED_FROM)
     return Placement(next(words, None))
 
@@ -84,28 +79,10 @@ def _options(demand: Demand, places: dict[Span, float]) -> list[_Option]:
     return list(options.values())
 
 
-def _gains(
-    ensemble: Ensemble,
-    encodings: Sequence[EncoderOutput],
-    sentence: Sentence,
-    options: Sequence[_Option],
-    should_stop: ShouldStop,
-) -> Tensor:
-    """[options, members]: how many nats likelier the target is with a wording than without."""
-    target = sentence.passage.target
-    stop = target.find(" ", max(option.edit.end for option in options) + _LOOK_AHEAD)
-    text, ending = (target, (ensemble.tokeniser.end,)) if stop < 0 else (target[:stop], ())
-    versions = [text, *(apply_edits(text, [option.edit]) for option in options)]
-    outputs = [ensemble.tokeniser.encode(version).ids + ending for version in versions]
-    shared = shared_length(outputs, min(map(len, outputs)) - 1)
-    state = ensemble.start(encodings, [outputs[0][:shared]])
-    scores = state.score(0, [output[shared:] for output in outputs], should_stop)
-    return scores[1:] - scores[0]
-
-
-def _chosen(options: Sequence[_Option], gains: Tensor, weights: Tensor) -> Placement:
-    """Where attention does not speak for a place, a member must find the target better for it."""
-    chances, best_gains = (gains @ weights).softmax(0).tolist(), gains.amax(1).tolist()
+def _chosen(options: Sequence[_Option], weighings: Sequence[Weighing]) -> Placement:
+    """Where the links do not speak for a place, a voice must find the target better for it."""
+    chances = torch.tensor([one.gain for one in weighings]).softmax(0).tolist()
+    best_gains = [max(one.gains) for one in weighings]
     ranked = [
         (odds, option)
         for odds, gain, option in zip(chances, best_gains, options, strict=True)

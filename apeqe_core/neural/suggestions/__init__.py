@@ -1,0 +1,1 @@
+"""Corrections: proposed widely, and then verified by reading the edited sentence again."""

@@ -1,0 +1,1 @@
+"""Fits what decides among verified suggestions: the reranker, and the members' weights."""
