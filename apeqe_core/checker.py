@@ -212,6 +212,14 @@ class Checker:
         kept = (f for f in advised.findings if rule_of(f).name in self.rules.enabled)
         return self._as_chosen(with_findings(advised, kept))
 
+    def inflect(
+        self, pair: Pair, review: Review, model: Model, should_stop: ShouldStop = never
+    ) -> Review:
+        """Has the model fit the words around the memory's fixes, where no grammar could."""
+        if not (review.has_drafts and self._load(model) and isinstance(model.reviewer, TermWriter)):
+            return review
+        return alternatives.with_drafts_inflected(pair, review, model.reviewer, should_stop)
+
     def _rewriter(self, model: Model) -> Rewriter | None:
         is_able = self._load(model) and isinstance(model.reviewer, Rewriter)
         return cast(Rewriter, model.reviewer) if is_able else None
@@ -244,7 +252,9 @@ class Checker:
     def _as_chosen(self, review: Review) -> Review:
         if not self.settings.no_suggestions:
             return review
-        findings = tuple(replace(finding, suggestions=()) for finding in review.findings)
+        findings = tuple(
+            replace(finding, suggestions=(), draft=None) for finding in review.findings
+        )
         return replace(review, findings=findings, rewriting=None)
 
     def _explained_reference(self, languages: Languages) -> Reference:
@@ -363,13 +373,16 @@ class Checker:
         self, pairs: Sequence[Pair], found: list[Checked], names: Sequence[str]
     ) -> list[Checked]:
         try:
-            return [
-                Checked(self.advise(pair, review, place), model)
-                for pair, (review, model), place in zip(pairs, found, names, strict=True)
-            ]
+            return list(map(self._with_advice, pairs, found, names))
         except StoreError as error:
             self._leave_out(error)
             return found
+
+    def _with_advice(self, pair: Pair, checked: Checked, place: str) -> Checked:
+        review = self.advise(pair, checked.review, place)
+        if review.has_drafts and checked.model and (model := self.find_model(pair.languages)):
+            review = self.inflect(pair, review, model)
+        return Checked(review, checked.model)
 
     def _leave_out(self, error: ApeqeError) -> None:
         self.is_complete = False

@@ -1,7 +1,7 @@
 """What a check says about one translation. Offsets are code points in the plain text."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 from apeqe_core.spans import Edit, Span, apply_edits
@@ -46,6 +46,8 @@ class Finding(Span):
     """The source words that the finding is about."""
     rule: str = ""
     """Its name in the registry. Empty for the usual rule of a model, the glossary or the memory."""
+    draft: Edit | None = field(default=None, compare=False)
+    """A fix of the memory's whose neighbours may have to change with it, as a model can tell."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,6 +65,10 @@ class Review:
     """The chance of an error that matters, from 0 to 1. A model gives it for a passage, or 0."""
     model_risk: float = 0.0
     """The model's part of a pair's `risk`, kept so that `risk` can follow a change of findings."""
+
+    @property
+    def has_drafts(self) -> bool:
+        return any(finding.draft for finding in self.findings)
 
     def preferred_fixes(self) -> list[Suggestion]:
         """The preferred suggestions that can all be applied: of two that clash, the surer."""

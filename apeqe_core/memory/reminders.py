@@ -1,6 +1,7 @@
 """Remembered corrections as findings of a pair, laid around its tags and placeholders."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 from apeqe_core.findings import Finding, Kind
@@ -53,6 +54,8 @@ def find_reminders(pair: Pair, records: Records) -> Iterator[Reminder]:
                 preferred = is_sure and not _is_shared(edit, messages)
                 fix = Weighed(edit.start, edit.end, edit.text, preferred, sort=sort)
                 finding = _finding(message, found, fix, is_guess)
+                if found.fit is not Fit.SURE:
+                    finding = replace(finding, draft=original_edit(message.target, found.edit))
                 yield Reminder(finding, found.times, found.is_stale, found.fit is not Fit.UNFIT)
 
 

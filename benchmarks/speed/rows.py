@@ -5,14 +5,19 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import cached_property
 from math import ceil
+from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
 from apeqe_core.models import Bundle, backbone_folder
+from apeqe_core.models.catalogue import open_bundle
+from training.progress import fetch_backbones
 
 from . import peers, trials
 from .client import Client
 from .jobs import Corpus
+
+_RESEARCH_BUNDLE = Path(__file__).parents[2] / "research_bundles" / "en-de-wmt16"
 
 
 class Row(NamedTuple):
@@ -39,7 +44,7 @@ class Run:
     ) -> None:
         self._corpus, self._counts, self._threads, self._stack = corpus, counts, threads, stack
         self._model = str(bundle.folder)
-        self._backbone = backbone_folder(bundle.manifest.members_backbone)
+        self._backbone = _peer_backbone()
         self._segments = corpus.segments
         self._sources = [source for source, _ in corpus.segments]
 
@@ -57,7 +62,7 @@ class Run:
         found = self._typing
         yield self._against_peer("Underlines after an edit", found.edit, "0.75", "0.35")
         yield self._against_peer("Underlines for a new source", found.new_source, "1.5", "0.75")
-        yield self._against_peer("Suggestions ready", found.suggestions, "2.5", "1")
+        yield self._against_peer("Suggestions ready", found.suggestions, "2", "1")
         if found.searches:
             subject = f"The same, for the {len(found.searches)} edits that leave an underline"
             yield self._against_peer(subject, found.searches)
@@ -84,9 +89,16 @@ class Run:
         yield Row(subject, measured, f"{in_long / in_short:.2f} × the latter", "2", "1")
 
     def check(self) -> Iterator[Row]:
-        rate = len(self._segments) / self._check
-        relative = f"{rate / self._peer.rate:.2f} × the peer's rate"
-        yield Row("`apeqe check`, with its start", f"{rate:.1f} segments/s", relative, "0.33", "1")
+        bare = trials.time_check(self._model, self._segments, "--no-cache", "--no-suggestions")
+        for how, seconds, *goals in (
+            ("", self._check, "0.25", "0.5"),
+            (" --no-suggestions", bare, "0.5", "1"),
+        ):
+            rate = len(self._segments) / seconds
+            relative = f"{rate / self._peer.rate:.2f} × the peer's rate"
+            yield Row(
+                f"`apeqe check{how}`, with its start", f"{rate:.1f} segments/s", relative, *goals
+            )
 
     def start(self) -> Iterator[Row]:
         runs = [trials.time_start(self._model, self._segments) for _ in range(self._counts.starts)]
@@ -97,7 +109,7 @@ class Run:
     def reopen(self) -> Iterator[Row]:
         first, again = (trials.time_opening(self._model, self._segments) for _ in range(2))
         yield _reopened("the server", first, again)
-        again = trials.time_check(self._model, self._segments, cache=True)
+        again = trials.time_check(self._model, self._segments, "--cache")
         yield _reopened("`apeqe check`", self._check, again)
 
     def growth(self) -> Iterator[Row]:
@@ -123,7 +135,7 @@ class Run:
 
     @cached_property
     def _check(self) -> float:
-        return trials.time_check(self._model, self._segments)
+        return trials.time_check(self._model, self._segments, "--no-cache")
 
     def _against_peer(self, subject: str, times: list[float], must: str = "", aim: str = "") -> Row:
         seconds = median(times)
@@ -143,6 +155,13 @@ GROUPS: dict[str, Callable[[Run], Iterator[Row]]] = {
     "growth": Run.growth,
 }
 """In the order in which they run: `typing` needs a server that has seen none of its segments."""
+
+
+def _peer_backbone() -> Path:
+    """t5-small, which the research bundle pins."""
+    spec = open_bundle(str(_RESEARCH_BUNDLE)).manifest.members_backbone
+    fetch_backbones([spec])
+    return backbone_folder(spec)
 
 
 def _reopened(where: str, first: float, again: float) -> Row:

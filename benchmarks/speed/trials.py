@@ -132,12 +132,12 @@ def time_opening(model: str, segments: Sequence[Segment]) -> float:
         return buffer.changed + buffer.suggestions() - client.started
 
 
-def time_check(model: str, segments: Sequence[Segment], cache: bool = False) -> float:
+def time_check(model: str, segments: Sequence[Segment], *flags: str) -> float:
     """The whole process."""
     with TemporaryDirectory() as folder:
         path = Path(folder) / "job.xlf"
         path.write_text(xliff(segments), "utf-8")
-        options = ["--model", model, "--device", "cpu", "--cache" if cache else "--no-cache"]
+        options = ["--model", model, "--device", "cpu", *flags]
         start = time.perf_counter()
         done = subprocess.run(
             [_program("apeqe"), "check", str(path), "--format", "json", *options],

@@ -1,4 +1,4 @@
-"""Turns results into what is shown, by laying the memory over them. No model runs for that."""
+"""Turns results into what is shown, by laying the memory over them."""
 
 import asyncio
 from collections.abc import Collection, Iterable
@@ -6,6 +6,7 @@ from itertools import chain, islice
 
 from apeqe_core.findings import Review
 from lsp_server.checking.checks import Answer, Check, Stage
+from lsp_server.checking.engine import Engine
 from lsp_server.checking.memories import Case, SharedMemory
 from lsp_server.checking.reporter import Reporter
 from lsp_server.checking.results import Results
@@ -16,7 +17,8 @@ _AT_A_TIME = 25
 class Advisor:
     """The open segment goes first, then new results, then those that are shown already."""
 
-    def __init__(self, results: Results, reporter: Reporter) -> None:
+    def __init__(self, results: Results, reporter: Reporter, engine: Engine) -> None:
+        self._engine = engine
         self._results = results
         self._reporter = reporter
         self._new: dict[str, None] = {}
@@ -87,7 +89,8 @@ class Advisor:
             Case(c.pair, self._results.review(i), places[i], checker) for i, c in checks.items()
         ]
         if memory := self._memory():
-            reviews = await memory.advise(cases)
+            advised = zip(checks.items(), await memory.advise(cases), strict=True)
+            reviews = [await self._inflected(i, check, review) for (i, check), review in advised]
         else:
             reviews = [case.review for case in cases]
             await asyncio.sleep(0)
@@ -96,6 +99,13 @@ class Advisor:
             for (i, check), review, stage in zip(checks.items(), reviews, stages, strict=True)
             if self._results.checks.get(i) is check and self._show(i, check, review, stage)
         }
+
+    async def _inflected(self, segment_id: str, check: Check, review: Review) -> Review:
+        """Only the open segment is worth the model's time, and not while it is being typed at."""
+        is_due = check.stage is Stage.COMPLETE and segment_id == self._results.schedule.open_id
+        if not (is_due and review.has_drafts):
+            return review
+        return await self._engine.inflect(self._results.project.checker, check.request, review)
 
     def _ruled(self, ids: Iterable[str]) -> dict[str, Check]:
         checks = self._results.checks

@@ -47,7 +47,7 @@ class Checklist:
         self._owner = owner
         self._results = results = Results(project)
         self._reporter = Reporter(results, listener)
-        self._advisor = Advisor(results, self._reporter)
+        self._advisor = Advisor(results, self._reporter, owner.engine)
         self._rules = RuleQueue(results, self._advisor)
         self._spelling = SpellingQueue(results, self._advisor)
         self._job = JobQueue(results, self._advisor)
@@ -145,6 +145,8 @@ class Checklist:
     def look_at(self, segment_id: str) -> None:
         """Makes it the open segment."""
         self._results.schedule.visit(segment_id)
+        if (check := self.checks.get(segment_id)) and check.shown.review.has_drafts:
+            self._advisor.submit([segment_id], is_urgent=True)
         self._spelling.resume()
         self._model.reschedule()
 

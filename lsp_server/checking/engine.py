@@ -80,6 +80,13 @@ class Engine:
         self._last_urgent = time.monotonic()
         return await self._worker.run(asked, Priority.URGENT)
 
+    async def inflect(self, checker: Checker, request: Request, review: Review) -> Review:
+        model = request.slot.model
+        if model is None or request.slot.state is not ModelState.READY:
+            return review
+        work = partial(checker.inflect, request.pair, review, model)
+        return await self._worker.run(work, Priority.URGENT)
+
     def _answer(
         self,
         checker: Checker,
