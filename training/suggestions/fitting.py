@@ -10,13 +10,13 @@ from training.suggestions.collection import Judged
 
 
 def fit_verifier(findings: Sequence[Judged]) -> RerankerSpec:
-    """Each source's bounds hold for the errors of meaning in its wrong translations."""
+    """The threshold is the lowest at which each source's bounds hold."""
     spec, least = fit_models([one.edits for one in findings]), PREFER_FROM
     for source in {one.case.source for one in findings}:
         best = [
             max((merit(spec, facts), step) for facts, step in one.edits)
             for one in findings
-            if one.case.source == source and one.is_of_meaning
+            if one.case.source == source
         ]
         if source.least_helpful:
             least = max(least, least_safe_merit(best, source.least_helpful, source.most_harmful))

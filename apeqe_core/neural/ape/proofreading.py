@@ -5,7 +5,7 @@ from apeqe_core.morphology.german.phrases import agreeing_with_noun, in_number_o
 from apeqe_core.morphology.lexicon import has_list, lemma
 from apeqe_core.morphology.tokens import tokenise
 from apeqe_core.reviewer import Passage
-from apeqe_core.spans import Edit, apply_edits
+from apeqe_core.spans import Edit, Span, apply_edits
 
 _MOST_WORDINGS = 3
 
@@ -17,9 +17,7 @@ def proofread(edit: Edit, passage: Passage, language: str) -> list[Edit]:
     end = edit.start + len(edit.text)
     tokens = tokenise(edited)
     written = [n for n, token in enumerate(tokens) if edit.start < token.end and token.start < end]
-    given = {token.text.lower() for token in tokenise(f"{passage.source} {passage.target}")}
-    new = [tokens[n].text for n in written if tokens[n].text.lower() not in given]
-    if not all(_is_real(word, language) for word in new):
+    if makes_up_a_word(edit, passage, language):
         return []
     if language != "de" or not written or tokens[written[-1]].end != end:
         return [edit]
@@ -28,6 +26,13 @@ def proofread(edit: Edit, passage: Passage, language: str) -> list[Edit]:
         start = min(mend.start, edit.start)
         mended.append(Edit(start, edit.end, edited[start : mend.start] + mend.text))
     return [one for one in mended or [edit] if one.text != one.of(passage.target)]
+
+
+def makes_up_a_word(edit: Edit, passage: Passage, language: str) -> bool:
+    written = Span(edit.start, edit.start + len(edit.text))
+    tokens = filter(written.overlaps, tokenise(apply_edits(passage.target, [edit])))
+    given = {token.text.lower() for token in tokenise(f"{passage.source} {passage.target}")}
+    return not all(t.text.lower() in given or _is_real(t.text, language) for t in tokens)
 
 
 def _keeping_number(edit: Edit, target: str) -> Edit:

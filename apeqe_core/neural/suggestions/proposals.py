@@ -11,15 +11,21 @@ from apeqe_core.morphology.grammar import capitalised
 from apeqe_core.morphology.lexicon import lemma
 from apeqe_core.neural.ape.candidates import is_presentable
 from apeqe_core.neural.ape.edits import is_seen_as_written, with_apostrophes_of
-from apeqe_core.neural.estimate import Estimate, Highlight, is_nameable
+from apeqe_core.neural.estimate import LIKELY_EDIT, Estimate, Highlight, is_nameable
 from apeqe_core.neural.sentence import Sentence, Word, retokenise
 from apeqe_core.neural.suggestions.dictionary import Dictionary
-from apeqe_core.neural.suggestions.search import Query, find_detours, find_whole
+from apeqe_core.neural.suggestions.search import (
+    FOR_EDIT,
+    FOR_ERROR,
+    Effort,
+    Query,
+    find_detours,
+    find_whole,
+)
 from apeqe_core.neural.suggestions.writer import Reading, Weighing
 from apeqe_core.spans import OBJECT, Edit, Span, narrowed
 from apeqe_core.text.scripts import is_unspaced
 
-_WEIGHED = 7
 _LONGEST_EDIT = 7
 """In words: a longer edit cannot be judged at a glance."""
 _TOLL, _TOLL_FOR_FORM = 3.0, 0.5
@@ -42,15 +48,19 @@ class Proposal:
 
 
 def by_writer(
-    reading: Reading, estimate: Estimate, highlights: Sequence[Highlight]
+    reading: Reading,
+    estimate: Estimate,
+    highlights: Sequence[Highlight],
+    effort: Effort | None = None,
 ) -> list[list[Proposal]]:
     """For each highlight, the likeliest first."""
     sentence, queries = estimate.sentence, []
     for one in highlights:
         missing = [any(map(word.overlaps, one.missing)) for word in sentence.source_words]
         pull = estimate.links[:, missing].sum(1).tolist() if any(missing) else ()
-        queries.append(Query(one.place(sentence), pull))
-    return _weighed(reading, [query.place for query in queries], find_detours(reading, queries))
+        own = effort or (FOR_EDIT if one.rule == LIKELY_EDIT else FOR_ERROR)
+        queries.append(Query(one.place(sentence), own, pull))
+    return _weighed(reading, queries, find_detours(reading, queries))
 
 
 def by_phrase(reading: Reading, alone: Reading, place: Span) -> list[Proposal]:
@@ -60,11 +70,13 @@ def by_phrase(reading: Reading, alone: Reading, place: Span) -> list[Proposal]:
         wording = "".join(alone.tokeniser.spell(pieces[:-1])).strip(" .")
         for form in dict.fromkeys([wording, wording[:1].lower() + wording[1:]] if wording else ()):
             edits.append(narrowed(_placed(form, place, text), text))
-    return _weighed(reading, [place], [[e for e in edits if e.text != e.of(text)]])[0]
+    return _weighed(
+        reading, [Query(place, FOR_ERROR)], [[e for e in edits if e.text != e.of(text)]]
+    )[0]
 
 
 def _weighed(
-    reading: Reading, places: Sequence[Span], edits: Sequence[Iterable[Edit]]
+    reading: Reading, queries: Sequence[Query], edits: Sequence[Iterable[Edit]]
 ) -> list[list[Proposal]]:
     sentence = retokenise(reading.sentence, reading.tokeniser)
     target = sentence.passage.target
@@ -78,14 +90,17 @@ def _weighed(
         )
 
     chosen = [
-        list(dict.fromkeys(with_apostrophes_of(target, e) for e in islice(sound, _WEIGHED)))
-        for sound in (filter(is_sound, own) for own in edits)
+        [
+            with_apostrophes_of(target, e)
+            for e in islice(filter(is_sound, own), query.effort.weighed)
+        ]
+        for query, own in zip(queries, edits, strict=True)
     ]
     weighings = iter(reading.weigh(list(chain(*chosen))))
     found = []
-    for place, own in zip(places, chosen, strict=True):
+    for query, own in zip(queries, chosen, strict=True):
         weighed = [(edit, next(weighings)) for edit in own]
-        merits = {edit: one.gain - _toll(edit, place, reading) for edit, one in weighed}
+        merits = {edit: one.gain - _toll(edit, query.place, reading) for edit, one in weighed}
         weighed.sort(key=lambda one: -merits[one[0]])
         found.append([Proposal(*one, merits[one[0]]) for one in weighed])
     return found
@@ -115,6 +130,13 @@ def _may_be_form(one: str, other: str) -> bool:
 
 def words_beyond(edit: Edit, place: Span, sentence: Sentence) -> int:
     return sum(word.overlaps(edit) and not word.overlaps(place) for word in sentence.words)
+
+
+def forms_beyond(edit: Edit, place: Span, sentence: Sentence) -> int:
+    """How many of those it keeps, or only inflects."""
+    new, target = edit.text.lower().split(), sentence.passage.target
+    beyond = (word for word in sentence.words if word.overlaps(edit) and not word.overlaps(place))
+    return sum(any(_may_be_form(word.of(target).lower(), one) for one in new) for word in beyond)
 
 
 def by_dictionary(

@@ -16,16 +16,13 @@ from apeqe_core.neural.runtime.batching import top_pieces
 from apeqe_core.neural.suggestions.writer import Reading
 from apeqe_core.spans import Edit, Span, apply_edits, narrowed
 
-_WIDTH, _EARLY_WIDTH = 4, 3
-"""Of the detours that start at the doubt, and of those that start before it."""
-_STEPS = 12
 _BRANCHES = 4
 _WORDS_BEFORE, _WORDS_AFTER = 2, 3
 """So that an article and an adjective can change with their noun."""
 _OTHER_GAPS = 2
 """Where words are missing, the gap that is underlined may be the wrong one."""
-_HOPELESS, _MARGIN = -9.0, 2.0
-"""A detour is given up at this log-probability, or once it must lag so far behind another."""
+_HOPELESS = -9.0
+"""The log-probability at which a detour is given up."""
 _CREDIT_OUTSIDE, _TOLL = 0.7, 1.0
 """What replacing an undoubted piece can gain at most, and what it costs, in nats."""
 _COPY_BONUS = 1.5
@@ -42,9 +39,26 @@ class _Detour:
 
 
 @dataclass(frozen=True, slots=True)
+class Effort:
+    width: int
+    early_width: int
+    """Of the detours that start at the doubt, and of those that start before it."""
+    steps: int
+    margin: float
+    """A detour is given up once it must lag so many nats behind another."""
+    weighed: int
+    """How many of the edits are then scored with the words that follow."""
+
+
+FOR_ERROR, FOR_EDIT = Effort(4, 3, 12, 2.0, 7), Effort(3, 2, 5, 1.0, 4)
+ON_REQUEST = Effort(12, 4, 12, 8.0, 16)
+
+
+@dataclass(frozen=True, slots=True)
 class Query:
     place: Span
     """A doubted stretch of the target, or a gap."""
+    effort: Effort
     pull: Sequence[float] = ()
     """For a gap, how much each of the target's words looks at the source's missing ones."""
 
@@ -53,6 +67,7 @@ class Query:
 class _Search:
     """For one query. Places count the target's pieces."""
 
+    effort: Effort
     doubt: Span
     joins: list[int]
     """Where the target's words begin, as far as a detour may reach."""
@@ -69,10 +84,7 @@ def find_detours(reading: Reading, queries: Sequence[Query]) -> list[Iterator[Ed
     searches = [_begin(reading, query, starts) for query in queries]
     surprisals = reading.surprisals(max(one.joins[-1] for one in searches) + 1)
     written = reading.written
-    for _ in range(_STEPS):
-        detours = [detour for one in searches for detour in one.beam]
-        if not detours:
-            break
+    while detours := [detour for one in searches for detour in one.beam]:
         scores = reading.next_scores([written[: one.fork] + one.pieces for one in detours])
         parts = scores.split([len(one.beam) for one in searches])
         for search, own in zip(searches, parts, strict=True):
@@ -101,12 +113,12 @@ def _begin(reading: Reading, query: Query, starts: Sequence[int]) -> _Search:
         gaps = {first, *_likely_gaps(reading, query.pull, starts)}
         forks = sorted(gaps | {a for a, b in pairwise(starts) if b in gaps})
         joins = sorted({*forks, *(b for a, b in pairwise(starts) if a in gaps)})
-        return _Search(Span(first, first), joins, list(map(_Detour, forks)))
+        return _Search(query.effort, Span(first, first), joins, list(map(_Detour, forks)))
     last = min(n for n in starts if n >= first and (n == len(spans) or spans[n].end > place.end))
     before, after = [n for n in starts if n < first], [n for n in starts if n >= last]
     forks = [*before[-_WORDS_BEFORE:], *range(first, last + 1)]
     joins = [n for n in starts if first <= n <= after[: _WORDS_AFTER + 1][-1]]
-    return _Search(Span(first, last), joins, list(map(_Detour, forks)))
+    return _Search(query.effort, Span(first, last), joins, list(map(_Detour, forks)))
 
 
 def _likely_gaps(reading: Reading, pull: Sequence[float], starts: Sequence[int]) -> list[int]:
@@ -146,9 +158,11 @@ def _note_rejoinings(
 
 
 def _extended(search: _Search, scores: Tensor, written: Prefix) -> list[_Detour]:
-    doubt = search.doubt
+    doubt, effort = search.doubt, search.effort
+    if len(search.beam[0].pieces) >= effort.steps:
+        return []
     onward = {written[n : n + 2] for n in search.joins if n >= doubt.end}
-    best, pieces = (part.tolist() for part in top_pieces(scores, _BRANCHES + 1))
+    best, pieces = (part.tolist() for part in top_pieces(scores, max(effort.width, _BRANCHES) + 1))
     longer = [
         _Detour(detour.fork, (*detour.pieces, piece), detour.score + score)
         for detour, *own in zip(search.beam, pieces, best, strict=True)
@@ -156,13 +170,15 @@ def _extended(search: _Search, scores: Tensor, written: Prefix) -> list[_Detour]
         if piece != written[-1] and (detour.pieces or piece != written[detour.fork])
     ]
     longer.sort(key=lambda detour: -detour.score)
-    least = max(search.found.values(), default=-math.inf) - _MARGIN
+    least = max(search.found.values(), default=-math.inf) - effort.margin
     longer = [d for d in longer if d.score > max(_HOPELESS, least - search.headroom[d.fork])]
     is_gap = doubt.start == doubt.end
     early = [one for one in longer if one.fork < doubt.start and not is_gap]
     late = [one for one in longer if one.fork >= doubt.start or is_gap]
-    kept = early[:_EARLY_WIDTH] + late[: _WIDTH + _EARLY_WIDTH * is_gap]
-    return [one for one in kept if one.pieces[-2:] not in onward]
+    kept = early[: effort.early_width] + late[: effort.width + effort.early_width * is_gap]
+    # What has rejoined the target has been noted.
+    following = None if is_gap else written[doubt.end]
+    return [d for d in kept if d.pieces[-2:] not in onward and d.pieces[1:][-1:] != (following,)]
 
 
 def _edits(reading: Reading, search: _Search) -> Iterator[Edit]:

@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, islice
 
+from apeqe_core.neural.ape.proofreading import makes_up_a_word
 from apeqe_core.neural.ape.reranker import CandidateFeatures
 from apeqe_core.neural.estimate import (
     LIKELY_EDIT,
@@ -16,7 +17,9 @@ from apeqe_core.neural.runtime.batching import BATCH_PIECES, batches_by_length
 from apeqe_core.neural.suggestions import proposals
 from apeqe_core.neural.suggestions.dictionary import Dictionary
 from apeqe_core.neural.suggestions.proposals import Proposal
+from apeqe_core.neural.suggestions.search import ON_REQUEST, Effort
 from apeqe_core.neural.suggestions.verifier import Comparison, proposer_features, with_rivalry
+from apeqe_core.neural.suggestions.wordings import other_wordings
 from apeqe_core.neural.suggestions.writer import Reading, Writer
 from apeqe_core.reviewer import Passage, ReviewOptions, ShouldStop
 from apeqe_core.spans import Edit, Span, apply_edits
@@ -26,6 +29,8 @@ Candidates = dict[Highlight, list[tuple[Edit, CandidateFeatures]]]
 _VERIFIED, _VERIFIED_FOR_EDIT, _VERIFIED_UNWEIGHED = 3, 2, 8
 """How many of a finding's proposals are read: for an error, a likely edit, and with no writer."""
 _LEAST_GAIN, _LEAST_GAIN_FOR_EDIT = -3.0, 0.0
+_SURE_COST = 2.0
+"""Up to this surprisal, a word that no list has is taken to be a rare one."""
 _MOST_FINDINGS = 6
 """In one passage. One with more needs translating anew."""
 _MOST_WORDINGS = 5
@@ -68,12 +73,14 @@ class Suggester:
         first = sum(word.end <= place.start for word in words)
         highlight = Highlight(Span(first, first + sum(map(place.overlaps, words))), 0.0)
         reading = self.writer.read(estimate.sentence, should_stop) if self.writer else None
-        [proposed] = self._propose(estimate, [highlight], reading, options)
-        own = highlight.place(estimate.sentence)
-        edits = [one.edit for one in proposed if one.edit.touches(own) and one.edit.text.strip()]
+        [proposed] = self._propose(estimate, [highlight], reading, options, ON_REQUEST)
+        languages = self._languages(options)
+        other = other_wordings(
+            proposed, highlight.place(estimate.sentence), estimate.sentence, languages[1]
+        )
+        edits = list(islice(other, 2 * _MOST_WORDINGS))
         after = self._estimates(estimate, edits, options, should_stop)
         compared = ((edit, Comparison(estimate, after[edit], highlight, edit)) for edit in after)
-        languages = self._languages(options)
         kept = [e for e, c in compared if not (c.raises_doubt() or c.lacks_evidence(languages))]
         return kept[:_MOST_WORDINGS]
 
@@ -83,10 +90,17 @@ class Suggester:
         highlights: Sequence[Highlight],
         reading: Reading | None,
         options: ReviewOptions,
+        effort: Effort | None = None,
     ) -> list[list[Proposal]]:
-        if reading:
-            return proposals.by_writer(reading, estimate, highlights)
         languages, dictionary = self._languages(options), self.dictionary
+        if reading:
+            passage, found = (
+                estimate.sentence.passage,
+                proposals.by_writer(reading, estimate, highlights, effort),
+            )
+            return [
+                [one for one in own if not _is_made_up(one, passage, languages[1])] for own in found
+            ]
         return [
             [
                 *proposals.deletion(estimate, one),
@@ -165,3 +179,8 @@ def _promising(highlight: Highlight, proposed: Sequence[Proposal]) -> list[Propo
     kept = [one for one in proposed if not one.weighing or one.merit > least]
     most = _VERIFIED if kept and kept[0].weighing else _VERIFIED_UNWEIGHED
     return kept[: _VERIFIED_FOR_EDIT if is_edit else most]
+
+
+def _is_made_up(proposal: Proposal, passage: Passage, language: str) -> bool:
+    is_unsure = proposal.weighing is not None and proposal.weighing.cost > _SURE_COST
+    return is_unsure and makes_up_a_word(proposal.edit, passage, language)

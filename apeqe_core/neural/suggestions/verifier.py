@@ -7,7 +7,7 @@ from difflib import SequenceMatcher
 from apeqe_core.morphology.lexicon import has_list, lemma
 from apeqe_core.neural.ape.reranker import CandidateFeatures, squash
 from apeqe_core.neural.estimate import LIKELY_EDIT, Estimate, Highlight
-from apeqe_core.neural.suggestions.proposals import Proposal, words_beyond
+from apeqe_core.neural.suggestions.proposals import Proposal, forms_beyond, words_beyond
 from apeqe_core.spans import Edit, Span
 from apeqe_core.text.negations import negation_gap
 from apeqe_core.text.words import word_spans
@@ -89,6 +89,7 @@ class Comparison:
             "words added": math.log1p(max(growth, 0)),
             "words dropped": math.log1p(max(-growth, 0)),
             "words beyond": math.log1p(words_beyond(edit, self._place, sentence)),
+            "forms beyond": math.log1p(forms_beyond(edit, self._place, sentence)),
             "words left": math.log1p(
                 words_beyond(Edit(self._place.start, self._place.end, ""), edit, sentence)
             ),
