@@ -1,6 +1,6 @@
 """A mistake that the shipped model must find and correct, after an umlaut and an emoji."""
 
-SOURCE = "Greetings 😋 Print the document."
-TARGET = "Grüße 😋 Drucken Sie das Fahrrad."
+SOURCE = "Greetings 😋 The dog sleeps in the garden."
+TARGET = "Grüße 😋 Der Hund schläft im Fahrrad."
 WORD = "Fahrrad"
-RIGHT_WORD = "Dokument"
+RIGHT_WORD = "Garten"

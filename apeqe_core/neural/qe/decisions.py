@@ -25,6 +25,7 @@ from apeqe_core.spans import Span
 _NEIGHBOUR_SHARE = 0.5
 """A word beside a doubted one needs only so much of the threshold, so that a phrase stays whole."""
 _LINKED_FROM = 0.3
+_BESIDE_BONUS = 0.6
 
 
 @dataclass(frozen=True)
@@ -95,7 +96,7 @@ def decide(
     for run in omitted:
         # A source word whose rendering is underlined is not missing as well.
         if links[is_wrong, run.start : run.end].sum() < _LINKED_FROM:
-            gap = _gap_for(run, links)
+            gap = _likeliest_gap(run, _gap_for(run, links), features)
             gaps[gap] = max(gaps[gap], float(of_meaning[run.start : run.end].max()))
             missing.setdefault(gap, []).extend(_named(run, sentence))
     found += [Highlight(Span(gap, gap), gaps[gap], tuple(own)) for gap, own in missing.items()]
@@ -127,6 +128,17 @@ def _gap_for(omitted: Span, links: Tensor) -> int:
             if 0 <= neighbour < links.shape[1] and shares[neighbour] >= _LINKED_FROM:
                 return int(places[neighbour]) + side
     return len(links)
+
+
+def _likeliest_gap(omitted: Span, beside: int, features: PairFeatures) -> int:
+    """A translator that writes the target is surprised by the word that stands in their place."""
+    written = features.target.as_output
+    if written is None or features.attention is None:
+        return beside
+    pull = features.attention[:, omitted.start : omitted.end].sum(1) * written[:, 0]
+    merits = functional.pad(pull / pull.max().clamp(min=1e-6), (0, 1))
+    merits[beside] += _BESIDE_BONUS
+    return int(merits.argmax())
 
 
 def _named(omitted: Span, sentence: Sentence) -> list[Span]:
