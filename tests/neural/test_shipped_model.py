@@ -13,8 +13,8 @@ from apeqe_core.neural.assembly import load_model
 from apeqe_core.reviewer import Device, Passage, ReviewOptions, Sensitivity, Tagger
 from apeqe_core.spans import OBJECT, apply_edits
 
-WRONG = Passage("Delete the folder.", "Löschen Sie den Garten.")
-RIGHT = Passage("Delete the folder.", "Löschen Sie den Ordner.")
+WRONG = Passage("The dog sleeps in the garden.", "Der Hund schläft im Fahrrad.")
+RIGHT = Passage("The dog sleeps in the garden.", "Der Hund schläft im Garten.")
 LONGER = Passage(
     "The museum was closed in 1972, after a fire had destroyed the roof.",
     "Das Museum wurde 1972 geschlossen, nachdem ein Hund das Dach zerstört hatte.",
@@ -25,9 +25,9 @@ LONGER = Passage(
 def test_a_wrong_word_is_found_explained_and_mended(shipped, tagger):
     wrong, right = shipped.review([WRONG, RIGHT], ReviewOptions(tagger=tagger))
     [finding] = wrong.findings
-    assert (finding.kind, finding.of(WRONG.target)) == (Kind.WORD, "Garten")
-    assert finding.message == "“Garten” may be wrong for “folder”."
-    assert [span.of(WRONG.source) for span in finding.source_spans] == ["folder"]
+    assert (finding.kind, finding.of(WRONG.target)) == (Kind.WORD, "Fahrrad")
+    assert finding.message == "“Fahrrad” may be wrong for “garden”."
+    assert [span.of(WRONG.source) for span in finding.source_spans] == ["garden"]
     assert wrong.post_edit(WRONG.target) == RIGHT.target
     assert not right.findings
     assert right.score < wrong.score
@@ -36,7 +36,11 @@ def test_a_wrong_word_is_found_explained_and_mended(shipped, tagger):
 @pytest.mark.parametrize(
     ("source", "target", "fixed"),
     [
-        ("Save the file.", "Sparen Sie die Datei.", "Speichern Sie die Datei."),
+        (
+            "The children are playing in the large garden.",
+            "Die Kinder spielen im großen Kühlschrank.",
+            "Die Kinder spielen im großen Garten.",
+        ),
         (
             "If the drive is full, the program shows a warning.",
             "Wenn die Fahrt voll ist, zeigt das Programm eine Warnung an.",
@@ -99,7 +103,7 @@ def test_what_the_vocabulary_lacks_is_neither_flagged_nor_changed(shipped, text)
     assert nothing.post_edit(text) == text
 
 
-@pytest.mark.parametrize("polls", [3, 10, 16], ids=["encoding", "reading", "decoding"])
+@pytest.mark.parametrize("polls", [3, 30, 70], ids=["encoding", "reading", "searching"])
 def test_a_review_can_be_stopped_midway_and_begun_again(shipped, polls):
     shipped.review([LONGER], ReviewOptions(suggest=False))
     answers = iter([*[False] * polls, True])
@@ -112,9 +116,9 @@ def test_a_review_can_be_stopped_midway_and_begun_again(shipped, polls):
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [
-        ("member-src.safetensors", "rubbish", "cannot load the model en-de: "),
+        ("estimator-0.safetensors", "rubbish", "cannot load the model en-de: "),
         ("manifest.json", "{", "manifest.json is damaged: "),
-        ("manifest.json", json.dumps({"format_version": 4}), "damaged: name is missing"),
+        ("manifest.json", json.dumps({"format_version": 5}), "damaged: name is missing"),
         ("manifest.json", json.dumps({"format_version": 1}), "damaged: backbone is missing"),
         ("manifest.json", json.dumps({"format_version": 99}), "format 99.*upgrade apeqe"),
     ],

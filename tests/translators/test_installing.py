@@ -17,6 +17,7 @@ from apeqe_core.models.offers import base_bundle
 from apeqe_core.pairs import Pair
 from apeqe_core.paths import model_dir as current_model_dir
 from apeqe_core.settings import Settings
+from apeqe_core.spans import apply_edits
 from apeqe_core.translators import installing
 from apeqe_core.translators.bundling import fallback_for, setup_of
 from apeqe_core.translators.installing import Choices, FailedSelfTest, install_model
@@ -71,7 +72,16 @@ def test_a_trained_translator_passes_its_test_and_checks_its_pair(model_dir, hub
 
     some = LEARNED[20:30]
     assert doubted(p.target for p in some) <= 2
-    assert doubted(p.target.rpartition(" ")[0] + " vrienden" for p in some) >= 6
+    spoilt = [p.target.rpartition(" ")[0] + " vrienden" for p in some]
+    assert doubted(spoilt) >= 6
+    pairs = [Pair(p.source, own, "en", "nl") for p, own in zip(some, spoilt, strict=True)]
+    mended = {
+        apply_edits(pair.target, [fix])
+        for pair, (review, _) in zip(pairs, checker.check(pairs), strict=True)
+        for finding in review.findings
+        for fix in finding.suggestions
+    }
+    assert len(mended & {p.target for p in some}) >= 3
 
 
 def test_the_files_are_pinned_as_first_seen(hub, verdict):

@@ -10,7 +10,6 @@ from apeqe_core.models import Bundle
 from apeqe_core.models.estimators import MEMBERS
 from apeqe_core.neural.ape.reranker import CandidateFeatures
 from apeqe_core.neural.assembly import load_model
-from apeqe_core.neural.estimate import LIKELY_EDIT
 from apeqe_core.reviewer import Device, ReviewOptions
 from training.progress import track
 from training.stages import run_stage
@@ -22,7 +21,6 @@ class Judged:
     """One finding."""
 
     case: Case
-    is_of_meaning: bool
     edits: Sequence[tuple[CandidateFeatures, int]]
 
 
@@ -35,7 +33,7 @@ def collect(bundle: Bundle, cases: Sequence[Case], work: Path, device: Device) -
         rows = json.loads(
             _stage(_for_pair(bundle, own[0].languages), own, work, device).read_bytes()
         )
-        found += [Judged(own[n], kind, list(map(tuple, edits))) for n, kind, edits in rows]
+        found += [Judged(own[n], list(map(tuple, edits))) for n, *_, edits in rows]
     return found
 
 
@@ -58,9 +56,9 @@ def _stage(bundle: Bundle, cases: Sequence[Case], work: Path, device: Device) ->
             [one.triple.passage for one in cases], options
         )
         for _, (n, analysis) in zip(track(cases, stem.name), analyses, strict=True):
-            for highlight, edits in analysis.candidates.items():
+            for edits in analysis.candidates.values():
                 labelled = [(facts, cases[n].step(edit)) for edit, facts in edits]
-                rows += [(n, highlight.rule != LIKELY_EDIT, labelled)] * bool(edits)
+                rows += [(n, labelled)] * bool(edits)
         path.write_text(json.dumps(rows), encoding="utf-8")
 
     files = [file for file in manifest.files if manifest.members or "member" not in file.name]

@@ -15,9 +15,6 @@ from training.suggestions.collection import collect
 from training.suggestions.fitting import fit_verifier
 from training.suggestions.tuning import tune_members
 
-_SILENT = 1e-6
-"""A weight with which a member weighs each edit, and has no say in finding it."""
-
 
 def with_verifier(
     bundle: Bundle, recipe: VerifierRecipe, data: Sequence[Path], work: Path, device: Device
@@ -30,8 +27,7 @@ def with_verifier(
         )
     own = [one for one in cases if one.languages == (manifest.source_lang, manifest.target_lang)]
     if names := [member.name for member in manifest.members]:
-        silent = _with_weights(manifest, dict.fromkeys(names, _SILENT))
-        tuning = tune_members(collect(replace(bundle, manifest=silent), own, work, device), names)
+        tuning = tune_members(collect(replace(bundle, manifest=manifest), own, work, device), names)
         scores = {"log loss of the reranker, by member": tuning.losses}
         manifest = replace(_with_weights(manifest, tuning.weights), scores=scores)
     # Other pairs' edits lack the members' features.

@@ -14,6 +14,7 @@ from training.regression import regress
 from training.suggestions.collection import Judged
 
 _FOLDS = 5
+_JOINT = "gain", "cost", "lead in gain"
 _LEAST_GAIN = 0.02
 """The share of the loss that a member must save, for the time and the download that it costs."""
 _LEAST_WEIGHT = 0.05
@@ -28,7 +29,7 @@ class Tuning:
 
 
 def tune_members(findings: Sequence[Judged], names: Sequence[str]) -> Tuning:
-    """Adds the best member for as long as one saves enough. All have weighed the `findings`."""
+    """Adds the best member for as long as one saves enough. All have searched for the `findings`."""
     losses = {TRANSLATOR: _loss(findings, names), "all": _loss(findings, ())}
     losses |= {name: _loss(findings, set(names) - {name}) for name in names}
     kept: list[str] = []
@@ -45,8 +46,12 @@ def tune_members(findings: Sequence[Judged], names: Sequence[str]) -> Tuning:
 
 def _loss(findings: Sequence[Judged], left_out: Collection[str]) -> float:
     """Of the chances that an edit helps and that it harms."""
-    cases = [(one.case.triple.source, *edit) for one in findings for edit in one.edits]
-    names = sorted(cases[0][1].keys() - {f"gain {name}" for name in left_out})
+    cases = [
+        (one.case.triple.source, _by_voice(facts, one, left_out), step)
+        for one in findings
+        for facts, step in one.edits
+    ]
+    names = sorted(cases[0][1])
     x = torch.tensor(
         [[facts[name] for name in names] for _, facts, _ in cases], dtype=torch.float64
     )
@@ -61,6 +66,18 @@ def _loss(findings: Sequence[Judged], left_out: Collection[str]) -> float:
                 functional.binary_cross_entropy_with_logits(logits, truth, reduction="sum")
             )
     return total / len(cases)
+
+
+def _by_voice(
+    facts: dict[str, float], found: Judged, left_out: Collection[str]
+) -> dict[str, float]:
+    """Without what all voices have a part in, but with each one's lead over the other edits."""
+    dropped = {*_JOINT, *(f"gain {name}" for name in left_out)}
+    own = {name: value for name, value in facts.items() if name not in dropped}
+    for name in [name for name in own if name.startswith("gain ")]:
+        rivals = [other[name] for other, _ in found.edits if other is not facts]
+        own[f"lead in {name}"] = own[name] - max([0.0, *rivals])
+    return own
 
 
 def _shares(findings: Sequence[Judged], voices: Sequence[str]) -> list[float]:

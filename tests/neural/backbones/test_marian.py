@@ -77,6 +77,17 @@ def test_weights_in_half_precision_without_their_copies_and_positions(tmp_path, 
         assert torch.allclose(whole.log_probs, own.log_probs, atol=0.01)
 
 
+def test_a_search_sees_what_forced_decoding_does_and_can_spell_it(scorer):
+    source, target = PAIRS[0]
+    [decoding], written = force(scorer, PAIRS[:1]), scorer.output_tokeniser.encode(target).ids
+    tree = scorer.prefix_tree(scorer.input_tokeniser.encode(source))
+    tree.prepare([written[:2], (written[1],)])
+    found = tree.log_probs([written[:n] for n in range(len(written) + 1)])[0]
+    assert torch.allclose(found, decoding.log_probs, atol=1e-4)
+    assert "".join(scorer.output_tokeniser.spell(written)).strip() == target
+    assert decoding.written[-1] == scorer.output_tokeniser.end
+
+
 def test_other_models_do_not_wait_for_transformers():
     modules = "apeqe_core.neural.trial, apeqe_core.translators.installing"
     code = f"import sys, {modules}; sys.exit('transformers' in sys.modules)"

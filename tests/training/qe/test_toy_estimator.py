@@ -17,7 +17,22 @@ source_lang = "en"
 target_lang = "de"
 terms = "CC0-1.0"
 estimator = "estimator.toml"
+verifier = "verifier.toml"
 ensemble = "ensemble.toml"
+"""
+VERIFIER = """
+seed = 1
+
+[[sources]]
+name = "Toy"
+terms = "CC0-1.0"
+credit = "generated"
+labels = "post-edits"
+pairs = ["en-de"]
+path = "dev"
+sample = 40
+at_high = 40
+least_helpful = 0.8
 """
 ESTIMATOR = """
 seed = 1
@@ -43,14 +58,13 @@ ENSEMBLE = """
 seed = 1
 folds = 1
 dev = "dev"
-judge_sentences = 30
 corpora = [{ name = "Toy", terms = "CC0-1.0", credit = "generated", path = "train" }]
 backbone = { repository = "toy/tiny", revision = "main", files = [FILES] }
 
 [[members]]
 name = "src"
 input = "src"
-weight = 1.0
+weight = 0.9
 rank = 16
 schedule = { learning_rate = 1e-2, epochs = 8, batch_size = 400 }
 """
@@ -71,7 +85,7 @@ def rating(generator):
 def trained(tmp_path_factory):
     workshop = Workshop(folder := tmp_path_factory.mktemp("toy"), BUNDLE)
     encoder = install(folder, "toy--encoder", toy.write_encoder)
-    for name, text in {"estimator": ESTIMATOR, "ensemble": ENSEMBLE}.items():
+    for name, text in {"estimator": ESTIMATOR, "verifier": VERIFIER, "ensemble": ENSEMBLE}.items():
         (folder / f"{name}.toml").write_text(
             text.replace("ENCODER", encoder).replace("FILES", workshop.files)
         )
@@ -118,12 +132,12 @@ def test_a_second_run_repeats_no_stage_and_gives_the_same_bundle(trained):
     assert first.read_text() == second.read_text()
 
 
-def test_a_run_can_keep_a_bundle_s_members(trained):
-    trained.run(*TRAIN[:-1], "kept", "--keep-members", "bundle")
+def test_a_run_can_keep_a_bundle_s_estimator(trained):
+    trained.run(*TRAIN[:-1], "kept", "--keep-estimator", "bundle")
     first, second = (trained.folder / name / "manifest.json" for name in ("bundle", "kept"))
     assert first.read_text() == second.read_text()
-    _, errors = trained.run(*TRAIN[:-1], "other", "--keep-members", "en-de", status=2)
-    assert "en-de does not have this recipe's members" in errors
+    _, errors = trained.run(*TRAIN[:-1], "other", "--keep-estimator", "en-de", status=2)
+    assert "en-de has no estimator for this recipe's pair and backbones" in errors
 
 
 def test_adapting_learns_the_client_s_wording_and_forgets_no_error_of_meaning(trained):
