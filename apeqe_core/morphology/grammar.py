@@ -4,10 +4,11 @@ import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 from enum import Enum, IntEnum, auto
-from itertools import takewhile
+from itertools import product, takewhile
+from string import ascii_lowercase
 from typing import NamedTuple
 
-from apeqe_core.morphology.lexicon import forms, has_list, lemma
+from apeqe_core.morphology.lexicon import has_list, lemma
 from apeqe_core.morphology.tokens import Token, extent, is_unspaced, opens_sentence
 from apeqe_core.spans import Edit, Span
 
@@ -115,7 +116,7 @@ class Grammar:
 
     def wordings(self, term: str, text: str, tokens: Sequence[Token], at: Span) -> Iterator[Edit]:
         """The ways to write the term instead of the tokens `at`, or between two if it is empty."""
-        for form in forms(term, self.language):
+        for form in self._forms(term):
             yield replacement(tokens, at, form)
 
     def agreement(
@@ -123,6 +124,12 @@ class Grammar:
     ) -> Agreement:
         """`example` is a text in which the term stands rightly, and may show its gender."""
         return Agreement([], is_complete=False)
+
+    def _forms(self, term: str) -> list[str]:
+        endings = ["".join(letters) for letters in product(["", *ascii_lowercase], repeat=2)]
+        guesses = (stem + ending for stem in (term, term[:-1], term[:-2]) for ending in endings)
+        known = (guess for guess in guesses if lemma(guess, self.language) == term)
+        return list(dict.fromkeys([term, *known]))[:12]
 
 
 def replacement(tokens: Sequence[Token], at: Span, text: str) -> Edit:

@@ -75,11 +75,12 @@ class Model:
     ) -> list[Placement]:
         placements = [Placement()] * len(demands)
         if writer := self.suggester.writer:
+            read = partial(writer.read, should_stop=should_stop) if options.suggest else None
             plain = replace(options, tagger=Tagger.ESTIMATOR, suggest=False)
             for n, analysis in self.analyse([one.passage for one in demands], plain, should_stop):
-                estimate = analysis.estimate
-                reading = writer.read(estimate.sentence, should_stop) if options.suggest else None
-                placements[n] = place_term(demands[n], estimate, reading, self.manifest.target_lang)
+                placements[n] = place_term(
+                    demands[n], analysis.estimate, read, self.manifest.target_lang
+                )
         return placements
 
     @torch.inference_mode()

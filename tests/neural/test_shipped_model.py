@@ -103,7 +103,7 @@ def test_what_the_vocabulary_lacks_is_neither_flagged_nor_changed(shipped, text)
     assert nothing.post_edit(text) == text
 
 
-@pytest.mark.parametrize("polls", [3, 30, 70], ids=["encoding", "reading", "searching"])
+@pytest.mark.parametrize("polls", [3, 30, 50], ids=["encoding", "reading", "searching"])
 def test_a_review_can_be_stopped_midway_and_begun_again(shipped, polls):
     shipped.review([LONGER], ReviewOptions(suggest=False))
     answers = iter([*[False] * polls, True])

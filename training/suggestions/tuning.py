@@ -29,7 +29,7 @@ class Tuning:
 
 
 def tune_members(findings: Sequence[Judged], names: Sequence[str]) -> Tuning:
-    """Adds the best member for as long as one saves enough. All have searched for the `findings`."""
+    """Adds the best member for as long as one saves enough. All have sought the `findings`."""
     losses = {TRANSLATOR: _loss(findings, names), "all": _loss(findings, ())}
     losses |= {name: _loss(findings, set(names) - {name}) for name in names}
     kept: list[str] = []

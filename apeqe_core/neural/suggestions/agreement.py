@@ -1,63 +1,84 @@
-"""Lets the words beside an edit change their form with it, as the writer's scores say."""
+"""Lets the words beside a term change their form with it, as the writer's scores say.
 
-import re
-from collections.abc import Sequence
+A translator writes an article for the noun that it expects. So it is given a source with the term
+in it, and post-edits the words around the term. Only its changes of form are kept.
+"""
+
+from collections.abc import Callable, Sequence
 from dataclasses import replace
-from itertools import product
 from typing import TypeVar
 
-from apeqe_core.morphology.lexicon import forms
+from apeqe_core.morphology.lexicon import lemma
+from apeqe_core.morphology.tokens import tokenise
+from apeqe_core.neural.ape.edits import cut_into_edits
+from apeqe_core.neural.sentence import Sentence, prepare
+from apeqe_core.neural.suggestions.proposals import may_be_form
+from apeqe_core.neural.suggestions.search import find_whole
 from apeqe_core.neural.suggestions.writer import Reading
-from apeqe_core.spans import Edit, apply_edits, narrowed
+from apeqe_core.reviewer import Passage
+from apeqe_core.spans import Edit, Span, apply_edits, narrowed
 
 _Edit = TypeVar("_Edit", bound=Edit)
-_BEFORE = re.compile(r"(?<![\w'’-])(?:[^\W\d]+[ '’]){1,2}$")
-_WORD_BEFORE = re.compile(r"(\w+)(.)")
-_WORD_AFTER = re.compile(r" ([^\W\d]+)(?![\w'’-])")
-_WORDS_AFTER = 3
-_LEAD = 2.0
-"""In nats: how much more a form must suit the new words than it suited the old ones."""
+_WORDS_BEFORE, _WORDS_AFTER = 2, 4
+_COPY_BONUS = 0.5
+_RUN_OUT = 5
+"""Pieces that the new forms may add, and that show the last word to be whole."""
 
 
-def with_agreement(reading: Reading, edit: _Edit, language: str) -> _Edit:
-    """The edit, widened to the articles, adjectives and verbs that it has put in a wrong form."""
-    text = reading.sentence.passage.target
-    changes: list[Edit] = [edit]
-    if before := _BEFORE.search(text, 0, edit.start):
-        apostrophe = "’" if "’" in text else "'"
-        words = _WORD_BEFORE.findall(before[0])
-        wordings = product(*(_forms_before(word, gap, apostrophe, language) for word, gap in words))
-        rivals = [Edit(*before.span(), "".join(wording)) for wording in wordings]
-        changes += _caused(reading, changes, rivals)
-    end = edit.end
-    for _ in range(_WORDS_AFTER):
-        if not (after := _WORD_AFTER.match(text, end)):
-            break
-        rivals = [Edit(*after.span(1), form) for form in forms(after[1], language)]
-        changes += _caused(reading, changes, rivals)
-        end = after.end()
-    whole = narrowed(_joined(changes, text), text) if changes[1:] else edit
+def with_agreement(
+    reading: Reading,
+    read: Callable[[Sentence], Reading],
+    rendered: Span,
+    edit: _Edit,
+    language: str,
+) -> _Edit:
+    """The edit, widened to the articles, adjectives and verbs that it has put in a wrong form.
+
+    `rendered` are the source's words that it is for.
+    """
+    source, text = reading.sentence.passage.source, reading.sentence.passage.target
+    primed = apply_edits(source, [Edit(rendered.start, rendered.end, edit.text.strip())])
+    sentence = prepare(Passage(primed, apply_edits(text, [edit])), reading.tokeniser)
+    term = Span(edit.start, edit.start + len(edit.text))
+    changes = [
+        change
+        for change in _post_edit_around(read(sentence), term)
+        if _changes_form(change.of(sentence.passage.target), change.text, language)
+    ]
+    # Back in the text before the edit, a form that was wanted all along is no agreement.
+    shift = edit.end - term.end
+    changes = [
+        c if c.end <= term.start else Edit(c.start + shift, c.end + shift, c.text) for c in changes
+    ]
+    caused = [c for c, own in zip(changes, reading.weigh(changes), strict=True) if own.gain < 0]
+    whole = narrowed(_joined([*caused, edit], text), text) if caused else edit
     return replace(edit, start=whole.start, end=whole.end, text=whole.text)
 
 
-def _forms_before(word: str, gap: str, apostrophe: str, language: str) -> list[str]:
-    """Each with what parts it from the next word."""
-    found = forms(word if gap == " " else f"{word}'", language)
-    return [f"{one[:-1]}{apostrophe}" if one[-1] == "'" else f"{one} " for one in found]
-
-
-def _caused(reading: Reading, changes: Sequence[Edit], rivals: Sequence[Edit]) -> list[Edit]:
-    """The best of the `rivals`, if it is the `changes` that call for it."""
-    text = reading.sentence.passage.target
-    rivals = [one for one in rivals if one.text != one.of(text)]
-    if not rivals:
+def _post_edit_around(reading: Reading, term: Span) -> list[Edit]:
+    """By the best hypothesis that keeps the term."""
+    sentence = reading.sentence
+    before = [word for word in sentence.words if word.end <= term.start][-_WORDS_BEFORE:]
+    near = [*before, *filter(term.overlaps, sentence.words)]
+    near += [word for word in sentence.words if word.start >= term.end][:_WORDS_AFTER]
+    if not near:
         return []
-    plain, *others = reading.weigh([_joined([*changes, *own], text) for own in ([], *zip(rivals))])
-    gain, best = max(
-        (one.gain - plain.gain, edit) for one, edit in zip(others, rivals, strict=True)
-    )
-    is_caused = gain > 0 and gain - reading.weigh([best])[0].gain > _LEAD
-    return [best] * is_caused
+    first, end = near[0].pieces.start, near[-1].pieces.end
+    for pieces in find_whole(reading, end - first + _RUN_OUT, reading.written[:first], _COPY_BONUS):
+        edits = cut_into_edits(sentence, pieces, reading.tokeniser)
+        if not any(map(term.overlaps, edits)):
+            return [edit for edit in edits if edit.start < near[-1].end]
+    return []
+
+
+def _changes_form(old: str, new: str, language: str) -> bool:
+    def is_form(one: str, other: str) -> bool:
+        base = lemma(one, language)
+        return may_be_form(one, other) or (base is not None and base == lemma(other, language))
+
+    olds, news = ([t.text.lower() for t in tokenise(text) if t.is_word] for text in (old, new))
+    has_partners = all(any(is_form(one, other) for other in news) for one in olds)
+    return has_partners and all(any(is_form(one, other) for one in olds) for other in news)
 
 
 def _joined(edits: Sequence[Edit], text: str) -> Edit:

@@ -115,12 +115,12 @@ def _toll(edit: Edit, place: Span, reading: Reading) -> float:
         old = word.of(target.view).lower()
         if word.overlaps(edit) and not word.overlaps(place) and old not in new:
             own = target.within(word) or Span(0, 0)
-            is_form = any(_may_be_form(old, other) for other in new)
+            is_form = any(may_be_form(old, other) for other in new)
             toll += _TOLL_FOR_FORM if is_form else _TOLL + sum(surprisals[own.start : own.end])
     return toll
 
 
-def _may_be_form(one: str, other: str) -> bool:
+def may_be_form(one: str, other: str) -> bool:
     """Articles are short, and other words keep their stem."""
     stem = max(len(one), len(other)) - 3
     return stem <= 0 or (
@@ -136,7 +136,7 @@ def forms_beyond(edit: Edit, place: Span, sentence: Sentence) -> int:
     """How many of those it keeps, or only inflects."""
     new, target = edit.text.lower().split(), sentence.passage.target
     beyond = (word for word in sentence.words if word.overlaps(edit) and not word.overlaps(place))
-    return sum(any(_may_be_form(word.of(target).lower(), one) for one in new) for word in beyond)
+    return sum(any(may_be_form(word.of(target).lower(), one) for one in new) for word in beyond)
 
 
 def by_dictionary(

@@ -198,13 +198,15 @@ def _edits(reading: Reading, search: _Search) -> Iterator[Edit]:
             yield edit
 
 
-def find_whole(reading: Reading, most: int, bonus: float = _COPY_BONUS) -> list[Prefix]:
-    """Whole outputs of up to so many pieces, the best first.
+def find_whole(
+    reading: Reading, most: int, start: Prefix = (), bonus: float = _COPY_BONUS
+) -> list[Prefix]:
+    """Outputs that go on from `start` for up to so many pieces, the best first.
 
     The `bonus` keeps a translator, which has not read the MT, from rewording what is right.
     """
     end, own = reading.written[-1], list(set(reading.target.ids))
-    beam, done = [_Detour(0)], list[_Detour]()
+    beam, done = [_Detour(0, start)], list[_Detour]()
     for _ in range(most):
         scores = reading.next_scores([one.pieces for one in beam])
         scores[:, own] += bonus
@@ -219,4 +221,7 @@ def find_whole(reading: Reading, most: int, bonus: float = _COPY_BONUS) -> list[
         done += [one for one in ranked if one.pieces[-1] == end]
         if not (beam := [one for one in ranked if one.pieces[-1] != end]):
             break
-    return [one.pieces for one in sorted(done or beam, key=lambda d: -d.score / len(d.pieces))]
+    return [
+        one.pieces
+        for one in sorted(done + beam, key=lambda d: -d.score / (len(d.pieces) - len(start)))
+    ]

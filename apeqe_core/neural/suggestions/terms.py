@@ -3,7 +3,7 @@
 The constraint leaves a few dozen outputs, so each is scored in full and no beam can lose one.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 import torch
@@ -34,18 +34,33 @@ class _Option:
 
 
 def place_term(
-    demand: Demand, estimate: Estimate, reading: Reading | None, language: str
+    demand: Demand,
+    estimate: Estimate,
+    read: Callable[[Sentence], Reading] | None,
+    language: str,
 ) -> Placement:
-    """Without a `reading`, only the place."""
-    places = _places(demand, estimate.sentence, estimate.links)
-    if reading and (options := _options(demand, places)):
+    """Without a writer to `read`, only the place."""
+    sentence = estimate.sentence
+    places = _places(demand, sentence, estimate.links)
+    if read and (options := _options(demand, places)):
+        reading = read(sentence)
         found = _chosen(options, reading.weigh([option.edit for option in options]))
-        if demand.agrees:
+        if demand.agrees or found.place is None:
             return found
-        fixes = (with_agreement(reading, fix, language) for fix in found.suggestions)
+        rendered = demand.source or _rendered(found.place, estimate)
+        fixes = (
+            with_agreement(reading, read, rendered, one, language) for one in found.suggestions
+        )
         return replace(found, suggestions=tuple(fixes))
     words = (p for p, link in places.items() if p.start < p.end and link >= _LINKED_FROM)
     return Placement(next(words, None))
+
+
+def _rendered(place: Span, estimate: Estimate) -> Span:
+    """The source word that is linked to the place most."""
+    rows = [n for n, word in enumerate(estimate.sentence.words) if word.touches(place)]
+    words = estimate.sentence.source_words
+    return words[int(estimate.links[rows].sum(0).argmax())] if words else Span(0, 0)
 
 
 def _places(demand: Demand, sentence: Sentence, links: Tensor) -> dict[Span, float]:

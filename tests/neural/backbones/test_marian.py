@@ -78,8 +78,8 @@ def test_weights_in_half_precision_without_their_copies_and_positions(tmp_path, 
 
 
 def test_a_search_sees_what_forced_decoding_does_and_can_spell_it(scorer):
-    source, target = PAIRS[0]
-    [decoding], written = force(scorer, PAIRS[:1]), scorer.output_tokeniser.encode(target).ids
+    source, target = PAIRS[1]
+    [decoding], written = force(scorer, PAIRS[1:2]), scorer.output_tokeniser.encode(target).ids
     tree = scorer.prefix_tree(scorer.input_tokeniser.encode(source))
     tree.prepare([written[:2], (written[1],)])
     found = tree.log_probs([written[:n] for n in range(len(written) + 1)])[0]

@@ -83,24 +83,24 @@ def test_the_right_words_are_offered_in_a_grammatical_sentence(
 
 
 def test_a_term_changes_the_words_around_it_in_a_language_with_no_grammar_here(checker):
-    checker.glossary = glossary("folder,chemise")
-    checked = pair("The small folder is open.", "Le petit dossier est ouvert.", target_lang="fr")
+    checker.glossary = glossary("drive,unité")
+    checked = pair("The drive is full.", "Le lecteur est plein.", target_lang="fr")
     [(review, _)] = checker.check([checked])
     [finding] = [one for one in review.findings if one.kind is Kind.TERM]
-    assert offers(checked, finding)[0] == "La petite chemise est ouverte."
+    assert offers(checked, finding)[0] == "L'unité est pleine."
 
 
 def test_so_does_a_correction_from_the_memory(resources):
     settings = replace(SETTINGS, memory="client")
     memory = open_memory(settings)
     for verb, own in (("Open", "Ouvrir"), ("Close", "Fermer"), ("Copy", "Copier")):
-        learnt = pair(f"{verb} the folder", f"{own} le dossier", target_lang="fr")
-        memory.learn(learnt, f"{own} la chemise")
-    checked = pair("The small folder is open.", "Le petit dossier est ouvert.", target_lang="fr")
+        learnt = pair(f"{verb} a drive", f"{own} un lecteur", target_lang="fr")
+        memory.learn(learnt, f"{own} une unité")
+    checked = pair("The drive is full.", "Le lecteur est plein.", target_lang="fr")
     [(review, _)] = Checker(settings, resources).check([checked])
     [finding] = [one for one in review.findings if one.kind is Kind.MEMORY]
-    assert offers(checked, finding)[0] == "La petite chemise est ouverte."
-    assert "Le petit chemise est ouvert." not in offers(checked, finding)
+    assert offers(checked, finding)[0] == "L'unité est pleine."
+    assert "Le unité est plein." not in offers(checked, finding)
 
 
 def test_any_words_have_other_wordings_but_none_against_the_glossary(checker):
