@@ -44,12 +44,14 @@ def fit_models(findings: LabelledCandidates) -> RerankerSpec:
     return RerankerSpec(helps, OFFER_FROM, 1.0, harms if (steps < 0).any() else {})
 
 
-def least_safe_merit(edits: Sequence[tuple[float, int]], helpful: float, harmful: float) -> float:
+def least_safe_merit(
+    edits: Sequence[tuple[float, int]], helpful: float, harmful: float, fewest: int = _FEWEST
+) -> float:
     """From which at least the one share of the edits helps, and at most the other harms."""
     least, helped, harmed, count = _UNPROVEN, 0, 0, 0
     for own, equals in groupby(sorted(edits, reverse=True), lambda edit: edit[0]):
         for _, step in equals:
             helped, harmed, count = helped + (step > 0), harmed + (step < 0), count + 1
         is_safe = helped >= helpful * count and harmed <= harmful * count
-        least = own if is_safe and count >= _FEWEST else least
+        least = own if is_safe and count >= fewest else least
     return least

@@ -8,6 +8,9 @@ from apeqe_core.neural.ape.reranker import merit
 from training.ape.reranker import PREFER_FROM, fit_models, least_safe_merit
 from training.suggestions.collection import Judged
 
+_FEWEST = 10
+"""Real MT has few edits of high merit."""
+
 
 def fit_verifier(findings: Sequence[Judged]) -> RerankerSpec:
     """The threshold is the lowest at which each source's bounds hold."""
@@ -19,5 +22,7 @@ def fit_verifier(findings: Sequence[Judged]) -> RerankerSpec:
             if one.case.source == source
         ]
         if source.least_helpful:
-            least = max(least, least_safe_merit(best, source.least_helpful, source.most_harmful))
+            least = max(
+                least, least_safe_merit(best, source.least_helpful, source.most_harmful, _FEWEST)
+            )
     return replace(spec, prefer_from=least)
