@@ -150,7 +150,7 @@ def test_a_manifest_from_any_origin(hub, files, refusal, tmp_path, keys, value, 
         assert says in refusal(origin)
 
 
-@pytest.mark.parametrize("repository", ["google-t5/t5-small", "Google-T5--t5-small"])
+@pytest.mark.parametrize("repository", ["google-t5/t5-base", "Google-T5--t5-base"])
 def test_a_shipped_backbone_cannot_be_swapped(hub, files, refusal, tmp_path, repository):
     files = changed(
         changed(files, ["name"], "en-de"), ["backbones", "backbone", "repository"], repository

@@ -1,9 +1,9 @@
 import pytest
 
-from apeqe_core.models import backbone_folder, find_bundle
+from apeqe_core.models import find_bundle
 from apeqe_core.neural.backbones.t5.tokeniser import T5Tokeniser
 from apeqe_core.neural.loading import load_reviewer
-from tests import toy
+from tests import backbones, toy
 
 
 @pytest.fixture(scope="session")
@@ -20,7 +20,7 @@ def tiny(tiny_folder):
 
 @pytest.fixture(scope="session")
 def t5_folder(model_dir):
-    return backbone_folder(find_bundle("en", "de").manifest.members_backbone)
+    return backbones.research_backbone()
 
 
 @pytest.fixture(scope="session")

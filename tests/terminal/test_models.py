@@ -33,7 +33,7 @@ def test_install_list_verify_and_remove(hub, tmp_path, user_dir):
 
 
 def test_removing_a_shipped_model_deletes_only_its_download(hub, tmp_path):
-    download = write(tmp_path / "models" / "backbones" / "google-t5--t5-small" / "config.json", "")
+    download = write(tmp_path / "models" / "backbones" / "google-t5--t5-base" / "config.json", "")
     assert models("remove", "en-de").stdout == f"Removed {download.parent}\n"
     assert "en-de: en to de, needs a download" in models("list").stdout
 
