@@ -10,7 +10,9 @@ def underlined(segment):
     return [segment["target"][f["start"] : f["end"]] for f in segment["findings"]]
 
 
-def test_multi_suggests_by_its_dictionary_and_underlines_scripts_without_spaces(any_pair_dir, tmp_path):
+def test_multi_suggests_by_its_dictionary_and_underlines_scripts_without_spaces(
+    any_pair_dir, tmp_path
+):
     source = "The old bridge was destroyed by a flood in the spring."
     cases = {
         "zh": ("这座旧桥在春天被洪水摧毁了。", "洪水", "香蕉"),
@@ -23,13 +25,15 @@ def test_multi_suggests_by_its_dictionary_and_underlines_scripts_without_spaces(
         )
         for language, (right, word, wrong) in cases.items()
     ]
-    spanish = "El viejo puente fue destruido por una fiesta en la primavera."
+    spanish = "El viejo puente fue destruido por una inundación en la cocina."
     paths.append(write(tmp_path / "es.po", po((source, spanish), language="es")))
     arguments = *paths, "--ignore", "inconsistent-translation"
-    status, [*files, with_dictionary] = report(*arguments, program=APEQE, APEQE_MODEL_DIR=str(any_pair_dir))
+    status, [*files, with_dictionary] = report(
+        *arguments, program=APEQE, APEQE_MODEL_DIR=str(any_pair_dir)
+    )
     assert status == 1
     [[finding]] = (segment["findings"] for segment in with_dictionary["segments"])
-    assert "inundación" in [suggestion["text"] for suggestion in finding["suggestions"]]
+    assert "primavera" in [suggestion["text"] for suggestion in finding["suggestions"]]
     for file, (*_, wrong) in zip(files, cases.values(), strict=True):
         good, bad = file["segments"]
         assert file["model"] == "multi"

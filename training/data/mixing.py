@@ -17,7 +17,6 @@ from training.data.corpora import Triple, make_triple, read_triples, recased, to
 from training.data.manuals import read_manual
 from training.data.parallel_text import read_parallel_text
 from training.data.synthesis import Synthesiser, thinned_to_resemble
-from training.data.written import read_written_errors
 from training.recipes.members import CorpusFormat, CorpusRecipe, Recipe
 
 _FULL_WEIGHT_WORDS = 8
@@ -65,12 +64,6 @@ def _read(
 ) -> tuple[list[Triple], list[Passage]]:
     """Its real triples, and its correct translations."""
     languages = recipe.source_lang, recipe.target_lang
-    if corpus.format is CorpusFormat.WRITTEN:
-        changes = [one.change for one in read_written_errors() if one.languages == languages]
-        triples = [
-            make_triple(c.correct.source, c.passage.target, c.correct.target) for c in changes
-        ]
-        return triples, [change.correct for change in changes]
     path = find_corpus(corpus.path, folders, languages[0])
     if corpus.format in _PARALLEL_TEXT:
         return [], _PARALLEL_TEXT[corpus.format](path, *languages)

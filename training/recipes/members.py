@@ -96,13 +96,12 @@ class CorpusFormat(StrEnum):
     MQM = "mqm"
     CONTRASTS = "contrasts"
     PARALLEL = "parallel"
-    WRITTEN = "written"
 
 
 @dataclass(frozen=True)
 class CorpusRecipe(DataCredit):
     path: str = ""
-    """Below a data folder. The model-written errors need none."""
+    """Below a data folder."""
     format: CorpusFormat = CorpusFormat.WMT
     cased_like: str | None = None
     """For a truecased corpus, the path of one with the same sources and MT in their own case.

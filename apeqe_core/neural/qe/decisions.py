@@ -132,8 +132,7 @@ def _gap_for(omitted: Span, links: Tensor) -> int:
 
 def _likeliest_gap(omitted: Span, beside: int, features: PairFeatures) -> int:
     """A translator that writes the target is surprised by the word that stands in their place."""
-    written = features.target.as_output
-    if written is None or features.attention is None:
+    if features.attention is None or (written := features.target.as_output) is None:
         return beside
     pull = features.attention[:, omitted.start : omitted.end].sum(1) * written[:, 0]
     merits = functional.pad(pull / pull.max().clamp(min=1e-6), (0, 1))

@@ -3,17 +3,17 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain, islice, zip_longest
+from itertools import chain, compress, islice, zip_longest
 
 import torch
 
 from apeqe_core.morphology.grammar import capitalised
-from apeqe_core.morphology.lexicon import lemma
 from apeqe_core.neural.ape.candidates import is_presentable
 from apeqe_core.neural.ape.edits import is_seen_as_written, with_apostrophes_of
 from apeqe_core.neural.estimate import LIKELY_EDIT, Estimate, Highlight, is_nameable
 from apeqe_core.neural.sentence import Sentence, Word, retokenise
 from apeqe_core.neural.suggestions.dictionary import Dictionary
+from apeqe_core.neural.suggestions.names import name_edits
 from apeqe_core.neural.suggestions.search import (
     FOR_EDIT,
     FOR_ERROR,
@@ -31,7 +31,7 @@ _LONGEST_EDIT = 7
 _TOLL, _TOLL_FOR_FORM = 3.0, 0.5
 """In nats, for each undoubted word that an edit replaces, or only inflects."""
 _SOURCES, _NEIGHBOURS = 2, 4
-_LAST_LATIN = 0x24F
+_RENDERS_FROM = 0.3
 _NUMBER = re.compile(r"\d+")
 
 
@@ -144,7 +144,7 @@ def by_dictionary(
 ) -> list[Proposal]:
     """For the source words that the place should render: themselves, or their neighbours."""
     sentence, words = estimate.sentence, highlight.words
-    source, target = sentence.passage.source, sentence.passage.target
+    target = sentence.passage.target
     doubts = estimate.doubts[len(sentence.source_words) :] or estimate.probabilities.words
     worst = max(range(words.start, words.end), key=doubts.__getitem__, default=None)
     old = None if worst is None else sentence.words[worst]
@@ -152,12 +152,8 @@ def by_dictionary(
     language, lacking = languages[1], _lacking(estimate, highlight)
     found = dictionary.neighbours(sentence, list(lacking), old, language, 2 * _NEIGHBOURS)
     by_source = []
-    for (word, need), neighbours in zip(lacking.items(), found, strict=True):
-        wordings = (
-            {word.of(source): 1.0}
-            if _is_name(word.of(source), place.of(target), target, languages)
-            else {}
-        )
+    for need, neighbours in zip(lacking.values(), found, strict=True):
+        wordings: dict[str, float] = {}
         for neighbour, cosine in neighbours:
             wordings.setdefault(_cased(neighbour, place, target, language), cosine)
         wordings.pop(place.of(target), None)
@@ -165,14 +161,23 @@ def by_dictionary(
         by_source.append(
             [Proposal(_placed(w, place, target), nearness=n, need=need) for w, n in kept]
         )
-    return [one for one in chain(*zip_longest(*by_source)) if one]
+    names = [
+        Proposal(edit, nearness=1.0, need=need)
+        for word, need in lacking.items()
+        for edit in name_edits(word, place, sentence, languages)
+    ]
+    return [*names, *filter(None, chain(*zip_longest(*by_source)))]
 
 
 def deletion(estimate: Estimate, highlight: Highlight) -> Iterator[Proposal]:
-    """Of the doubted words, if some of the target is left."""
+    """Of the doubted words, if they are the only rendering of no source word."""
     place, target = highlight.place(estimate.sentence), estimate.sentence.passage.target
     before, after = target[: place.start], target[place.end :]
-    if place.start == place.end or OBJECT in place.of(target):
+    own = estimate.links[highlight.words.start : highlight.words.end].sum(0)
+    is_rendered = (own >= _RENDERS_FROM) & (own > estimate.links.sum(0) / 2)
+    words = compress(estimate.sentence.source_words, is_rendered.tolist())
+    is_needed = any(_content(word.of(estimate.sentence.passage.source)) == 1 for word in words)
+    if place.start == place.end or OBJECT in place.of(target) or is_needed:
         return
     if before.strip():
         yield Proposal(Edit(len(before.removesuffix(" ")), place.end, ""))
@@ -203,18 +208,6 @@ def _content(word: str) -> float:
     """Articles and the like seldom have a link, and yet are not missing."""
     is_short = len(word) <= 3 and not is_unspaced(word[0]) and not word.isupper()
     return is_nameable(word) * (0.4 if is_short else 1.0)
-
-
-def _is_name(word: str, old: str, target: str, languages: tuple[str, str]) -> bool:
-    """One that the target lacks, in letters that it uses, and fit to stand for `old`."""
-    scripts = {ord(c) > _LAST_LATIN for c in target if c.isalpha()}
-    is_alike = all((ord(c) > _LAST_LATIN) in scripts for c in word if c.isalpha())
-    if word[0].islower() or old[:1].islower() or word in target or not is_alike:
-        return False
-    # German writes all nouns with a capital, and its list lacks many long ones.
-    is_noun = languages[0] == "de" and (lemma(word, "de") or len(word) > 10)
-    is_common = is_noun or lemma(word.lower(), languages[0])
-    return not is_common or bool(lemma(word, languages[1]))
 
 
 def _cased(word: str, place: Span, target: str, language: str) -> str:

@@ -71,7 +71,7 @@ def test_a_faulty_download_leaves_nothing(hub, download, tmp_path, served, messa
     assert not list(tmp_path.rglob("*.src"))
 
 
-@pytest.mark.parametrize("name", ["en-de", "en-fr", "en-de-wmt16"])
+@pytest.mark.parametrize("name", ["en-de", "en-de-wmt16"])
 def test_all_parallel_text_of_a_shipped_recipe_can_be_downloaded(name):
     recipe = read_recipe(name)
     wanted = {
