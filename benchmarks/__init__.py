@@ -1,0 +1,1 @@
+"""Speed and quality, which no test measures."""
