@@ -20,13 +20,16 @@ from lsp_server.bilingual.messages import (
     Match,
     RecoverParams,
     ResolveParams,
+    RewordParams,
     RuleParams,
     SegmentParams,
     SensitivityParams,
+    Suggestion,
     TermParams,
     ViewParams,
     WordParams,
 )
+from lsp_server.bilingual.rewording import reword
 from lsp_server.bilingual.shared_job import SharedJob
 from lsp_server.bilingual.view import View
 from lsp_server.documents.snapshot import Snapshot
@@ -125,6 +128,9 @@ class Views:
         languages = segment.pair.languages
         await part.project.add_term(languages, params.source, params.target, params.forbidden)
 
+    async def reword(self, params: RewordParams) -> list[Suggestion]:
+        return await reword(self._session.engine, self._view(params, View), params.id, params.span)
+
     async def context(self, params: SegmentParams) -> Context:
         return await lookups.context(self._view(params, View), params.id)
 
@@ -184,6 +190,7 @@ def register(connection: Connection, session: Session) -> Views:
     connection.handle("apeqe/bilingual/rule", RuleParams, views.switch_rule)
     connection.handle("apeqe/bilingual/word", WordParams, views.add_word)
     connection.handle("apeqe/bilingual/term", TermParams, views.add_term)
+    connection.handle("apeqe/bilingual/reword", RewordParams, views.reword)
     connection.handle("apeqe/bilingual/rules", ViewParams, lambda _: lookups.rule_words())
     connection.handle("apeqe/bilingual/context", SegmentParams, views.context)
     connection.handle("apeqe/bilingual/concordance", ConcordanceParams, views.concordance)

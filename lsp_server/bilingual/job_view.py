@@ -215,6 +215,8 @@ class JobView(View):
         sources = self.job.sources
         self._unread = {p: e for p, e in self._unread.items() if os.path.realpath(p) not in sources}
         self._check_all(outdated)
+        if new:
+            self._send_rows({})
 
     async def _start_with(self, part: Part) -> None:
         if self.job.is_folder:

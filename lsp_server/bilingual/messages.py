@@ -278,6 +278,11 @@ class ConcordanceParams(SegmentParams):
 
 
 @attrs.frozen
+class RewordParams(SegmentParams):
+    span: Range | None = None
+
+
+@attrs.frozen
 class TermParams(SegmentParams):
     source: str
     target: str

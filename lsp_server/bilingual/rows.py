@@ -71,12 +71,12 @@ def _finding(pair: Pair, finding: Finding) -> messages.Finding:
         severity=rule.severity,
         confidence=finding.confidence,
         message=finding.message,
-        suggestions=[_suggestion(pair, suggestion) for suggestion in finding.suggestions],
+        suggestions=[make_suggestion(pair, suggestion) for suggestion in finding.suggestions],
         source_spans=[messages.Range(span.start, span.end) for span in finding.source_spans],
     )
 
 
-def _suggestion(pair: Pair, suggestion: Suggestion) -> messages.Suggestion:
+def make_suggestion(pair: Pair, suggestion: Suggestion) -> messages.Suggestion:
     """The tags in a suggestion's text are those that it covers, in order."""
     first = pair.target.count(OBJECT, 0, suggestion.start)
     tags = pair.target_tags[first : first + suggestion.text.count(OBJECT)]

@@ -1,5 +1,6 @@
 """Jobs of many files, and the ways to start the workbench, without a browser."""
 
+import asyncio
 import configparser
 import json
 import os
@@ -10,6 +11,8 @@ import subprocess
 import pytest
 
 from editor_clients.terminal.commands.shortcut import write_app
+from lsp_server.bilingual.shared_job import Options
+from lsp_server.workbench.features import Workbench
 from tests.terminal.command import FORKED, run
 from tests.web.jobs import NUMBERS, PETS, po, xliff
 from tests.web.programs import PATIENCE, Client, Refused
@@ -154,3 +157,15 @@ def test_the_shortcut_starts_a_workbench_that_the_next_one_joins(tmp_path, user_
             first.kill()
     run("shortcut", "--remove", program=FORKED)
     assert not file.exists()
+
+
+def test_without_a_terminal_it_ends_once_no_client_is_left():
+    async def serve():
+        workbench = Workbench(Options(), lambda *_: b"")
+        server, serving = workbench.make_server(), asyncio.create_task(workbench.until_quit(0.02))
+        await asyncio.sleep(0.1)
+        assert not serving.done()
+        server.close()
+        await asyncio.wait_for(serving, PATIENCE)
+
+    asyncio.run(serve())

@@ -329,6 +329,8 @@ export interface Requests {
     result: null;
   };
   "apeqe/bilingual/download": { params: Nothing; result: null };
+  /** Other wordings for a span, of which one is taken. With null, the edits of a whole post-edit. */
+  "apeqe/bilingual/reword": { params: { id: string; span: Span | null }; result: Suggestion[] };
   "apeqe/bilingual/rules": { params: Nothing; result: Record<string, Rule> };
   "apeqe/bilingual/context": { params: { id: string }; result: Context };
   "apeqe/bilingual/concordance": { params: { id: string; words: string }; result: Match[] };

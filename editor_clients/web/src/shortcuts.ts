@@ -1,4 +1,5 @@
 import type { Host } from "./host";
+import { reword } from "./state/rewording";
 import type { Workbench } from "./state/workbench";
 import { words } from "./text";
 import { selectedWords } from "./view/copying";
@@ -72,6 +73,7 @@ export const SHORTCUTS: Record<string, Shortcut[]> = {
     { keys: ["F8"], name: "Next finding", run: (b) => b.nextFinding(1) },
     { keys: ["Shift+F8"], name: "Previous finding", run: (b) => b.nextFinding(-1) },
     { keys: ["Mod+."], name: "Show suggestions", run: (b) => b.showSuggestions() },
+    { keys: ["Mod+J"], name: "Reword the selection, or all", run: (b) => void reword(b) },
     { keys: ["ArrowDown"], name: "Next suggestion", scope: "suggestions", run: (b) => b.cursor.choose(1) },
     { keys: ["ArrowUp"], name: "Previous suggestion", scope: "suggestions", run: (b) => b.cursor.choose(-1) },
     { keys: ["Enter"], name: "Accept the suggestion", scope: "suggestions", run: (b) => b.accept() },
@@ -143,7 +145,7 @@ export function handleKey(bench: Workbench, event: KeyboardEvent) {
   const element = event.target as Element;
   if (element.matches("input[type=search]") && /Z$|Y$/.test(keys)) return;
   const inTarget = element.closest(".cm-content") !== null;
-  const scopes = { target: inTarget, suggestions: inTarget && !!bench.cursor.shown.value };
+  const scopes = { target: inTarget, suggestions: inTarget && !!bench.cursor.options.value };
   const shortcut = Object.values(SHORTCUTS)
     .flat()
     .find(

@@ -17,6 +17,10 @@ export function replace(text: Text, span: Span, replacement: Text): Text {
   return { text: parts.map((part) => part.text).join(""), tags: parts.flatMap((p) => p.tags) };
 }
 
+/** The edits are in text order, and do not overlap. */
+export const applied = (text: Text, edits: (Span & { replacement: Text })[]) =>
+  edits.reduceRight((result, edit) => replace(result, edit, edit.replacement), text);
+
 export const sameText = (a: Text, b: Text) =>
   a.text === b.text && a.tags.every((tag, index) => tag.key === b.tags[index]?.key);
 
@@ -67,7 +71,12 @@ export function moveFindings(findings: Finding[], before: string, after: string)
   }));
 }
 
-function inUnits<S extends Span>(text: string, span: S): S {
+export function inPoints(text: string, { start, end }: Span): Span {
+  const points = (offset: number) => Array.from(text.slice(0, offset)).length;
+  return { start: points(start), end: points(end) };
+}
+
+export function inUnits<S extends Span>(text: string, span: S): S {
   const units = (offset: number) => Array.from(text).slice(0, offset).join("").length;
   return { ...span, start: units(span.start), end: units(span.end) };
 }

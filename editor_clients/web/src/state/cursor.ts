@@ -1,5 +1,5 @@
 import { batch, computed, signal } from "@preact/signals";
-import type { Finding, Span } from "../protocol";
+import type { Finding, Span, Suggestion } from "../protocol";
 import type { Job, Segment } from "./job";
 import { EVERYTHING, type Criteria, type Listing } from "./listing";
 import { isOpen, isUnchecked } from "./tally";
@@ -12,6 +12,14 @@ export interface Point {
 /** Where the caret is wanted: at a span of the target, or at a point on the screen. */
 export type Caret = Span | Point;
 
+/** Wordings that the translator has asked for. */
+export interface Asked {
+  isWhole: boolean;
+  options: Suggestion[];
+  /** Stands in for them while there are none. */
+  note: string;
+}
+
 export const caretAt = (offset: number): Span => ({ start: offset, end: offset });
 
 /** The open segment, the caret in it, and the finding whose suggestions are shown. */
@@ -21,6 +29,8 @@ export class Cursor {
   readonly selection = signal<Span>(caretAt(0));
   /** Which suggestion of the shown finding is selected. */
   readonly choice = signal(0);
+
+  readonly asked = signal<Asked | null>(null);
 
   private readonly id = signal<string | null>(null);
   private readonly shownKey = signal<string | null>(null);
@@ -39,6 +49,8 @@ export class Cursor {
   readonly shown = computed(() =>
     this.segment.value?.findings.find((finding) => finding.key === this.shownKey.value),
   );
+  /** Those to choose from, if any are shown. */
+  readonly options = computed(() => this.asked.value?.options ?? this.shown.value?.suggestions);
   /** The finding that is shown, or else the one at the caret. */
   readonly finding = computed(() => {
     const { start, end } = this.selection.value;
@@ -134,7 +146,15 @@ export class Cursor {
 
   show(finding: Finding | undefined) {
     this.shownKey.value = finding?.key ?? null;
+    this.asked.value = null;
     this.choice.value = 0;
+  }
+
+  ask(asked: Asked | null) {
+    batch(() => {
+      this.hide();
+      this.asked.value = asked;
+    });
   }
 
   hide() {
@@ -142,7 +162,7 @@ export class Cursor {
   }
 
   choose(distance: number) {
-    const count = this.shown.value?.suggestions.length ?? 0;
+    const count = this.options.value?.length ?? 0;
     if (count) this.choice.value = (this.choice.value + distance + count) % count;
   }
 

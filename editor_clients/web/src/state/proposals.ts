@@ -1,7 +1,7 @@
 /** Changes to many segments, which are shown before they are made. */
 
 import type { Finding, Suggestion, Text } from "../protocol";
-import { plainText, replace, sameText } from "../text";
+import { applied, plainText, sameText } from "../text";
 import type { Segment } from "./job";
 
 export interface Proposal {
@@ -16,10 +16,6 @@ export interface Proposal {
 const GUESSED: Finding["kind"][] = ["word", "omission", "spelling"];
 
 const canChange = (segment: Segment) => segment.editable && !segment.conflict;
-
-/** The edits are in text order, and do not overlap. */
-const applied = (text: Text, edits: Pick<Suggestion, "start" | "end" | "replacement">[]) =>
-  edits.reduceRight((result, edit) => replace(result, edit, edit.replacement), text);
 
 /** The segments with the same source and another translation, each given this one's. */
 export function repetitions(segments: readonly Segment[], from: Segment): Proposal[] {

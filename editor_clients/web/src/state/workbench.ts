@@ -38,6 +38,9 @@ export class Workbench {
 
   constructor(readonly host: Host) {
     this.sync = new Sync(host, this.job, this.notices);
+    // Wordings lie at offsets of the text that they were asked for, however that changes.
+    const text = computed(() => this.cursor.segment.value?.target.text);
+    text.subscribe(() => (this.cursor.asked.value = null));
     const openId = computed(() => this.cursor.segment.value?.id);
     effect(() => {
       const id = openId.value;
@@ -95,7 +98,7 @@ export class Workbench {
   }
 
   accept(choice = this.cursor.choice.value) {
-    const suggestion = this.cursor.shown.value?.suggestions[choice];
+    const suggestion = this.cursor.options.value?.[choice];
     this.cursor.hide();
     if (!suggestion) return;
     if (this.job.isWatched.value) return this.copy(suggestion.replacement);

@@ -1,5 +1,4 @@
 import { useComputed, useSignalEffect } from "@preact/signals";
-import { useMemo } from "preact/hooks";
 import { Dialogs } from "../dialogs/Dialogs";
 import { Side } from "../side/Side";
 import { counted } from "../state/notices";
@@ -11,7 +10,6 @@ import { Header } from "./Header";
 import { Help } from "./Help";
 import { Icon } from "./Icon";
 import { Keys } from "./Keys";
-import { language } from "./languages";
 import { plain } from "./plain";
 import { Toolbar } from "./Toolbar";
 
@@ -62,10 +60,6 @@ function Messages({ bench }: { bench: Workbench }) {
 export function App({ bench }: { bench: Workbench }) {
   const outline = bench.job.outline.value;
   const hasRows = useComputed(() => bench.job.totals.value.all > 0).value;
-  const languages = useMemo(
-    () => ({ source: language(outline?.sourceLang), target: language(outline?.targetLang) }),
-    [outline],
-  );
   useSignalEffect(() => {
     const name = bench.job.outline.value?.name;
     if (name) document.title = `${bench.job.totals.value.unsaved ? "• " : ""}${name} – apeqe`;
@@ -77,7 +71,7 @@ export function App({ bench }: { bench: Workbench }) {
       <Banners bench={bench} />
       {outline ? (
         <div class="middle">
-          <Grid bench={bench} languages={languages} />
+          <Grid bench={bench} />
           <Side bench={bench} />
         </div>
       ) : (

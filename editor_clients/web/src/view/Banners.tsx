@@ -1,5 +1,6 @@
 import { useComputed, useSignal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
+import type { File } from "../protocol";
 import type { Segment } from "../state/job";
 import { counted, figure, type Notice } from "../state/notices";
 import type { Workbench } from "../state/workbench";
@@ -100,13 +101,20 @@ function Orphans({ bench }: { bench: Workbench }) {
   );
 }
 
-function Troubles({ bench }: { bench: Workbench }) {
+function Troubles({ bench, file }: { bench: Workbench; file: File | undefined }) {
   const closed = useSignal<string[]>([]);
   const close = (trouble: string) => () => {
     closed.value = [...closed.value, trouble];
     bench.cursor.focus();
   };
-  const troubles = bench.job.troubles.value.filter((each) => !closed.value.includes(each));
+  // A job that is one file tells of these as it opens.
+  const { notes = [], refusal } = (file?.name ? file.outline : undefined) ?? {};
+  const own = notes
+    .filter((note) => !refusal?.includes(note))
+    .map((note) => `${file?.name ?? ""}: ${note}.`);
+  const troubles = [...bench.job.troubles.value, ...own].filter(
+    (each) => !closed.value.includes(each),
+  );
   return (
     <>
       {troubles.map((trouble) => (
@@ -158,7 +166,7 @@ export function Banners({ bench }: { bench: Workbench }) {
           {problem}
         </Banner>
       )}
-      <Troubles bench={bench} />
+      <Troubles bench={bench} file={file} />
       <Model bench={bench} />
     </section>
   );

@@ -1,11 +1,12 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { Unread } from "../side/Files";
+import type { Segment } from "../state/job";
 import { EVERYTHING } from "../state/listing";
 import type { Workbench } from "../state/workbench";
 import { About } from "./About";
 import { copyFromCell } from "./copying";
 import { Icon } from "./Icon";
-import { languagesOf, type Languages } from "./languages";
+import { languagesOf } from "./languages";
 import { SegmentRow } from "./SegmentRow";
 import { Scope } from "./Toolbar";
 import { useVirtualList } from "./useVirtualList";
@@ -37,7 +38,7 @@ function Empty({ bench }: { bench: Workbench }) {
   );
 }
 
-export function Grid({ bench, languages }: { bench: Workbench; languages: Languages }) {
+export function Grid({ bench }: { bench: Workbench }) {
   const scroller = useRef<HTMLDivElement>(null);
   const ids = bench.listing.ids.value;
   const open = bench.cursor.index.value;
@@ -45,6 +46,12 @@ export function Grid({ bench, languages }: { bench: Workbench; languages: Langua
   const rulesOnly = bench.job.rulesOnly.value;
 
   const isWatched = bench.job.isWatched.value;
+  const fileOf = (segment?: Segment) =>
+    bench.job.files.value.get(segment?.file ?? "")?.outline ?? bench.job.outline.value;
+  const languagesIn = (segment?: Segment) =>
+    languagesOf(fileOf(segment)?.sourceLang, segment?.targetLang ?? fileOf(segment)?.targetLang);
+  const languages = languagesIn(bench.cursor.segment.value);
+  const usual = bench.job.outline.value?.targetLang;
 
   const wish = bench.cursor.wish.value;
   const wasInSight = useRef(true);
@@ -110,7 +117,7 @@ export function Grid({ bench, languages }: { bench: Workbench; languages: Langua
             {list.getVirtualItems().map(({ index, key, start }) => {
               const segment = bench.job.get(ids[index] ?? null);
               if (!segment) return null;
-              const own = languagesOf(languages, segment.targetLang);
+              const own = languagesIn(segment);
               return (
                 <div
                   key={key}
@@ -138,7 +145,10 @@ export function Grid({ bench, languages }: { bench: Workbench; languages: Langua
                     open={index === open}
                     rulesOnly={rulesOnly}
                   />
-                  <About segment={segment} language={own === languages ? null : own.target.name} />
+                  <About
+                    segment={segment}
+                    language={(segment.targetLang ?? usual) === usual ? null : own.target.name}
+                  />
                 </div>
               );
             })}

@@ -3,6 +3,7 @@ import { useMemo } from "preact/hooks";
 import type { Outline } from "../protocol";
 import { findAndReplace } from "../shortcuts";
 import { figure } from "../state/notices";
+import { reword } from "../state/rewording";
 import type { Workbench } from "../state/workbench";
 import { Icon } from "./Icon";
 
@@ -105,6 +106,11 @@ export function Header({ bench, outline }: { bench: Workbench; outline: Outline 
       <span class="spacer" />
       <Progress bench={bench} />
       <span class="group">
+        <Tool
+          icon="spark"
+          name="Other wordings for the selection, or the model’s post-edit"
+          onClick={() => void reword(bench)}
+        />
         <Tool
           icon="changes"
           name="Show changes against the machine translation"

@@ -10,6 +10,7 @@ import { RichText } from "./RichText";
 import { Suggestions } from "./Suggestions";
 import { TargetEditor } from "./TargetEditor";
 import { Verdict } from "./Verdict";
+import { Wordings } from "./Wordings";
 
 interface Props {
   bench: Workbench;
@@ -85,6 +86,7 @@ export function SegmentRow({ bench, segment, languages, open, rulesOnly }: Props
   const showsSpaces = bench.panels.showsSpaces.value;
   const original = bench.panels.showsChanges.value ? segment.original : null;
   const shown = open ? cursor.shown.value : undefined;
+  const asked = open && cursor.asked.value;
   const onClick = (event: MouseEvent) => {
     const onControl = (event.target as Element).closest("button, .missing, .suggestions, .cm-line");
     if (onControl || getSelection()?.isCollapsed === false) return;
@@ -137,6 +139,7 @@ export function SegmentRow({ bench, segment, languages, open, rulesOnly }: Props
           </p>
         )}
         <Trouble bench={bench} segment={segment} languages={languages} />
+        {asked && <Wordings bench={bench} segment={segment} asked={asked} languages={languages} />}
         {shown && (
           <Suggestions bench={bench} segment={segment} finding={shown} languages={languages} />
         )}

@@ -1,8 +1,10 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Finding, Suggestion, Text } from "../protocol";
 import type { Segment } from "../state/job";
+import { reword } from "../state/rewording";
 import type { Workbench } from "../state/workbench";
 import { missingTags, slice, spelled } from "../text";
+import { Changes } from "./Changes";
 import { keyNames, Keys } from "./Keys";
 import type { Languages } from "./languages";
 import { certainty } from "./marks";
@@ -84,22 +86,9 @@ function position(card: HTMLElement) {
   card.style.top = `${(top ?? word.bottom + 2) - box.top}px`;
 }
 
-interface Props {
-  bench: Workbench;
-  segment: Segment;
-  finding: Finding;
-  languages: Languages;
-}
-
-export function Suggestions({ bench, segment, finding, languages }: Props) {
+/** A reference for a card, which is placed anew when its `content` changes. */
+export function useCard(content: unknown[]) {
   const card = useRef<HTMLDivElement>(null);
-  const choice = bench.cursor.choice.value;
-  const { suggestions } = finding;
-  const chosen = suggestions[choice];
-  const offer = chosen
-    ? `Suggestion ${choice + 1} of ${suggestions.length}: ${describe(segment.target, chosen)}`
-    : advice(segment, finding);
-
   useLayoutEffect(() => {
     const place = () => card.current && position(card.current);
     const scroller = card.current?.closest(".scroller");
@@ -107,7 +96,68 @@ export function Suggestions({ bench, segment, finding, languages }: Props) {
     queueMicrotask(place);
     scroller?.addEventListener("scroll", place);
     return () => scroller?.removeEventListener("scroll", place);
-  }, [finding, offer]);
+  }, content);
+  return card;
+}
+
+export function spokenChoice({ target }: Segment, suggestions: Suggestion[], choice: number) {
+  const chosen = suggestions[choice];
+  return chosen && `Suggestion ${choice + 1} of ${suggestions.length}: ${describe(target, chosen)}`;
+}
+
+interface Props {
+  bench: Workbench;
+  segment: Segment;
+  languages: Languages;
+}
+
+interface OptionsProps extends Props {
+  suggestions: Suggestion[];
+  /** Whether the first is a whole new translation. */
+  isFirstWhole?: boolean;
+}
+
+export function Options({ bench, segment, suggestions, languages, isFirstWhole }: OptionsProps) {
+  const choice = bench.cursor.choice.value;
+  return (
+    <ul role="listbox" aria-label="Corrections">
+      {suggestions.map((suggestion, index) => (
+        <li
+          role="option"
+          aria-selected={index === choice}
+          onMouseMove={() => (bench.cursor.choice.value = index)}
+          onClick={() => bench.accept(index)}
+        >
+          <span class="spoken">{describe(segment.target, suggestion)}</span>
+          <span
+            class="difference"
+            aria-hidden="true"
+            lang={languages.target.tag}
+            dir={languages.target.dir}
+          >
+            {isFirstWhole && !index ? (
+              <Changes before={segment.target.text} after={suggestion.replacement.text} />
+            ) : (
+              <Difference target={segment.target} suggestion={suggestion} />
+            )}
+          </span>
+          {suggestion.preferred && (
+            <span class="badge" aria-hidden="true">
+              {suggestion.safe ? "Safe" : "Best guess"}
+            </span>
+          )}
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+export function Suggestions({ bench, segment, finding, languages }: Props & { finding: Finding }) {
+  const choice = bench.cursor.choice.value;
+  const { suggestions } = finding;
+  const chosen = suggestions[choice];
+  const offer = spokenChoice(segment, suggestions, choice) ?? advice(segment, finding);
+  const card = useCard([finding, offer]);
 
   useLayoutEffect(() => {
     bench.notices.spoken.value = `${finding.message} ${offer}`;
@@ -133,31 +183,7 @@ export function Suggestions({ bench, segment, finding, languages }: Props) {
         {finding.message} <small>{bench.sync.rules.value[finding.rule]?.explanation}</small>
       </p>
       {chosen ? (
-        <ul role="listbox" aria-label="Corrections">
-          {suggestions.map((suggestion, index) => (
-            <li
-              role="option"
-              aria-selected={index === choice}
-              onMouseMove={() => (bench.cursor.choice.value = index)}
-              onClick={() => bench.accept(index)}
-            >
-              <span class="spoken">{describe(segment.target, suggestion)}</span>
-              <span
-                class="difference"
-                aria-hidden="true"
-                lang={languages.target.tag}
-                dir={languages.target.dir}
-              >
-                <Difference target={segment.target} suggestion={suggestion} />
-              </span>
-              {suggestion.preferred && (
-                <span class="badge" aria-hidden="true">
-                  {suggestion.safe ? "Safe" : "Best guess"}
-                </span>
-              )}
-            </li>
-          ))}
-        </ul>
+        <Options bench={bench} segment={segment} suggestions={suggestions} languages={languages} />
       ) : (
         <p class="muted">{offer}</p>
       )}
@@ -165,6 +191,11 @@ export function Suggestions({ bench, segment, finding, languages }: Props) {
         {finding.kind === "spelling" && (
           <button class="link" tabIndex={-1} onClick={() => bench.addWord()}>
             Add to dictionary
+          </button>
+        )}
+        {(finding.kind === "word" || finding.kind === "omission") && (
+          <button class="link" tabIndex={-1} onClick={() => void reword(bench)}>
+            Other wordings
           </button>
         )}
         <button class="link" tabIndex={-1} onClick={() => bench.switchOffRule()}>

@@ -25,11 +25,17 @@ export interface Languages {
   target: Language;
 }
 
-/** The job's own, unless a segment is translated into another language. */
-export function languagesOf(job: Languages, targetCode: string | null): Languages {
-  if (targetCode === null || targetCode === job.target.tag) return job;
-  const target = language(targetCode);
-  return target.tag === job.target.tag ? job : { ...job, target };
+const pairs = new Map<string, Languages>();
+
+/** The same object for the same two. */
+export function languagesOf(
+  source: string | null | undefined,
+  target: string | null | undefined,
+): Languages {
+  const key = JSON.stringify([source, target]);
+  const known = pairs.get(key) ?? { source: language(source), target: language(target) };
+  pairs.set(key, known);
+  return known;
 }
 
 const COMMON =
