@@ -69,7 +69,7 @@ def write_job(folder: Path) -> None:
 
 
 def spread(milliseconds: list[float]) -> str:
-    worst = statistics.quantiles(milliseconds, n=20)[-1]
+    worst = statistics.quantiles(milliseconds, n=20, method="inclusive")[-1]
     return f"median {statistics.median(milliseconds):.0f} ms, 95th percentile {worst:.0f} ms"
 
 
@@ -79,6 +79,18 @@ def typing(page: Page) -> str:
     page.evaluate("delays = []")
     page.keyboard.type(_KEYS, delay=_KEY_MS)
     return spread(page.evaluate("delays"))
+
+
+def underlining(page: Page) -> str:
+    """Each added number is a finding."""
+    milliseconds = []
+    for number in range(7001, 7011):
+        start = time.perf_counter()
+        page.keyboard.insert_text(f" {number}")
+        shown = "(n) => [...document.querySelectorAll('.cm-content .underline')]"
+        page.wait_for_function(f"{shown}.some((each) => each.textContent.includes(n))", arg=number)
+        milliseconds.append(1000 * (time.perf_counter() - start))
+    return spread(milliseconds)
 
 
 def measure(page: Page, job: Path) -> dict[str, str]:
@@ -102,6 +114,7 @@ def measure(page: Page, job: Path) -> dict[str, str]:
     page.wait_for_function(f"() => {flagged} >= {_FILES * _SEGMENTS // 20}", polling=200)
     found["the rules' findings in all files"] = f"{time.perf_counter() - start:.1f} s"
     found["a key"] = typing(page)
+    found["from a key to a rule's underline"] = underlining(page)
     found["a frame of scrolling"] = spread(page.evaluate(_TIME_SCROLLING))
 
     page.get_by_label("Worst first").check()

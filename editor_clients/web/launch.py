@@ -13,6 +13,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from apeqe_core import __version__
 from apeqe_core.errors import ApeqeError
 from apeqe_core.heap import lasting_objects
 from apeqe_core.paths import user_dir
@@ -56,7 +57,7 @@ def start_workbench(start: Start, write_report: WriteReport) -> None:
     """
     # A flag may name a file from the current folder.
     here = Path.cwd() if start.flags else None
-    flags = repr((sorted(start.flags.items()), start.encoding, start.source, here))
+    flags = repr((sorted(start.flags.items()), start.encoding, start.source, here, __version__))
     first = address = None
     with contextlib.suppress(OSError):  # Work goes on without a user folder.
         first = become_first()

@@ -1,10 +1,12 @@
 """One client's view of its documents, which it sees as one list of rows."""
 
+import contextlib
 from collections.abc import Iterable, Mapping, Sequence
 
 from apeqe_core.consistency import Member
 from apeqe_core.errors import ApeqeError
 from apeqe_core.formats import Segment
+from apeqe_core.memory import Memory, StoreError
 from apeqe_core.pairs import Pair
 from lsp_server.bilingual.messages import (
     Checking,
@@ -88,7 +90,7 @@ class View:
         for part, identities in self._by_part([segment_id]).items():
             part.teacher.finish(part.versions(identities), confirmed=True)
 
-    def set_dismissed(self, findings: Sequence[Dismissal], dismissed: bool) -> None:
+    async def set_dismissed(self, findings: Sequence[Dismissal], dismissed: bool) -> None:
         keys: dict[str, list[str]] = {}
         for finding in findings:
             keys.setdefault(finding.id, []).append(finding.key)
@@ -100,6 +102,11 @@ class View:
                     for key in keys[part.seat.prefix + segment.identity]:
                         act(part.key(segment), key)
         self._send_rows(touched)
+        for part, identities in () if dismissed else touched.items():
+            if memory := part.project.memory:
+                with contextlib.suppress(StoreError):  # Its project says so.
+                    await memory.ask(Memory.revision)
+            part.checklist.show_first(list(map(part.key, part.segments(identities))))
 
     def discard_orphans(self) -> None:
         for part in self.parts.values():

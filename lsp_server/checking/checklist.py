@@ -136,6 +136,10 @@ class Checklist:
                 self.project.dismissals.remove(dismissal)
         self.project.advice_changed()
 
+    def show_first(self, ids: list[str]) -> None:
+        """Ahead of the pass over all segments that follows any change of the memory."""
+        self._advisor.submit(ids, is_urgent=True)
+
     def resume(self) -> None:
         """Catches up with a model's new state."""
         self._results.reset(self._results.checks)

@@ -1,5 +1,6 @@
 """What is known about one segment, from nothing to the model's last word."""
 
+from collections.abc import Container
 from dataclasses import dataclass, replace
 from enum import IntEnum
 from typing import NamedTuple, TypeVar
@@ -10,6 +11,7 @@ from apeqe_core.pairs import Pair
 from apeqe_core.reviewer import ReviewOptions
 from apeqe_core.risk import with_findings
 from apeqe_core.rules.options import RuleOptions
+from apeqe_core.rules.registry import rule_of
 from apeqe_core.spans import Span
 from lsp_server.checking.models import ModelSlot, ModelState
 from lsp_server.difference import difference
@@ -88,15 +90,21 @@ class Check:
         """Keeps the findings that an edit of the target left alone, at their new places.
 
         They stand in until the new text has been checked, so that underlines do not flicker
-        and one fix can be accepted right after another.
+        and one fix can be accepted right after another. Likewise, a new word or term, or a rule
+        that is switched, does not blank a large job while it is checked anew.
         """
         before, after = self.pair.target, request.pair.target
-        if request._replace(pair=replace(request.pair, target=before)) != self.request:
+        earlier = replace(request.pair, target=before), request.slot, request.options
+        if earlier != self.request[:3]:
             return Check(request, Review())
-        by_model = tuple(f for f in self.review.findings if f.kind in MODEL_KINDS)
-        review = _carried_over(replace(self.review, findings=by_model), before, after)
-        shown = Answer(_carried_over(self.shown.review, before, after), Stage.WAITING)
-        return Check(request, review, shown=shown)
+
+        def carried(review: Review, kinds: Container[Kind]) -> Review:
+            on = (f for f in review.findings if rule_of(f).name in request.rules.enabled)
+            kept = with_findings(review, (f for f in on if f.kind in kinds))
+            return kept if before == after else _carried_over(kept, before, after)
+
+        shown = Answer(carried(self.shown.review, set(Kind)), Stage.WAITING)
+        return Check(request, carried(self.review, MODEL_KINDS), shown=shown)
 
 
 def _carried_over(review: Review, before: str, after: str) -> Review:

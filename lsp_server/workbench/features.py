@@ -115,12 +115,13 @@ async def _browse(params: BrowseParams) -> Folder:
 
 
 def _remember(view: JobView) -> None:
-    """A job of which nothing may remain is not listed."""
+    """A job of which nothing may remain is not listed, and the example has its own button."""
+    path = _absolute(view.job.path)
     for part in list(view.parts.values())[:1]:
         document, settings = part.drafts.document, part.project.settings
-        if settings.memory or settings.cache:
+        if (settings.memory or settings.cache) and path.parent != _absolute(user_dir()):
             languages = Languages(document.source_lang, document.target_lang)
-            recent.remember(_absolute(view.job.path), view.job.is_watched, languages)
+            recent.remember(path, view.job.is_watched, languages)
 
 
 def _absolute(path: Path) -> Path:

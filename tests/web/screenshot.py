@@ -143,7 +143,6 @@ class Tour:
         self.editor.press("Mod+k", *"drive")
         expect(self.page.get_by_label("Found")).to_contain_text("earlier-jobs.tmx")
         self.take_when_checked("lookup")
-        self.page.get_by_label("Take Example job off").click()
         expect(self.page.locator(".recent li")).to_have_count(4)
         expect(self.page.locator(".needs li")).to_have_count(2)
         self.take("start")

@@ -4,6 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
+from tests.web.axe import expect_accessible
 from tests.web.jobs import confirmed, xliff
 
 JOB = xliff(
@@ -67,4 +68,28 @@ def test_a_missing_model_is_offered_and_nothing_looks_checked(edit, tmp_path, mo
     editor = edit(JOB)
     expect(editor.banners.get_by_role("button", name="Download the model")).to_be_visible()
     expect(editor.rows.locator(".check")).to_have_text(["Rules only"] * 3)
+    editor.press("Mod+j")
+    expect(editor.page.get_by_role("dialog")).to_contain_text("This needs a model.")
     assert not list(tmp_path.glob("models/**/*.safetensors"))
+
+
+def test_other_wordings_and_the_post_edit_on_request(model_dir, edit):
+    target = "Der Hund schlief, nachdem ein Brand das Fahrrad zerstört hatte."
+    source = "The dog slept after a fire had destroyed the garden."
+    editor = edit(xliff((source, target), language="de"))
+    page = editor.page
+    expect(page.get_by_text("1 of 1 checked")).to_be_visible()
+    editor.press("Mod+j")
+    whole = page.get_by_role("dialog", name="post-edit").get_by_role("option").first
+    expect(whole.locator(".difference")).to_contain_text("Der Hund schlief")
+    expect(whole.locator("ins", has_text="Garten")).to_be_visible()
+    expect_accessible(page)
+    editor.press("Enter")
+    expect(editor.field).to_contain_text("den Garten")
+
+    editor.press("Mod+z", "Mod+Home", *["ArrowRight"] * target.index("rand"), "Shift+ArrowRight")
+    editor.press("Mod+j")
+    best = page.get_by_role("dialog", name="Other wordings").get_by_role("option").first
+    expect(best).to_have_accessible_name("Replace Brand with Feuer")
+    editor.press("Enter")
+    expect(editor.field).to_have_text(target.replace("Brand", "Feuer"))

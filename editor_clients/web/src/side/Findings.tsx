@@ -83,6 +83,10 @@ export function Findings({ bench }: { bench: Workbench }) {
   const current = bench.listing.criteria.value.rule;
   const { state, ignored = [] } = job.checking.value ?? {};
   const { checked, checkable } = job.totals.value;
+  const checkAgain = (rule: string) => {
+    bench.switchRule(rule, true);
+    cursor.focus();
+  };
   const first = groups.find(({ rule }) => rule === current) ?? groups[0];
   return (
     <>
@@ -127,7 +131,7 @@ export function Findings({ bench }: { bench: Workbench }) {
               <button
                 class="link"
                 aria-label={`Check again: ${bench.titleOf(rule)}`}
-                onClick={() => bench.switchRule(rule, true)}
+                onClick={() => checkAgain(rule)}
               >
                 Check again
               </button>
