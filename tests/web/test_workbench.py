@@ -267,6 +267,10 @@ def test_a_watched_package_follows_its_tool_and_is_never_written(start, tab, job
     editor.press("F8")
     editor.type("5")
     expect(page.locator(".hint")).to_contain_text("only watched")
+    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    editor.press("Mod+.", "Enter")
+    expect(page.locator(".hint")).to_contain_text("Copied")
+    assert page.evaluate("navigator.clipboard.readText()") == "5"
     expect(editor.field).to_have_text("Wacht 7 minuten.")
     expect_accessible(page)
 

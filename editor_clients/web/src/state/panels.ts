@@ -11,6 +11,8 @@ export type Dialog =
   /** `name` is that of one file in a folder, or empty for the whole job. */
   | { kind: "settings"; name: string };
 
+const ROOM_FOR_A_PANEL = 900;
+
 /** What is open beside and above the rows, and how much the rows show. */
 export class Panels {
   readonly tab = signal<Tab | null>(null);
@@ -28,8 +30,8 @@ export class Panels {
   constructor(private readonly job: Job) {
     const stop = effect(() => {
       if (!job.totals.value.all) return;
-      if (job.isWatched.peek()) this.tab.value = "findings";
-      else if (this.hasFiles.peek()) this.tab.value = "files";
+      const useful = job.isWatched.peek() ? "findings" : this.hasFiles.peek() ? "files" : null;
+      if (innerWidth >= ROOM_FOR_A_PANEL) this.tab.value = useful;
       stop();
     });
   }

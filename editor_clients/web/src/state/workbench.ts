@@ -299,7 +299,7 @@ export class Workbench {
   private copy(text: Text) {
     navigator.clipboard.writeText(text.text.replaceAll(OBJECT, "")).then(
       () => this.notices.flash("Copied, to paste in your own tool"),
-      (error: unknown) => this.notices.fail(error),
+      () => this.notices.flash("The browser does not let this page copy"),
     );
   }
 

@@ -81,7 +81,10 @@ function position(card: HTMLElement) {
   const left = Math.max(list.left, Math.min(wanted, list.right - card.offsetWidth - 3 * MARGIN));
   card.style.left = `${left - box.left}px`;
   const height = card.offsetHeight;
-  const tops = [box, word].flatMap(({ top, bottom }) => [bottom + 2, top - height - 2]);
+  // In a narrow window, the source stands above the cell.
+  const source = cell.parentElement?.querySelector(".source")?.getBoundingClientRect() ?? box;
+  const texts = { top: Math.min(source.top, box.top), bottom: box.bottom };
+  const tops = [texts, word].flatMap(({ top, bottom }) => [bottom + 2, top - height - 2]);
   const top = tops.find((top) => top >= list.top && top + height <= list.bottom);
   card.style.top = `${(top ?? word.bottom + 2) - box.top}px`;
 }
