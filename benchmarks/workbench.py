@@ -123,7 +123,9 @@ def measure(page: Page, job: Path) -> dict[str, str]:
     page.keyboard.press("Control+f")
     page.evaluate("delays = []")
     page.keyboard.type("Schritt 4711", delay=_KEY_MS)
-    page.wait_for_timeout(500)
+    start = time.perf_counter() - _KEY_MS / 1000
+    page.wait_for_function("() => document.querySelector('.search .count').textContent === '11'")
+    found["from its last key to a search's hits"] = f"{time.perf_counter() - start:.2f} s"
     found["a key of a search in all files"] = spread(page.evaluate("delays"))
     return found
 

@@ -107,8 +107,8 @@ class Views:
     def finish(self, params: SegmentParams) -> None:
         self._view(params, View).finish(params.id)
 
-    async def dismiss(self, params: DismissParams) -> None:
-        await self._view(params, View).set_dismissed(params.findings, params.dismissed)
+    def dismiss(self, params: DismissParams) -> None:
+        self._view(params, View).set_dismissed(params.findings, params.dismissed)
 
     async def set_sensitivity(self, params: SensitivityParams) -> None:
         view = self._view(params, View)

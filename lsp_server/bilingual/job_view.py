@@ -114,7 +114,7 @@ class JobView(View):
             copy.close()
         for project in self.projects:
             project.close()
-        self.parts, self.copies = {}, {}
+        self.copies = {}
         self._has_rows.set()
         self._is_loaded.set()
 

@@ -90,7 +90,7 @@ class View:
         for part, identities in self._by_part([segment_id]).items():
             part.teacher.finish(part.versions(identities), confirmed=True)
 
-    async def set_dismissed(self, findings: Sequence[Dismissal], dismissed: bool) -> None:
+    def set_dismissed(self, findings: Sequence[Dismissal], dismissed: bool) -> None:
         keys: dict[str, list[str]] = {}
         for finding in findings:
             keys.setdefault(finding.id, []).append(finding.key)
@@ -102,11 +102,8 @@ class View:
                     for key in keys[part.seat.prefix + segment.identity]:
                         act(part.key(segment), key)
         self._send_rows(touched)
-        for part, identities in () if dismissed else touched.items():
-            if memory := part.project.memory:
-                with contextlib.suppress(StoreError):  # Its project says so.
-                    await memory.ask(Memory.revision)
-            part.checklist.show_first(list(map(part.key, part.segments(identities))))
+        if not dismissed:
+            self._session.tasks.spawn(self._show_restored(touched))
 
     def discard_orphans(self) -> None:
         for part in self.parts.values():
@@ -135,6 +132,7 @@ class View:
     def close(self) -> None:
         for checklist in self._statuses:
             checklist.close()
+        self.parts = {}
 
     def _new_checklist(self, project: Project) -> Checklist:
         checklist = self._session.checklist(
@@ -158,6 +156,15 @@ class View:
         for part, identities in touched.items():
             part.tell_teacher(identities)
         self.recheck(touched)
+
+    async def _show_restored(self, touched: Mapping[Part, list[str]]) -> None:
+        """As soon as the memory has taken the dismissals back."""
+        for part, identities in touched.items():
+            if memory := part.project.memory:
+                with contextlib.suppress(StoreError):  # Its project says so.
+                    await memory.ask(Memory.revision)
+            if part in self.parts.values():
+                part.checklist.show_first(list(map(part.key, part.segments(identities))))
 
     def _outline(self) -> Outline:
         return next(iter(self.parts.values())).outline()

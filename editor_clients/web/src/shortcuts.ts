@@ -157,6 +157,7 @@ export function handleKey(bench: Workbench, event: KeyboardEvent) {
   if (!shortcut?.run) return;
   event.preventDefault();
   event.stopPropagation();
+  bench.cursor.finishSearch();
   if (element.id === "search" && keys === "Escape") bench.cursor.widen({ search: "" });
   else shortcut.run(bench);
 }

@@ -20,6 +20,9 @@ export interface Asked {
   note: string;
 }
 
+const LARGE_JOB = 5000;
+const SEARCH_PAUSE_MS = 200;
+
 export const caretAt = (offset: number): Span => ({ start: offset, end: offset });
 
 /** The open segment, the caret in it, and the finding whose suggestions are shown. */
@@ -34,6 +37,7 @@ export class Cursor {
 
   private readonly id = signal<string | null>(null);
   private readonly shownKey = signal<string | null>(null);
+  private waiting: { search: string; timer: number } | undefined;
   /** Where the translator was before searching, until they go to work in another place. */
   private origin: { id: string; caret: Span } | undefined;
 
@@ -103,6 +107,21 @@ export class Cursor {
       this.hide();
       this.wish.value = { caret: back?.caret ?? null, focus: false };
     });
+  }
+
+  /** A large job is searched once typing pauses, so that no key waits for that. */
+  search(search: string) {
+    clearTimeout(this.waiting?.timer);
+    this.waiting = { search, timer: window.setTimeout(() => this.finishSearch(), SEARCH_PAUSE_MS) };
+    if (this.job.totals.value.all < LARGE_JOB) this.finishSearch();
+  }
+
+  finishSearch() {
+    if (!this.waiting) return;
+    const { search, timer } = this.waiting;
+    clearTimeout(timer);
+    this.waiting = undefined;
+    this.list({ search });
   }
 
   /** Widens the list, and goes to the open hit or, without one, back to the translator's place. */

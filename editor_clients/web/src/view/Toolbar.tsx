@@ -43,11 +43,12 @@ function Search({ bench }: { bench: Workbench }) {
   });
   const set = (text: string) => {
     typed.value = text;
-    cursor.list({ search: SEGMENT_NUMBER.test(text) ? "" : text });
+    cursor.search(SEGMENT_NUMBER.test(text) ? "" : text);
   };
   const onKeyDown = (event: KeyboardEvent) => {
     if (event.key !== "Enter" || event.isComposing) return;
     event.preventDefault();
+    cursor.finishSearch();
     if (!SEGMENT_NUMBER.test(typed.value)) return cursor.focus();
     const number = typed.value.replace(/^#0*/, "");
     const numbered = bench.job.segments.value.filter((each) => each.number === number);
@@ -55,7 +56,7 @@ function Search({ bench }: { bench: Workbench }) {
     const segment =
       numbered.find((each) => each.path === path) ?? numbered.find((each) => each.file === file);
     if (!segment) return bench.notices.flash("There is no such segment");
-    set("");
+    typed.value = "";
     cursor.open(segment);
   };
   return (
@@ -73,7 +74,10 @@ function Search({ bench }: { bench: Workbench }) {
         value={typed.value}
         onInput={(event) => set(event.currentTarget.value)}
         onKeyDown={onKeyDown}
-        onBlur={() => (typed.value = listing.criteria.value.search)}
+        onBlur={() => {
+          cursor.finishSearch();
+          typed.value = listing.criteria.value.search;
+        }}
       />
       {typed.value ? (
         <span class="count" role="status">
