@@ -205,6 +205,10 @@ def test_ten_thousand_segments_keep_the_page_small(edit, file):
     expect(editor.row(9876)).to_be_in_viewport()
     editor.save()
     assert file.read_text() == job.replace("Pagina 19752.", "Pagina 9876!.")
+    editor.press("Mod+f", *"Page 4711", "Enter")
+    editor.expect_open(4711)
+    editor.press("Mod+f", *"Page 815.")
+    editor.expect_listed(815)
 
 
 def test_a_report_under_way_does_not_undo_the_choice_of_sensitivity(serve, visit, context):
