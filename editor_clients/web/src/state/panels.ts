@@ -31,7 +31,7 @@ export class Panels {
     const stop = effect(() => {
       if (!job.totals.value.all) return;
       const useful = job.isWatched.peek() ? "findings" : this.hasFiles.peek() ? "files" : null;
-      if (innerWidth >= ROOM_FOR_A_PANEL) this.tab.value = useful;
+      if (innerWidth >= ROOM_FOR_A_PANEL) this.tab.value = this.tab.peek() ?? useful;
       stop();
     });
   }
