@@ -39,7 +39,7 @@ def agreement(cases: Sequence[tuple[Tensor, Tensor]], layer: int, heads: Sequenc
     return float(torch.cat(hits).float().mean())
 
 
-def main(stem: str, model: str = "en-de") -> None:
+def main(stem: str, model: str = "en-de-wmt16") -> None:
     bundle = open_bundle(model)
     checkpoint = Checkpoint(backbone_folder(bundle.manifest.members_backbone), torch.device("cpu"))
     backbone = load_translator(checkpoint, "en", "de")
