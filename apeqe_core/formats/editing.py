@@ -1,10 +1,11 @@
 """Turns a change to a segment into the smallest edits of its unit, and reads them back."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 
 from apeqe_core.formats import revisions
 from apeqe_core.formats.collecting import read_unit
-from apeqe_core.formats.errors import EditError
+from apeqe_core.formats.errors import EditError, cannot_hold
 from apeqe_core.formats.revisions import Change, Revision
 from apeqe_core.formats.segments import Layout
 from apeqe_core.formats.units import Entry, Malformed, Progress
@@ -12,6 +13,8 @@ from apeqe_core.pairs import InlineTag
 from apeqe_core.spans import OBJECT, Edit, apply_edits
 
 _Escape = Callable[[str, bool], str]
+_SURROGATE = re.compile("[\ud800-\udfff]")
+"""Half of a character, which an editor may send."""
 
 
 class UnitEditor:
@@ -40,6 +43,9 @@ class UnitEditor:
     def _revise(self, revision: Revision) -> list[Edit]:
         if not revision.changes:
             return []
+        for change in revision.changes:
+            if half := _SURROGATE.search(change.new.of(revision.text)):
+                raise cannot_hold("a file", half[0])
         for edits in self._ways_to_write(revision):
             if self._reads_back(edits, revision):
                 return _followed_by_all(edits, self._read(edits)[self._layout.index].mark_edited())

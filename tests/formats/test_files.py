@@ -148,6 +148,11 @@ def test_a_character_that_the_charset_cannot_hold_is_refused_by_name(path):
     assert names(path.parent) == ["job.po"]
 
 
+def test_half_of_a_character_is_refused_by_name(path):
+    with pytest.raises(EditError, match=r"a file cannot hold the character U\+D83D"):
+        with_fix(open_file(path), "Tor \ud83d")
+
+
 def test_each_save_in_place_keeps_a_backup_of_its_own(path):
     original = path.read_bytes()
     opened = open_file(path)

@@ -61,7 +61,7 @@ def test_underlines_follow_typing_and_a_dismissal_stays(edit):
     expect(editor.page.get_by_text("No finding to show in this segment")).to_be_visible()
     editor.press("Home")
     editor.type("Zo ")
-    editor.wait_until_sent()  # And with it the dismissal, which was queued first.
+    editor.save()  # Typing may overtake a dismissal on the way to the server, but saving cannot.
     editor.page.reload()
     expect(editor.rows.locator(".underline")).to_have_text(["40"])
 

@@ -145,7 +145,7 @@ class Run:
 def _starts(recipe: Recipe, earlier: Bundle) -> dict[str, Path]:
     """With several folds, a shipped member has seen the sentences that must be new to each."""
     manifest = earlier.manifest
-    is_same = (manifest.name, manifest.members_backbone) == (recipe.name, recipe.backbone)
-    if recipe.folds > 1 or not is_same:
+    backbone = manifest.members_backbone if manifest.members else None
+    if recipe.folds > 1 or (manifest.name, backbone) != (recipe.name, recipe.backbone):
         raise ApeqeError("a run can go on only from a bundle of the same one-fold recipe")
     return {m.name: earlier.folder / adapter_file(m.name) for m in manifest.members}
