@@ -16,6 +16,7 @@ from apeqe_core.formats.paired import Original
 from apeqe_core.formats.rereading import closed_up, read_again
 from apeqe_core.formats.segments import Segment, SegmentList
 from apeqe_core.formats.units import Locator, ParsedFile, Problem, SkipReason, TextFile
+from apeqe_core.heap import collector_paused
 from apeqe_core.pairs import InlineTag, Pair
 from apeqe_core.spans import Edit, Span, apply_edits
 
@@ -273,6 +274,7 @@ def _texts(segment_id: str, pair: Pair) -> tuple[object, ...]:
     return segment_id, pair.source, pair.target, pair.source_tags, pair.target_tags, pair.languages
 
 
+@collector_paused()
 def read_document(
     text: str, name: str, options: ReadOptions | None = None, source: str | Original | None = None
 ) -> Document:

@@ -1,5 +1,6 @@
 """What holds for every format: detection, limits, keys and cheap updates."""
 
+import gc
 import random
 
 import pytest
@@ -216,3 +217,11 @@ def test_typing_that_reaches_beyond_its_unit_gives_what_a_fresh_read_gives(name,
 def test_a_segment_has_its_files_note_and_context(text):
     (segment,) = read_document(text, "job").segments
     assert (segment.note, segment.context) == ("A verb", "menu")
+
+
+def test_garbage_is_collected_again_after_a_file_is_read_or_refused():
+    read_sample("a.tmx")
+    assert gc.isenabled()
+    with pytest.raises(FormatError):
+        read_document("<xliff", "job.xlf")
+    assert gc.isenabled()
