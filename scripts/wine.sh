@@ -14,6 +14,11 @@ export KMP_AFFINITY=disabled
 # Wine reads file names by the locale, and takes its code page from it: this one gives 1252.
 export LC_ALL=C.UTF-8
 
+# Wine gives Python no usable streams unless they are pipes.
+run_python() {
+    : | wine "$windows_python/python.exe" "$@" 2>&1 | cat
+}
+
 # Rust's wheels take random numbers from a library that Wine 8 lacks. This one passes the call on.
 make_random_library() {
     printf 'LIBRARY bcryptprimitives\nEXPORTS\nProcessPrng = advapi32.SystemFunction036\n' >"$windows/random.def"
@@ -37,7 +42,7 @@ install_windows_packages() {
     uv pip install --quiet --system-certs --python "$(command -v python3)" --python-platform windows \
         --python-version 3.13 --target "$windows_python/Lib/site-packages" \
         --requirements "$root/pyproject.toml" --extra test "torch==$torch_version" pip editables &&
-        wine "$windows_python/python.exe" -m pip install --quiet --no-index --no-deps --no-build-isolation \
+        run_python -m pip install --quiet --no-index --no-deps --no-build-isolation \
             --no-warn-script-location --editable "Z:$root"
 }
 
