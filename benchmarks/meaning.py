@@ -110,6 +110,23 @@ def reviewer_of(name: str) -> Reviewer:
     return load_reviewer(open_bundle(name))
 
 
+def flags_by_row(
+    files: Sequence[Path], read: Callable[[Path], Iterator[Case]], model: str | None
+) -> dict[str, list[tuple[bool, bool]]]:
+    """For each case, whether the model has hit it, and whether any finding has."""
+    rows: dict[str, list[tuple[bool, bool]]] = defaultdict(list)
+    for path in files:
+        own = "-".join(languages_of(path))
+        reviewer = reviewer_of(model or (own if own in bundle_folders() else "multi"))
+        cases = list(read(path))
+        reviews = check_pairs([one.pair for one in cases], reviewer, ReviewOptions(suggest=False))
+        for case, review in zip(cases, reviews, strict=True):
+            hits = list(filter(case.is_hit, review.findings))
+            for row in case.rows:
+                rows[row].append((any(hit.kind in MODEL_KINDS for hit in hits), bool(hits)))
+    return rows
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("kind", choices=["challenge", "raters", "demetr", "parallel"])
@@ -123,16 +140,7 @@ def main() -> None:
         "demetr": demetr,
         "parallel": lambda path: parallel(path, arguments.unseen),
     }
-    rows: dict[str, list[tuple[bool, bool]]] = defaultdict(list)
-    for path in arguments.files:
-        own = "-".join(languages_of(path))
-        reviewer = reviewer_of(arguments.model or (own if own in bundle_folders() else "multi"))
-        cases = list(readers[arguments.kind](path))
-        reviews = check_pairs([one.pair for one in cases], reviewer, ReviewOptions(suggest=False))
-        for case, review in zip(cases, reviews, strict=True):
-            hits = list(filter(case.is_hit, review.findings))
-            for row in case.rows:
-                rows[row].append((any(hit.kind in MODEL_KINDS for hit in hits), bool(hits)))
+    rows = flags_by_row(arguments.files, readers[arguments.kind], arguments.model)
     for row, flags in sorted(rows.items()):
         by_model, by_any = (mean(column) for column in zip(*flags, strict=True))
         print(f"{row:24}{len(flags):6}  model {by_model:6.1%}  any {by_any:6.1%}")
