@@ -91,7 +91,7 @@ def _calibrated(recipe: BundleRecipe, held_out: Sequence[Judged]) -> EstimatorSp
         own.layers,
         own.networks,
         {ANY_LANGUAGE: Thresholds(1.0, 1.0, 1.0)},
-        specialists=tuple(one.question for one in own.specialists),
+        specialists=own.specialists_questions,
         is_backwards=bool(translator) and recipe.is_backwards,
         reads_decoder_states=bool(translator),
     )

@@ -41,6 +41,11 @@ class EstimatorSpec:
     """For each question."""
     balance: float = 0.0
     """Added to the log-odds of a major error, where they meet a contradiction's thresholds."""
+    pools_from: float | None = None
+    """The sum of a sentence's odds of a major error from which its worst word counts with them all.
+
+    Rated MT sets it, as a threshold that is fitted on humans' text alone can be far too low.
+    """
     is_backwards: bool = False
     """Whether the translator reads the target, and is made to write the source."""
     reads_decoder_states: bool = False

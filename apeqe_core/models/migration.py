@@ -1,7 +1,7 @@
 """Manifests of earlier formats, rewritten as they are read. No file is changed.
 
-Formats 2 and 3 only added keys, whose defaults say what the earlier ones meant. Format 4 has any
-number of backbones, where they had one and an architecture. Format 5 has a second kind of
+Formats 2, 3 and 6 only added keys, whose defaults say what the earlier ones meant. Format 4 has any
+number of backbones, where format 3 had one and an architecture. Format 5 has a second kind of
 estimator, and keeps all that belongs to the first under one key.
 """
 
@@ -10,7 +10,7 @@ from typing import Any
 
 from apeqe_core.errors import ModelError
 
-FORMAT_VERSION = 5
+FORMAT_VERSION = 6
 ONLY_BACKBONE = "backbone"
 """The name of a bundle's only backbone, which archives have always carried in such a folder."""
 

@@ -1,7 +1,7 @@
 """Manifests of earlier formats."""
 
 import json
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 
 import pytest
@@ -55,6 +55,15 @@ def test_format_4_keeps_all_that_it_had_fitted():
     assert (stored["format_version"], manifest.estimator) == (4, None)
     kept = asdict(manifest.member_estimator)
     assert all(kept[key] == stored[key] for key in ("word_thresholds", "gap_thresholds", "blend"))
+
+
+def test_format_5_judges_each_word_alone_as_it_did(tmp_path):
+    today = open_bundle("en-fr")
+    data = json.loads((today.folder / "manifest.json").read_text("utf-8")) | {"format_version": 5}
+    assert data["estimator"].pop("pools_from") > 0
+    (tmp_path / "manifest.json").write_text(json.dumps(data))
+    estimator = replace(today.manifest.estimator, pools_from=None)
+    assert read_manifest(tmp_path) == replace(today.manifest, estimator=estimator)
 
 
 def test_the_estimator_reads_its_members_in_the_order_of_the_bundle_s(opened):

@@ -1,5 +1,6 @@
 """Fits an estimator's calibration and thresholds on held-out examples."""
 
+import math
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -10,17 +11,17 @@ from torch import Tensor
 
 from apeqe_core.models.estimators import ANY_LANGUAGE, Calibration, EstimatorSpec, Thresholds
 from apeqe_core.neural.qe.calibration import CorrectText, fit_thresholds
-from apeqe_core.neural.qe.decisions import Answers, calibrated
+from apeqe_core.neural.qe.decisions import Answers, calibrated, pooled
 from apeqe_core.neural.qe.network import Network, mean_log_odds
 from apeqe_core.neural.qe.questions import Question
 from apeqe_core.neural.runtime.batching import batches_by_length
 from training.evaluation.metrics import Scored, cuts
 from training.qe.reading import Labelled
-from training.recipes.estimator import ExampleSource
+from training.recipes.estimator import ExampleSource, Labels
 from training.regression import regress
 
 _BALANCES = [step / 4 for step in range(-8, 17)]
-_FEWEST_CORRECT = 60
+_FEWEST_CORRECT = 120
 """Fewer passages of a kind say too little of their language to set its threshold."""
 _BATCH_WORDS = 2000
 _UNFITTED = Thresholds(0.9, 0.7, 0.3)
@@ -67,6 +68,7 @@ def calibrate(
 ) -> EstimatorSpec:
     """Errors' thresholds come from `own`, the pairs that the bundle serves; the rest from all."""
     spec = replace(spec, calibrations=tuple(platt_scaling(everything, one) for one in Question))
+    spec = replace(spec, pools_from=_least_pooled(spec, everything))
     spec = max((replace(spec, balance=one) for one in _BALANCES), key=_recall_of(everything, spec))
     by_pair: dict[str, list[Judged]] = defaultdict(list)
     by_language: dict[str, list[Judged]] = defaultdict(list)
@@ -122,6 +124,17 @@ def best_threshold(scored: Scored) -> float:
     return mean(near or [_UNFITTED.high])
 
 
+def _least_pooled(spec: EstimatorSpec, examples: Sequence[Judged]) -> float | None:
+    """The sum of odds that only the allowed share of the MT that was rated clean exceeds."""
+    rated = [one for one in examples if one.source.labels is Labels.RATINGS]
+    log_odds = (one.answers(spec).by_question[:, Question.MAJOR_ERROR].logit() for one in rated)
+    chances = (float(own.logsumexp(0).sigmoid()) for own in log_odds)
+    if not (texts := _correct_texts(dict(zip(map(id, rated), chances, strict=True)), rated)):
+        return None
+    least = fit_thresholds(texts, _UNFITTED).normal
+    return least / (1 - least) if least < 1 else None
+
+
 def _fitted(spec: EstimatorSpec, examples: Sequence[Judged], start: Thresholds) -> Thresholds:
     texts = _correct_texts({id(one): one.answers(spec).peak for one in examples}, examples)
     return fit_thresholds(texts, start) if texts else start
@@ -133,21 +146,30 @@ def _correct_texts(peaks: Mapping[int, float], examples: Sequence[Judged]) -> li
         if one.labelled.example.is_correct:
             kinds[one.source].append(peaks[id(one)])
     return [
-        (own, source.false_alarms)
+        (own, _with_margin(source.false_alarms, len(own)))
         for source, own in kinds.items()
         if source.false_alarms and len(own) >= _FEWEST_CORRECT
     ]
+
+
+def _with_margin(share: float, passages: int) -> float:
+    """Less a standard error, as a few hundred passages often flatter their language."""
+    return max(share - math.sqrt(share * (1 - share) / passages), 0.0)
 
 
 def _recall_of(
     examples: Sequence[Judged], spec: EstimatorSpec
 ) -> Callable[[EstimatorSpec], tuple[float, float]]:
     """The share of contradictions that a balance finds, plus that of major errors."""
-    highest = torch.stack([one.answers(spec).by_question.amax(0) for one in examples]).logit()
+    answers = [one.answers(spec) for one in examples]
+    contradictions = torch.stack([one.by_question[:, 0].max() for one in answers]).logit()
+    major_errors = torch.stack(
+        [pooled(one.by_question[:, 1].logit(), spec.pools_from).max() for one in answers]
+    )
     wrong = [torch.tensor([one.has_error(q) for one in examples]) for q in list(Question)[:2]]
 
     def recall(spec: EstimatorSpec) -> tuple[float, float]:
-        peaks = highest[:, 0].maximum(highest[:, 1] + spec.balance).sigmoid()
+        peaks = contradictions.maximum(major_errors + spec.balance).sigmoid()
         texts = _correct_texts(dict(zip(map(id, examples), peaks.tolist(), strict=True)), examples)
         is_found = peaks >= (fit_thresholds(texts, _UNFITTED) if texts else _UNFITTED).normal
         found = sum(float(is_found[own].float().mean()) for own in wrong if own.any())

@@ -14,13 +14,11 @@ from apeqe_core.neural.qe.network import Network, Sizes, collate
 from apeqe_core.neural.runtime.quantisation import has_instructions
 from training.fitting import fit
 from training.qe.reading import Labelled
-from training.recipes.estimator import Schedule
+from training.recipes.estimator import STATE_DROPOUT, Schedule
 
 _WITHOUT_TRANSLATOR = 0.1
 _WITHOUT_DECODER_STATES = 0.5
 """Another translator's states would mean nothing to the network, so it must do without."""
-_WITHOUT_STATES = 0.3
-"""Signals carry over to other domains, where states do not."""
 _WEIGHTS = (3.0, 2.0, 1.0)
 """Of each question's loss. Errors of meaning are rare."""
 
@@ -40,7 +38,12 @@ def sizes_of(examples: Sequence[Labelled]) -> Sizes:
 
 
 def train_network(
-    network: Network, examples: Sequence[Labelled], schedule: Schedule, seed: int, stem: Path
+    network: Network,
+    examples: Sequence[Labelled],
+    schedule: Schedule,
+    seed: int,
+    stem: Path,
+    state_dropout: float = STATE_DROPOUT,
 ) -> None:
     device = network.output.weight.device
     weights = torch.tensor(_WEIGHTS, device=device)
@@ -48,7 +51,7 @@ def train_network(
 
     def loss_of(rows: list[int]) -> Tensor:
         generator = random.Random(torch.initial_seed())
-        pairs = [_thinned(examples[row].stored.features, generator) for row in rows]
+        pairs = [_thinned(examples[row].stored.features, state_dropout, generator) for row in rows]
         batch = collate(pairs, network.sizes)
         batch = replace(batch, **{name: part.to(device) for name, part in vars(batch).items()})
         with torch.autocast("cpu", enabled=is_narrow):
@@ -64,13 +67,15 @@ def train_network(
     network.eval()
 
 
-def _thinned(features: PairFeatures, generator: random.Random) -> PairFeatures:
+def _thinned(
+    features: PairFeatures, state_dropout: float, generator: random.Random
+) -> PairFeatures:
     """Without some of its parts, so that one network serves wherever they are missing."""
     if generator.random() < _WITHOUT_TRANSLATOR:
         features = features.without_translator()
     elif generator.random() < _WITHOUT_DECODER_STATES:
         features = features.without_decoder_states()
-    if generator.random() < _WITHOUT_STATES:
+    if generator.random() < state_dropout:
 
         def blank(side: Side) -> Side:
             return replace(side, states=torch.zeros_like(side.states))

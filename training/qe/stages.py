@@ -3,6 +3,7 @@
 import random
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import cycle, islice
 from pathlib import Path
 
 import torch
@@ -38,12 +39,12 @@ def train_estimator(
     for specialist in recipe.specialists:
         taught = [read[e] for e in _examples_for(specialist, samples, recipe.seed) if e in read]
         name = f"specialist-{specialist.question}"
-        schedule, seed = specialist.schedule, recipe.seed + len(files)
-        files.append(fine_tuned(files[0], taught, schedule, seed, folder, name, device))
+        for start in islice(cycle(files[: recipe.networks]), specialist.copies):
+            seed = recipe.seed + len(files)
+            files.append(fine_tuned(start, taught, specialist.schedule, seed, folder, name, device))
     held_out = [(one.source, read[e]) for one in samples for e in one.held_out if e in read]
     networks = [load_network(file, torch.device("cpu")) for file in files]
-    questions = [specialist.question for specialist in recipe.specialists]
-    return TrainedEstimator(files, judge(networks, held_out, questions))
+    return TrainedEstimator(files, judge(networks, held_out, recipe.specialists_questions))
 
 
 def _examples_for(
@@ -90,10 +91,11 @@ def _network(
     def make(stem: Path, path: Path) -> None:
         torch.manual_seed(seed)
         network = Network(sizes_of(examples), recipe.width, recipe.dropout).to(device)
-        train_network(network, examples, recipe.schedule, seed, stem)
+        train_network(network, examples, recipe.schedule, seed, stem, recipe.state_dropout)
         save_network(network, path)
 
     backbones = recipe.encoder, recipe.layers, recipe.translator, recipe.translated_langs
     taught = [(one.example.passage, one.example.marks) for one in examples]
-    causes = backbones, taught, recipe.width, recipe.dropout, recipe.schedule, seed
+    dropouts = recipe.dropout, recipe.state_dropout
+    causes = backbones, taught, recipe.width, dropouts, recipe.schedule, seed
     return run_stage(folder, f"network-{index}", causes, make, on_all_ranks=True)

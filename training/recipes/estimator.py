@@ -5,6 +5,9 @@ from enum import StrEnum
 
 from apeqe_core.models.manifest import BackboneSpec, DataCredit
 
+STATE_DROPOUT = 0.3
+"""Signals carry over to other domains, where states do not."""
+
 
 @dataclass(frozen=True)
 class Schedule:
@@ -44,14 +47,17 @@ class ExampleSource(DataCredit):
     held_out: int = 0
     """How many passages of other documents calibrate the estimator."""
     false_alarms: float | None = None
-    """The greatest share of its correct held-out passages that `normal` may flag."""
+    """The greatest share of its correct held-out passages that `normal` may flag.
+
+    Thresholds stay a standard error below it.
+    """
     repeats: int = 1
     """How often an epoch takes each example."""
 
 
 @dataclass(frozen=True)
 class SpecialistRecipe:
-    """A copy of the first network that goes on with one question, and then answers it alone."""
+    """Copies of the first networks that go on with one question, and then answer it alone."""
 
     question: int
     labels: Labels
@@ -59,6 +65,8 @@ class SpecialistRecipe:
     schedule: Schedule
     correct: int = 0
     """How many correct translations of the other sources keep it quiet."""
+    copies: int = 1
+    """How many are averaged. Each starts from another network, while there is one."""
 
 
 @dataclass(frozen=True)
@@ -71,7 +79,14 @@ class EstimatorRecipe:
     dropout: float
     schedule: Schedule
     sources: tuple[ExampleSource, ...]
+    state_dropout: float = STATE_DROPOUT
+    """How often the first networks do without the encoder's states."""
     specialists: tuple[SpecialistRecipe, ...] = ()
     translator: BackboneSpec | None = None
     translated_langs: tuple[str, ...] = ()
     """Those into which the translator renders English. Other pairs are learned without it."""
+
+    @property
+    def specialists_questions(self) -> tuple[int, ...]:
+        """For each copy."""
+        return tuple(one.question for one in self.specialists for _ in range(one.copies))

@@ -48,10 +48,20 @@ def calibrated(
     """A word that may not be doubted gets 0."""
     scales, shifts = torch.tensor([(one.scale, one.shift) for one in spec.calibrations]).T
     scaled = (log_odds * scales + shifts).masked_fill(~is_open[:, None], -torch.inf)
-    doubts = scaled[:, Question.CONTRADICTION].maximum(
-        scaled[:, Question.MAJOR_ERROR] + spec.balance
-    )
+    major_errors = pooled(scaled[:, Question.MAJOR_ERROR], spec.pools_from)
+    doubts = scaled[:, Question.CONTRADICTION].maximum(major_errors + spec.balance)
     return Answers(scaled.sigmoid(), doubts.sigmoid(), source_words)
+
+
+def pooled(log_odds: Tensor, least: float | None) -> Tensor:
+    """MT's errors are fluent, and leave a little doubt on many words rather than much on one.
+
+    The worst word gets the sum of all odds. The others gain as far as they come near it.
+    """
+    if least is None or log_odds.exp().sum() <= least:
+        return log_odds
+    ratios = (log_odds - log_odds.max()).exp()
+    return log_odds + ratios * ratios.sum().log()
 
 
 def limits_for(spec: EstimatorSpec, options: ReviewOptions) -> tuple[float, float]:

@@ -105,6 +105,26 @@ def test_calibration_and_balance_move_what_is_reported():
     assert findings(chances, spec=replace(SPEC, calibrations=shifted))[0].confidence > 0.6
 
 
+SPREAD = {(word, MAJOR_ERROR): 0.15 for word in LINKS} | {("Wand", MAJOR_ERROR): 0.35}
+
+
+def test_a_little_doubt_on_many_words_underlines_the_worst_alone():
+    assert not findings(SPREAD)
+    [finding] = findings(SPREAD, spec=replace(SPEC, pools_from=1.0))
+    assert (finding.of(PASSAGE.target), finding.confidence) == ("Wand", pytest.approx(0.35))
+
+
+def test_a_lower_threshold_pools_no_less_doubt_than_rated_mt_has_allowed():
+    spec = replace(SPEC, thresholds={"mul": Thresholds(0.8, 0.4, 0.3)}, pools_from=2.0)
+    assert not findings(SPREAD, spec=spec)
+
+
+def test_a_sentence_with_no_open_word_has_nothing_to_pool():
+    closed = [span.of(t) for t in (PASSAGE.source, PASSAGE.target) for span in word_spans(t)]
+    _, answers = estimate(SPREAD, spec=replace(SPEC, pools_from=0.0), closed=closed)
+    assert answers.peak == 0
+
+
 def test_a_pair_s_thresholds_come_before_its_language_s():
     own = {name: Thresholds(1, n, 1) for n, name in enumerate(["mul", "de", "fr-de"])}
     spec = replace(SPEC, thresholds=own)
@@ -119,9 +139,12 @@ def test_a_pair_s_thresholds_come_before_its_language_s():
 WORDS = st.sampled_from(["Do", "not", "paint", "old", "door", "Sie", *LINKS])
 
 
-@given(st.dictionaries(st.tuples(WORDS, st.sampled_from(Question)), st.floats(0.01, 0.99)))
-def test_something_is_reported_just_if_the_peak_reaches_the_threshold(chances):
-    own, answers = estimate(chances)
+@given(
+    st.dictionaries(st.tuples(WORDS, st.sampled_from(Question)), st.floats(0.01, 0.99)),
+    st.sampled_from([None, 0.5]),
+)
+def test_something_is_reported_just_if_the_peak_reaches_the_threshold(chances, pools_from):
+    own, answers = estimate(chances, spec=replace(SPEC, pools_from=pools_from))
     assert bool(own.highlights) == (answers.peak >= SPEC.thresholds["mul"].normal)
     places = [one.place(own.sentence) for one in own.highlights]
     assert places == sorted(places)

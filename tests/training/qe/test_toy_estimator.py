@@ -45,15 +45,16 @@ schedule = { learning_rate = 1e-2, epochs = 6, batch_size = 300 }
 encoder = { repository = "toy/encoder", revision = "main", files = [ENCODER] }
 translator = { repository = "toy/tiny", revision = "main", files = [FILES] }
 specialists = [
-    { question = 2, labels = "post-edits", schedule = SCHEDULE },
+    { question = 2, labels = "post-edits", copies = 2, schedule = SCHEDULE },
 ]
 sources = [
     { CREDIT, labels = "post-edits", path = "train", sample = 200, held_out = 60 },
-    { CREDIT, labels = "ratings", path = "{pair}.rated.jsonl", held_out = 80, false_alarms = 0.04 },
-    { CREDIT, labels = "parallel", path = "{pair}.jsonl.gz", held_out = 70, false_alarms = 0.04 },
+    { CREDIT, labels = "ratings", path = "{pair}.rated.jsonl", HELD_OUT, sample = 150 },
+    { CREDIT, labels = "parallel", path = "{pair}.jsonl.gz", HELD_OUT, sample = 190 },
 ]
 """.replace("CREDIT", 'name = "Toy", terms = "CC0-1.0", credit = "generated", pairs = ["en-de"]')
 ESTIMATOR = ESTIMATOR.replace("SCHEDULE", "{ learning_rate = 3e-3, epochs = 2, batch_size = 300 }")
+ESTIMATOR = ESTIMATOR.replace("HELD_OUT", "held_out = 200, false_alarms = 0.04")
 ENSEMBLE = """
 seed = 1
 folds = 1
@@ -90,9 +91,9 @@ def trained(tmp_path_factory):
             text.replace("ENCODER", encoder).replace("FILES", workshop.files)
         )
     generator = random.Random(0)
-    (folder / "en-de.rated.jsonl").write_text("".join(rating(generator) for _ in range(500)))
+    (folder / "en-de.rated.jsonl").write_text("".join(rating(generator) for _ in range(1000)))
     with gzip.open(folder / "en-de.jsonl.gz", "wt") as file:
-        file.writelines(rating(generator) for _ in range(300))
+        file.writelines(rating(generator) for _ in range(600))
     workshop.run(*TRAIN)
     return workshop
 
