@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from statistics import mean
 
@@ -71,11 +71,12 @@ def calibrate(
     spec = replace(spec, pools_from=_least_pooled(spec, everything))
     spec = max((replace(spec, balance=one) for one in _BALANCES), key=_recall_of(everything, spec))
     by_pair: dict[str, list[Judged]] = defaultdict(list)
-    by_language: dict[str, list[Judged]] = defaultdict(list)
+    by_language: dict[str, list[int]] = defaultdict(list)
     for one in everything:
         by_pair[one.pair].append(one)
-    for one in own:
-        by_language[one.labelled.example.languages[1]].append(one)
+    for row, one in enumerate(own):
+        by_language[one.labelled.example.languages[1]].append(row)
+    peaks = [one.answers(spec).peak for one in own]
     highs = {
         pair: best_threshold(scored)
         for pair, examples in by_pair.items()
@@ -84,9 +85,10 @@ def calibrate(
     # The better the MT, the lower this threshold, and today's is like the best of these pairs.
     ranked = sorted(highs.values()) or [_UNFITTED.high]
     general = replace(_UNFITTED, high=ranked[len(ranked) // 4])
-    general = _fitted(spec, own, general)
+    general = _fitted(peaks, own, general)
     thresholds = {ANY_LANGUAGE: general}
-    thresholds |= {name: _fitted(spec, by_language[name], general) for name in sorted(by_language)}
+    for name, rows in sorted(by_language.items()):
+        thresholds[name] = _fitted([peaks[n] for n in rows], [own[n] for n in rows], general)
     spec = replace(spec, thresholds=thresholds)
     for pair, high in sorted(highs.items()):
         thresholds[pair] = replace(spec.thresholds_for(pair), high=high)
@@ -129,22 +131,22 @@ def _least_pooled(spec: EstimatorSpec, examples: Sequence[Judged]) -> float | No
     rated = [one for one in examples if one.source.labels is Labels.RATINGS]
     log_odds = (one.answers(spec).by_question[:, Question.MAJOR_ERROR].logit() for one in rated)
     chances = (float(own.logsumexp(0).sigmoid()) for own in log_odds)
-    if not (texts := _correct_texts(dict(zip(map(id, rated), chances, strict=True)), rated)):
+    if not (texts := _correct_texts(chances, rated)):
         return None
     least = fit_thresholds(texts, _UNFITTED).normal
     return least / (1 - least) if least < 1 else None
 
 
-def _fitted(spec: EstimatorSpec, examples: Sequence[Judged], start: Thresholds) -> Thresholds:
-    texts = _correct_texts({id(one): one.answers(spec).peak for one in examples}, examples)
+def _fitted(peaks: Iterable[float], examples: Sequence[Judged], start: Thresholds) -> Thresholds:
+    texts = _correct_texts(peaks, examples)
     return fit_thresholds(texts, start) if texts else start
 
 
-def _correct_texts(peaks: Mapping[int, float], examples: Sequence[Judged]) -> list[CorrectText]:
+def _correct_texts(peaks: Iterable[float], examples: Sequence[Judged]) -> list[CorrectText]:
     kinds: dict[ExampleSource, list[float]] = defaultdict(list)
-    for one in examples:
+    for peak, one in zip(peaks, examples, strict=True):
         if one.labelled.example.is_correct:
-            kinds[one.source].append(peaks[id(one)])
+            kinds[one.source].append(peak)
     return [
         (own, _with_margin(source.false_alarms, len(own)))
         for source, own in kinds.items()
@@ -170,8 +172,7 @@ def _recall_of(
 
     def recall(spec: EstimatorSpec) -> tuple[float, float]:
         peaks = contradictions.maximum(major_errors + spec.balance).sigmoid()
-        texts = _correct_texts(dict(zip(map(id, examples), peaks.tolist(), strict=True)), examples)
-        is_found = peaks >= (fit_thresholds(texts, _UNFITTED) if texts else _UNFITTED).normal
+        is_found = peaks >= _fitted(peaks.tolist(), examples, _UNFITTED).normal
         found = sum(float(is_found[own].float().mean()) for own in wrong if own.any())
         return found, -abs(spec.balance)
 
